@@ -1,0 +1,1 @@
+"""dlx beside its peers: run `python -m benchmarks --help`."""
