@@ -1,0 +1,34 @@
+"""Puzzles as exact-cover problems.
+
+`solve("slitherlink", text)` does the whole job. `encoders.slitherlink`, or `kind("slitherlink")`, offers its steps:
+parse, encode, decode, check and render. `encoders.kit` has what is needed to write a new kind.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from dlx_core import InputError
+
+from ._registry import kind, kinds
+from ._result import Result
+from ._solve import results, solve
+from ._source import load
+
+if TYPE_CHECKING:
+    from .kit import Kind
+
+__all__ = ["Result", "kind", "kinds", "load", "results", "solve"]
+
+
+def __getattr__(name: str) -> Kind[Any]:
+    if not name.startswith("_") and name != "kit":
+        try:
+            return kind(name)
+        except InputError:
+            pass
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *(name.replace("-", "_") for name in kinds())]

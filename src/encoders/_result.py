@@ -1,0 +1,81 @@
+"""The outcome of asking one question of one puzzle."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .kit import Kind, Picture
+
+
+@dataclass(slots=True)
+class Result:
+    """One line of `dlx puzzle --json`, and what is needed to draw it."""
+
+    kind: Kind[Any] = field(repr=False)
+    id: Any
+    status: str  # "solved", "no-solution", "gave-up" or "error"
+    answer: Any = None  # after giving up, the answer found so far, if any
+    seconds: float = 0.0
+    unique: bool | None = None
+    other_answer: Any = None
+    count: int | None = None  # only ever the exact number
+    extras: dict[str, Any] | None = None  # the kind's own results
+    message: str | None = None
+    clash: list[str] | None = None  # from `explain`
+    clash_cells: list[tuple[int, int]] | None = field(default=None, repr=False)
+    _puzzle: Any = field(default=None, repr=False)
+    _source: tuple[str, dict[str, Any]] | None = field(default=None, repr=False)  # text and flags, if not yet parsed
+
+    @property
+    def puzzle(self) -> Any:
+        """The parsed puzzle, or None if it could not be read."""
+        if self._source is not None:
+            self._puzzle, self._source = self.kind.parse(self._source[0], **self._source[1]), None
+        return self._puzzle
+
+    def json(self) -> dict[str, Any]:
+        """The result as plain data for `json.dumps`."""
+        data = {"id": self.id, "status": self.status}
+        if self.answer is not None:
+            data["answer"] = self.answer
+        if self.unique is not None:
+            data["unique"] = self.unique
+        if self.other_answer is not None:
+            data["other_answer"] = self.other_answer
+        if self.count is not None:
+            data["count"] = self.count
+        if self.extras:
+            data.update(self.extras)
+        if self.clash is not None:
+            data["clash"] = self.clash
+        if self.message is not None:
+            data["message"] = self.message
+        data["seconds"] = round(self.seconds, 6)
+        return data
+
+    def pictures(self) -> list[Picture]:
+        """The answer; or two, marked where they differ; or the bare puzzle, with any clues that clash marked."""
+        if self.puzzle is None:
+            return []
+        if self.other_answer is not None:
+            pairs = (self.answer, self.other_answer), (self.other_answer, self.answer)
+            return [self.kind.render(self.puzzle, *pair) for pair in pairs]
+        picture = self.kind.render(self.puzzle, self.answer)
+        for cell in self.clash_cells or ():
+            picture.mark(*cell)
+        return [picture]
+
+    def picture(self) -> Picture | None:
+        """All of `pictures` as one."""
+        pictures = self.pictures()
+        for upper, lower in zip(pictures, pictures[1:]):  # noqa: RUF007
+            while upper.below is not None:
+                upper = upper.below
+            upper.below = lower
+        return pictures[0] if pictures else None
+
+    def _repr_svg_(self) -> str | None:
+        picture = self.picture()
+        return None if picture is None else picture.svg()

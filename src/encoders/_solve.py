@@ -1,0 +1,234 @@
+"""The whole job: text in, results out."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from time import perf_counter
+from typing import Any
+
+from dlx_core import GaveUp, InputError, Stats
+
+from . import _registry, _search
+from ._result import Result
+from ._source import Entry, Source, entries, load
+from .kit import Kind, decode_text
+
+_SEARCH = ("engine", "seed", "timeout", "max_nodes", "jobs", "cluster", "checkpoint", "checkpoint_every")
+_WATCH = ("stats", "progress")
+_SLICE = 0.02  # the seconds of work that a thread should be handed at a time
+
+
+@dataclass
+class _Job:
+    """One question, to be asked of each puzzle of a source."""
+
+    kind: Kind[Any]
+    file: str | None
+    format: str | None
+    flags: dict[str, Any]
+    search: dict[str, Any]
+    limit: int | None
+    unique: bool
+    count: bool
+    sample: int | None
+    cheapest: int | None
+    explain: bool
+    local: threading.local = field(default_factory=threading.local)
+
+    def ask(self, name: Any, puzzle: Any, start: float) -> Iterator[Result]:
+        """The results for one parsed puzzle."""
+        kind, budget = self.kind, _search.Budget(self.search, start)
+
+        def result(status: str, answer: Any = None, **more: Any) -> Result:
+            extras = {} if answer is None else kind.extras(puzzle, answer)
+            if "cost" in more:
+                extras = {**extras, "cost": more.pop("cost")}
+            return Result(kind, name, status, answer, perf_counter() - start, extras=extras, _puzzle=puzzle, **more)
+
+        found: list[Any] = []
+        none: dict[str, Any] = {}
+        try:
+            if self.count:
+                count = _search.count(kind, puzzle, budget)
+                if count:
+                    yield result("solved", count=count)
+                    return
+                none["count"] = 0
+            elif self.unique:
+                for answer in _search.answers(kind, puzzle, 2, budget):
+                    found.append(answer)
+                if found:
+                    other = found[1] if found[1:] else None
+                    yield result("solved", found[0], unique=other is None, other_answer=other)
+                    return
+                none["unique"] = False
+            else:
+                solved = False
+                for answer, more in self._listing(puzzle, budget):
+                    solved = True
+                    yield result("solved", answer, **more)
+                if solved:
+                    return
+            if self.explain:
+                from ._explain import clash
+
+                none["clash"], none["clash_cells"] = clash(kind, puzzle, budget)
+            yield result("no-solution", **none)
+        except _search.Exhausted:
+            yield result("gave-up", *found)
+
+    def _listing(self, puzzle: Any, budget: _search.Budget) -> Iterator[tuple[Any, dict[str, int]]]:
+        if self.cheapest:
+            return ((a, {"cost": cost}) for cost, a in _search.cheapest(self.kind, puzzle, self.cheapest, budget))
+        if self.sample:
+            return ((a, {}) for a in _search.sample(self.kind, puzzle, self.sample, budget))
+        return ((a, {}) for a in _search.answers(self.kind, puzzle, self.limit, budget))
+
+    def read_and_ask(self, entry: Entry) -> Iterator[Result]:
+        """The results for one puzzle's text; a fault in it is raised with its place."""
+        start = perf_counter()
+        try:
+            if entry.fault is not None:
+                raise InputError(entry.fault)
+            yield from self.ask(entry.id, self.kind.parse(entry.text, self.format, **self.flags), start)
+        except InputError as error:
+            if error.file is not None:
+                raise
+            raise InputError(error.cause, self.file, entry.line or error.line) from None
+
+    def _shortcut(self) -> Callable[[str], list[Any] | None] | None:
+        if not hasattr(self.local, "shortcut"):
+            plain = self.limit == 1 and not (self.count or self.sample or self.cheapest or self.explain or self.format)
+            usable = plain and "stats" not in self.search
+            self.local.shortcut = self.kind.shortcut(1 + self.unique, self.flags, self.search) if usable else None
+        return self.local.shortcut
+
+    def batch(self, batch: Iterable[Entry]) -> Iterator[Result]:
+        """The results for many puzzles; a fault in one is a result too."""
+        kind, flags, unique, shortcut = self.kind, self.flags, self.unique, self._shortcut()
+        for entry in batch:
+            start = perf_counter()
+            if shortcut is not None and entry.fault is None:
+                try:
+                    found = shortcut(entry.text)
+                except GaveUp:
+                    yield Result(kind, entry.id, "gave-up", None, perf_counter() - start, _source=(entry.text, flags))
+                    continue
+                if found is not None:
+                    result = (
+                        Result(kind, entry.id, "solved", found[0]) if found else Result(kind, entry.id, "no-solution")
+                    )
+                    if unique:
+                        result.unique = len(found) == 1
+                        result.other_answer = found[1] if len(found) > 1 else None
+                    result._source = entry.text, flags
+                    result.seconds = perf_counter() - start
+                    yield result
+                    continue
+            try:
+                yield from self.read_and_ask(entry)
+            except InputError as error:
+                yield Result(kind, entry.id, "error", None, perf_counter() - start, message=str(error))
+
+
+class _Cancelled(Exception):
+    """Nobody is waiting for this thread's results any more."""
+
+
+def _threaded(job: _Job, batch: Iterator[Entry], jobs: int) -> Iterator[Result]:
+    """`job.batch` on several threads, in order."""
+    from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+    cancelled = threading.Event()
+
+    def watch(_: object = None) -> None:
+        if cancelled.is_set():
+            raise _Cancelled
+
+    def work(entries: list[Entry]) -> tuple[list[Result], float]:
+        start, found = perf_counter(), []
+        for result in quiet.batch(entries):
+            watch()
+            found.append(result)
+        return found, (perf_counter() - start) / len(entries)
+
+    quiet = replace(job, search={**job.search, "progress": watch})
+    pending: deque[Future[tuple[list[Result], float]]] = deque()
+    size = 1
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            while True:
+                while len(pending) < 8 * jobs and (some := list(islice(batch, size))):
+                    pending.append(pool.submit(work, some))
+                if not pending:
+                    return
+                while not wait([pending[0]], 0.05).done:  # on Windows, Ctrl-C cannot end a wait
+                    pass
+                found, each = pending.popleft().result()
+                size = max(1, min(2 * size, int(_SLICE / each)))
+                yield from found
+        finally:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def results(
+    kind: str | Kind[Any],
+    source: Any,
+    *,
+    format: str | None = None,
+    limit: int | None = 1,
+    unique: bool = False,
+    count: bool = False,
+    sample: int | None = None,
+    cheapest: int | None = None,
+    explain: bool = False,
+    **keywords: Any,
+) -> Iterator[Result]:
+    """Lazily, the results for one puzzle or a batch: one a puzzle, or one an answer where several are asked for.
+
+    `source` is text, a `Path`, what `load` returns, or a parsed puzzle. `limit=None` asks for every answer. The other
+    keywords are the kind's flags and the engine's keywords; `timeout` and `max_nodes` hold for each puzzle as a whole.
+    A bad puzzle in a batch gives a result with the status "error"; a bad puzzle on its own raises `InputError`.
+    """
+    kind = _registry.kind(kind) if isinstance(kind, str) else kind
+    if sum([limit != 1, unique, count, sample is not None, cheapest is not None]) > 1:
+        raise InputError("ask only one of limit, unique, count, sample and cheapest")
+    if any(k is not None and k < 1 for k in (limit, sample, cheapest)):
+        raise InputError("ask for at least one answer")
+    search = {name: value for name in _SEARCH + _WATCH if (value := keywords.pop(name, None)) is not None}
+    flags = kind.settings(keywords)
+    job = _Job(kind, None, format, flags, search, limit, unique, count, sample, cheapest, explain)
+    if isinstance(source, os.PathLike):
+        source = load(kind, source)
+    elif isinstance(source, str | bytes):
+        source = Source(decode_text(source))
+    elif not isinstance(source, Source):
+        if keywords or format:
+            raise InputError("the puzzle is already parsed: give its format and flags to parse")
+        return job.ask("1", source, perf_counter())
+    job.file = source.file
+    batch = entries(kind, source, format)
+    head = list(islice(batch, 2))
+    if head[0].line is None:
+        return job.read_and_ask(head[0])
+    if len(head) > 1:
+        if "checkpoint" in search:
+            raise InputError("a checkpoint belongs to one puzzle, but this is a batch", source.file)
+        # Endless listings cannot wait their turn in memory, and shared counters belong to one thread.
+        if search.get("jobs", 1) > 1 and limit is not None and not isinstance(search.get("stats"), Stats):
+            return _threaded(job, chain(head, batch), search.pop("jobs"))
+    return job.batch(chain(head, batch))
+
+
+def solve(kind: str | Kind[Any], source: Any, **keywords: Any) -> Result:
+    """The result for one puzzle. It takes the keywords of `results`, which is the call for batches and listings."""
+    found = list(islice(results(kind, source, **keywords), 2))
+    if len(found) > 1:
+        raise InputError("there are several puzzles or answers here: use encoders.results")
+    return found[0]

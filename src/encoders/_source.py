@@ -1,0 +1,98 @@
+"""From what a user names to the texts of its puzzles."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import warnings
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dlx_core import InputError, ProblemWarning
+
+from .kit import decode_text
+
+if TYPE_CHECKING:
+    from .kit import Kind
+
+MAX_BYTES = 256 << 20
+_TITLE = re.compile(r"\W*[^\W\d_]{3}[^/?]*")
+_SAMPLE = 20  # lines that decide whether a text is a batch
+
+
+class Source(NamedTuple):
+    """Text, and the name of its file for messages."""
+
+    text: str
+    file: str | None = None
+
+
+class Entry(NamedTuple):
+    """One puzzle of a source."""
+
+    id: Any
+    text: str
+    line: int | None = None  # where it stands in a batch
+    fault: str | None = None  # why the line holds no puzzle
+
+
+def load(kind: Kind[Any], name: str | os.PathLike[str]) -> Source:
+    """Read a file, a `.gz` file or `-`; or take the name itself, if it is a URL, a game ID or a size."""
+    from dlx_core.files import open_input
+
+    path = os.fspath(name)
+    if isinstance(name, str) and path != "-" and not os.path.exists(path):
+        inline = "\n" in path or re.match("https?://", path)
+        if inline or any(known.recognise and known.recognise(path) for known in kind.formats if known.one_line):
+            return Source(decode_text(path))
+    file = "<stdin>" if path == "-" else path
+    with open_input(path) as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"a file of puzzles may have at most {MAX_BYTES >> 20} MB", file)
+    try:
+        return Source(decode_text(data), file)
+    except InputError as error:
+        raise InputError(error.cause, file, error.line) from None
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for n, line in enumerate(text.split("\n"), 1):
+        line = line.strip()
+        if line and not line.startswith(("#", "//")):
+            yield n, line
+
+
+def _json_entry(ordinal: int, n: int, line: str) -> Entry:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        return Entry(str(ordinal), "", n, f"this line is not JSON: {getattr(error, 'msg', error)}")
+    if not isinstance(record, dict):
+        return Entry(str(ordinal), "", n, 'expected an object with the key "puzzle"')
+    name = str(ordinal) if record.get("id") is None else record["id"]
+    if not isinstance(record.get("puzzle"), str):
+        return Entry(name, "", n, 'expected the key "puzzle", with the text of a puzzle')
+    return Entry(name, record["puzzle"], n)
+
+
+def entries(kind: Kind[Any], source: Source, format: str | None = None) -> Iterator[Entry]:
+    """The puzzles of a source. One that is not in a batch has no `line`."""
+    head = [line for _, (_, line) in zip(range(_SAMPLE), _lines(source.text[:1_000_000]))]
+    if any(line.startswith('{"') for line in head) or (head and head[0].startswith("{")):
+        return (_json_entry(k, n, line) for k, (n, line) in enumerate(_lines(source.text), 1))
+    formats = kind.formats if format is None else [kind.format(format)]
+    tests = [known.recognise for known in formats if known.one_line and known.recognise]
+    puzzles = [any(test(line) for test in tests) for line in head]
+    titles = next((k for k, line in enumerate(head) if puzzles[k] or not _TITLE.fullmatch(line)), 0)
+    if not any(puzzles) or (format is None and 3 * sum(puzzles) < len(head) - titles and "?" not in "".join(head)):
+        return iter([Entry("1", source.text)])
+    lines = _lines(source.text)
+    for n, line in [next(lines) for _ in range(titles)]:
+        if len(head) - titles > 1:
+            warnings.warn(f"{source.file or 'line'}:{n}: skipped the title {line[:40]!r}", ProblemWarning, stacklevel=2)
+    if len(head) - titles == 1:
+        n, line = next(lines)
+        return iter([Entry("1", "\n" * (n - 1) + line)])
+    return (Entry(str(k), line, n) for k, (n, line) in enumerate(lines, 1))

@@ -1,0 +1,35 @@
+"""What a kind of puzzle is written with. See docs/new-puzzle.md."""
+
+from . import puzzlink, tatham
+from ._answers import WrongAnswer, answer_cells, answer_edges, answer_rows, at
+from ._encoding import Clue, Encoding
+from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_grid, read_size, write_grid
+from ._kind import Flag, Format, Kind, Setter
+from ._picture import Picture
+from ._text import decode_text
+
+__all__ = [
+    "EMPTY",
+    "MAX_SIDE",
+    "Clue",
+    "Encoding",
+    "Flag",
+    "Format",
+    "Grid",
+    "Kind",
+    "Picture",
+    "Setter",
+    "WrongAnswer",
+    "answer_cells",
+    "answer_edges",
+    "answer_rows",
+    "at",
+    "check_size",
+    "decode_text",
+    "number",
+    "puzzlink",
+    "read_grid",
+    "read_size",
+    "tatham",
+    "write_grid",
+]

@@ -1,0 +1,55 @@
+"""What `Kind.encode` returns: a problem, and the way back from its solutions to answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dlx_core import Problem, Solver
+
+
+class Clue(NamedTuple):
+    """A clue that assumptions can switch on and off. Every solution has one of `agree` or one of `disagree`."""
+
+    name: str  # for people: "the 3 at row 1, column 2"
+    cell: tuple[int, int]
+    agree: Sequence[int]  # options that obey the clue; forbidding them demands that it be broken
+    disagree: Sequence[int]  # options that break it; forbidding them switches it on
+
+
+@dataclass(slots=True)
+class Encoding:
+    """One problem, whose solutions under the assumptions stand one to one for answers."""
+
+    problem: Problem | Solver  # a Solver may serve many puzzles, but only in the thread that made it
+    decode: Callable[[Sequence[int]], Any]  # a solution's answer, as plain JSON data
+    chosen: Sequence[int] = ()
+    forbidden: Sequence[int] = ()
+    engine: str = "auto"  # used unless the caller names one
+    max_nodes: int | None = None  # the budget of one of `Kind.attempts`
+    describe: Callable[[Hashable], str | None] | None = None  # for `explain`: an item in words; None if it is no clue
+    keep: Callable[[Sequence[int]], bool] | None = None  # where several solutions stand for an answer, true for one
+
+    def standalone(self) -> Encoding:
+        """The same as a plain `Problem` without assumptions, which can be written to a file. It has no `keep`."""
+        base = self.problem.problem if isinstance(self.problem, Solver) else self.problem
+        if not len(self.chosen) and not len(self.forbidden):
+            return Encoding(base, self.decode, engine=self.engine, describe=self.describe)
+        forbidden = set(self.forbidden)
+        kept = [option for option in range(len(base.options)) if option not in forbidden]
+        givens = {option: f"given{k}" for k, option in enumerate(dict.fromkeys(self.chosen), 1)}
+        problem = Problem(
+            [[*base.options[option], givens[option]] if option in givens else base.options[option] for option in kept],
+            primary=[*givens.values(), *base.primary],
+            secondary=base.secondary,
+            bounds=base.bounds,
+            costs=None if base.costs is None else [base.costs[option] for option in kept],
+            constraints=base.constraints,
+        )
+        return Encoding(
+            problem,
+            lambda solution: self.decode([kept[k] for k in solution]),
+            engine=self.engine,
+            describe=self.describe,
+        )

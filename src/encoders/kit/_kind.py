@@ -1,0 +1,195 @@
+"""The contract of a kind of puzzle."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from dlx_core import InputError
+
+from ._answers import WrongAnswer
+from ._encoding import Clue, Encoding
+from ._picture import Picture
+from ._text import decode_text
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+    from random import Random
+
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A setting of one kind: the keyword `min_blanks` in Python is `--min-blanks` on the command line."""
+
+    name: str
+    type: type  # bool, int, str or pathlib.Path
+    help: str
+    default: Any = None
+    metavar: str | None = None
+
+
+@dataclass(frozen=True)
+class Format:
+    """One way to write a puzzle down."""
+
+    name: str
+    read: Callable[..., Any]  # (text, **all of the kind's flags) -> puzzle; raises InputError
+    recognise: Callable[[str], object] | None = None  # true for text in this format; None takes any text
+    one_line: bool = False  # a puzzle is one line, so that several lines are a batch
+    write: Callable[[Any], str] | None = None  # puzzle -> text, ending in a newline
+
+
+class Kind(ABC, Generic[P]):
+    """A kind of puzzle. `P` is the type of a parsed puzzle; an answer is plain JSON data.
+
+    A subclass sets the attributes and writes `encode`, `verify` and `draw`. One instance serves all threads.
+    """
+
+    name: str
+    rules: str  # in one line
+    example: str  # a puzzle's text, on one line if a format allows it
+    formats: Sequence[Format]  # tried in order
+    flags: Sequence[Flag] = ()
+
+    @abstractmethod
+    def encode(self, puzzle: P) -> Encoding | Iterable[Encoding]:
+        """The puzzle's problem; or, lazily, several parts, with each answer in exactly one of them."""
+
+    @abstractmethod
+    def verify(self, puzzle: P, answer: Any) -> None:
+        """Raise `WrongAnswer` for the first rule broken. `answer` is any JSON value."""
+
+    @abstractmethod
+    def draw(self, puzzle: P, answer: Any | None) -> Picture:
+        """The puzzle, with a right answer or with none."""
+
+    def extras(self, puzzle: P, answer: Any) -> dict[str, Any]:
+        """Further results of a right answer, such as a score."""
+        return {}
+
+    def attempts(self, puzzle: P, seed: int | None) -> Iterable[Encoding]:
+        """Narrowed problems, perhaps without end, that are searched for their `max_nodes` each before `encode`.
+
+        Their answers must be right, but may repeat. Nothing is concluded from their failure.
+        """
+        return ()
+
+    def census(self, puzzle: P) -> Iterable[tuple[int | Fraction, Encoding]]:
+        """Problems whose counts, weighted and added, give the number of answers."""
+        return ((1, part) for part in self.parts(puzzle))
+
+    def shortcut(
+        self, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
+    ) -> Callable[[str], list[Any] | None] | None:
+        """A fast route for the lines of a batch, made once a thread. `search` holds the engine's keywords.
+
+        The function takes a stripped line to its first `limit` answers, or to None if the usual route must take it.
+        """
+        return None
+
+    def switches(self, puzzle: P) -> tuple[Encoding, Sequence[Clue]] | None:
+        """The puzzle's problem without its clues, and the clues as assumptions: for `explain` and `generate`."""
+        return None
+
+    # The rest is the same for every kind.
+
+    def settings(self, flags: Mapping[str, Any]) -> dict[str, Any]:
+        """Every flag's value, given some."""
+        values = {flag.name: flag.default for flag in self.flags}
+        for name, value in flags.items():
+            if name not in values:
+                raise InputError(f"{self.name} has no flag {name!r}" + (f"; it has {', '.join(values)}" * bool(values)))
+            if value is not None:
+                values[name] = value
+        return values
+
+    def format(self, name: str) -> Format:
+        """The format with this name."""
+        for known in self.formats:
+            if known.name == name:
+                return known
+        names = ", ".join(known.name for known in self.formats)
+        raise InputError(f"{self.name} has no format {name!r}; it has {names}")
+
+    def parse(self, text: str | bytes, format: str | None = None, **flags: Any) -> P:
+        """Read one puzzle. The format is recognised from the text unless it is named."""
+        text = decode_text(text)
+        if not text.strip():
+            raise InputError("there is no puzzle: the input is empty")
+        settings = self.settings(flags)
+        if format is not None:
+            return self.format(format).read(text, **settings)
+        for known in self.formats:
+            if known.recognise is not None and known.recognise(text):
+                return known.read(text, **settings)
+        if re.match(r"\s*https?://\S*\s*$", text):
+            raise InputError(f"this is not a URL that holds a {self.name} puzzle, and nothing is ever downloaded")
+        for known in self.formats:
+            if known.recognise is None:
+                return known.read(text, **settings)
+        raise InputError(f"this is in no format of {self.name}: {', '.join(known.name for known in self.formats)}")
+
+    def write(self, puzzle: P, format: str = "grid") -> str:
+        """The puzzle's text."""
+        writer = self.format(format).write
+        if writer is None:
+            raise InputError(f"{self.name} cannot be written in the format {format!r}")
+        return writer(puzzle)
+
+    def parts(self, puzzle: P) -> Iterable[Encoding]:
+        """What `encode` gives, always as an iterable."""
+        encoded = self.encode(puzzle)
+        return (encoded,) if isinstance(encoded, Encoding) else encoded
+
+    def part(self, puzzle: P, number: int = 1, seed: int | None = None) -> tuple[Encoding, bool]:
+        """The part (from 1) that `dlx encode` writes, as a plain `Problem`, and whether it is exactly the puzzle."""
+        if number < 1:
+            raise InputError("parts are numbered from 1")
+        found = list(islice(self.parts(puzzle), number - 1, number + 1))
+        if not found:
+            raise InputError(f"this puzzle has no part {number}" + ": it has no answer" * (number == 1))
+        return found[0].standalone(), number == len(found) == 1 and found[0].keep is None
+
+    def decode(self, puzzle: P, solution: Sequence[int], part: int = 1, seed: int | None = None) -> Any:
+        """The answer that a solution of `self.part(puzzle, part, seed)` stands for."""
+        encoding, _ = self.part(puzzle, part, seed)
+        fault = encoding.problem.fault(solution)  # type: ignore[union-attr]
+        if fault is not None:
+            raise InputError(f"this is not a solution of the puzzle's problem: {fault}")
+        return encoding.decode(solution)
+
+    def check(self, puzzle: P, answer: Any) -> str | None:
+        """The first rule that the answer breaks, or None if it is right."""
+        try:
+            self.verify(puzzle, answer)
+        except WrongAnswer as wrong:
+            return str(wrong)
+        return None
+
+    def render(self, puzzle: P, answer: Any | None = None, other: Any | None = None) -> Picture:
+        """A picture of the puzzle or of a right answer, marked where it differs from `other`."""
+        picture = self.draw(puzzle, answer)
+        if other is not None:
+            picture.mark_differences(self.draw(puzzle, other))
+        return picture
+
+    def __repr__(self) -> str:
+        return f"<kind {self.name}>"
+
+
+class Setter(Kind[P]):
+    """A kind whose puzzles can be generated. It also writes `switches`, and gives its formats a `write`."""
+
+    @abstractmethod
+    def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> P:
+        """A puzzle with every clue of a random answer. If it has a second answer, another is asked for."""
+
+    @abstractmethod
+    def keep(self, puzzle: P, cells: Iterable[tuple[int, int]]) -> P:
+        """The puzzle with only the clues in these cells."""

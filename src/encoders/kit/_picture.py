@@ -1,0 +1,117 @@
+"""A picture of a grid, described once for both the terminal and SVG."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ._answers import Cell, Edge
+
+Shade = Literal["black", "grey", "hole"] | int  # a number picks a pale colour; a hole is no part of the grid
+Corner = Literal["nw", "ne", "sw"]
+
+
+class Text(NamedTuple):
+    text: str
+    given: bool
+
+
+@dataclass
+class Picture:
+    """Cells are (row, column) from 0. `str()` gives terminal text, `svg()` a document; Jupyter shows the latter."""
+
+    rows: int
+    cols: int
+    # "cells" are ruled; with "dots", lines join the cells' corners, not their centres; "pixels" are small and bare
+    style: Literal["cells", "dots", "pixels"] = "cells"
+    caption: str = ""
+    fills: dict[Cell, Shade] = field(default_factory=dict)
+    texts: dict[Cell, Text] = field(default_factory=dict)
+    notes: dict[tuple[Cell, Corner], str] = field(default_factory=dict)
+    circles: dict[Cell, bool] = field(default_factory=dict)
+    lines: dict[Edge, int | None] = field(default_factory=dict)
+    labels: Sequence[Sequence[Hashable]] | None = None
+    cages: Sequence[Sequence[Hashable]] | None = None
+    diagonals: bool = False
+    marked_cells: set[Cell] = field(default_factory=set)
+    marked_lines: set[Edge] = field(default_factory=set)
+    below: Picture | None = None  # a further picture, shown under this one
+
+    def fill(self, row: int, col: int, shade: Shade) -> None:
+        """Colour a cell."""
+        self.fills[row, col] = shade
+
+    def write(self, row: int, col: int, text: object, given: bool = False) -> None:
+        """Put text in a cell. What the puzzle gives is darker than what the answer adds."""
+        self.texts[row, col] = Text(str(text), given)
+
+    def note(self, row: int, col: int, text: object, corner: Corner = "nw") -> None:
+        """Put small text in a corner. "ne" or "sw" splits the cell diagonally, as in kakuro."""
+        self.notes[(row, col), corner] = str(text)
+
+    def circle(self, row: int, col: int, black: bool = False) -> None:
+        """Put a white or a black circle in a cell."""
+        self.circles[row, col] = black
+
+    def line(self, a: Sequence[int], b: Sequence[int], colour: int | None = None) -> None:
+        """Join two neighbouring points."""
+        first, second = sorted([(a[0], a[1]), (b[0], b[1])])
+        self.lines[first, second] = colour
+
+    def regions(self, labels: Sequence[Sequence[Hashable]], dashed: bool = False) -> None:
+        """Draw borders between cells with different labels: heavy ones, or the dashed ones of cages."""
+        if dashed:
+            self.cages = labels
+        else:
+            self.labels = labels
+
+    def mark(self, row: int, col: int) -> None:
+        """Draw attention to a cell."""
+        self.marked_cells.add((row, col))
+
+    def mark_differences(self, other: Picture) -> None:
+        """Mark the cells and the lines that the other picture shows differently."""
+        self.marked_lines |= {edge for edge in self.lines if edge not in other.lines}
+        same_size = (self.rows, self.cols) == (other.rows, other.cols)
+        for r in range(self.rows):
+            for c in range(self.cols):
+                if not same_size or self._look(r, c) != other._look(r, c):
+                    self.mark(r, c)
+
+    def _look(self, r: int, c: int) -> object:
+        """What shows in a cell and round it. Numbered colours only tell neighbours apart, so they do not count."""
+        fill = self.fills.get((r, c))
+        borders = [self.parted(self.labels, (r, c), to) for to in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))]
+        return self.texts.get((r, c)), self.circles.get((r, c)), isinstance(fill, int) or fill, borders
+
+    def has(self, cell: Cell) -> bool:
+        """Whether the cell is part of the grid."""
+        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols and self.fills.get(cell) != "hole"
+
+    def parted(self, labels: Sequence[Sequence[Hashable]] | None, a: Cell, b: Cell) -> bool:
+        """Whether the grid's rim, or a border between labels, runs between two neighbouring cells."""
+        if not (self.has(a) and self.has(b)):
+            return self.has(a) or self.has(b)
+        return labels is not None and labels[a[0]][a[1]] != labels[b[0]][b[1]]
+
+    def text(self, colour: bool = False) -> str:
+        """The picture for a terminal, with ANSI colours if asked."""
+        from ._terminal import terminal_text
+
+        return terminal_text(self, colour)
+
+    def svg(self) -> str:
+        """The picture as an SVG document."""
+        from ._svg import svg_document
+
+        return svg_document(self)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<picture of {self.rows}x{self.cols} cells>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg()

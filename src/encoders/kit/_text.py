@@ -1,0 +1,54 @@
+"""Bytes, as editors and spreadsheets save them, to clean text."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from dlx_core import InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# What word processors put for spaces, hyphens, dots and quotes.
+_PLAIN = {
+    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
+    **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-"),
+    **dict.fromkeys(map(ord, "\ufeff\u200b"), ""),
+    **dict.fromkeys(map(ord, "\u0085\u2028\u2029"), "\n"),
+    **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
+    0x2026: "...",
+    0x00B7: ".",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
+
+
+def _decode(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    head = data[:200]
+    if encoding is None and head.count(0) * 3 > len(head):
+        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding is not None:
+            raise InputError(f"this is not text: it starts like {encoding.upper()} but is damaged") from None
+        return data.decode("cp1252", "replace")
+
+
+def decode_text(data: str | bytes) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens. Lines keep their numbers."""
+    text = data if isinstance(data, str) else _decode(data)
+    if "\r" in text:
+        text = re.sub(r"\r*\n|\r", "\n", text)
+    if not text.isascii():
+        text = text.translate(_PLAIN)
+    text = text.rstrip("\x1a")  # DOS's end-of-file mark
+    control = _CONTROL.search(text)
+    if control:
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(f"this is not a text file: it holds the control character {ord(control[0]):#04x}", line=line)
+    return text

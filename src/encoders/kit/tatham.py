@@ -1,0 +1,42 @@
+"""Game IDs of Simon Tatham's Portable Puzzle Collection: `PARAMS:DESCRIPTION`."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from dlx_core import InputError
+
+_ID = re.compile(r"\s*(?:https?://[^\s#]*#)?([0-9]+[0-9a-z]*)(:|#|%3[aA]|%23)(\S*)\s*")
+
+
+def recognise(text: str) -> bool:
+    """Whether the text is a game ID, bare or at the end of a link to the game's page."""
+    return _ID.fullmatch(text) is not None
+
+
+def split(text: str) -> tuple[str, str]:
+    """The parameters and the description. A random seed is refused."""
+    match = _ID.fullmatch(text)
+    if not match:
+        raise InputError("expected a game ID, PARAMS:DESCRIPTION")
+    if unquote(match[2]) == "#":
+        raise InputError("this is a random seed, which only the game can expand; copy the game ID (with a colon)")
+    return match[1], unquote(match[3])
+
+
+def cells(description: str, count: int, clue: str) -> list[str | None]:
+    """Exactly `count` cells: matches of the regular expression `clue`, and None for those in runs `a`-`z`."""
+    found: list[str | None] = []
+    for match in re.finditer(f"([a-z])|({clue})|_|(.)", description):
+        if match[1]:
+            found += [None] * (ord(match[1]) - ord("a") + 1)
+        elif match[2]:
+            found.append(match[2])
+        elif match[0] != "_":
+            raise InputError(f"unexpected {match[0]!r} at character {match.start() + 1} of the game's description")
+        if len(found) > count:
+            raise InputError(f"the game ID describes more than its {count} cells")
+    if len(found) < count:
+        raise InputError(f"the game ID describes {len(found)} cells, not {count}")
+    return found
