@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_core import InputError
 
+from ._generate import generate
 from ._registry import kind, kinds
 from ._result import Result
 from ._solve import results, solve
-from ._source import load
+from ._source import load, parse
 
 if TYPE_CHECKING:
     from .kit import Kind
 
-__all__ = ["Result", "kind", "kinds", "load", "results", "solve"]
+__all__ = ["Result", "generate", "kind", "kinds", "load", "parse", "results", "solve"]
 
 
 def __getattr__(name: str) -> Kind[Any]:

@@ -15,7 +15,7 @@ from dlx_core import GaveUp, InputError, Stats
 
 from . import _registry, _search
 from ._result import Result
-from ._source import Entry, Source, entries, load
+from ._source import Entry, Source, entries, load, placed
 from .kit import Kind, decode_text
 
 _SEARCH = ("engine", "seed", "timeout", "max_nodes", "jobs", "cluster", "checkpoint", "checkpoint_every")
@@ -92,14 +92,8 @@ class _Job:
     def read_and_ask(self, entry: Entry) -> Iterator[Result]:
         """The results for one puzzle's text; a fault in it is raised with its place."""
         start = perf_counter()
-        try:
-            if entry.fault is not None:
-                raise InputError(entry.fault)
+        with placed(self.file, entry):
             yield from self.ask(entry.id, self.kind.parse(entry.text, self.format, **self.flags), start)
-        except InputError as error:
-            if error.file is not None:
-                raise
-            raise InputError(error.cause, self.file, entry.line or error.line) from None
 
     def _shortcut(self) -> Callable[[str], list[Any] | None] | None:
         if not hasattr(self.local, "shortcut"):

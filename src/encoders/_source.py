@@ -7,6 +7,8 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core import InputError, ProblemWarning
@@ -57,6 +59,28 @@ def load(kind: Kind[Any], name: str | os.PathLike[str]) -> Source:
         raise InputError(error.cause, file, error.line) from None
 
 
+def parse(kind: Kind[Any], source: Source, format: str | None = None, **flags: Any) -> Any:
+    """The one puzzle of what `load` returns. Errors name the file."""
+    entry, *more = islice(entries(kind, source, format), 2)
+    if more:
+        raise InputError("this is a batch, but one puzzle is needed here", source.file, more[0].line)
+    with placed(source.file, entry):
+        return kind.parse(entry.text, format, **flags)
+
+
+@contextmanager
+def placed(file: str | None, entry: Entry) -> Iterator[None]:
+    """Gives errors about an entry its file and line."""
+    try:
+        if entry.fault is not None:
+            raise InputError(entry.fault)
+        yield
+    except InputError as error:
+        if error.file is not None:
+            raise
+        raise InputError(error.cause, file, entry.line or error.line) from None
+
+
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for n, line in enumerate(text.split("\n"), 1):
         line = line.strip()
@@ -79,7 +103,7 @@ def _json_entry(ordinal: int, n: int, line: str) -> Entry:
 
 def entries(kind: Kind[Any], source: Source, format: str | None = None) -> Iterator[Entry]:
     """The puzzles of a source. One that is not in a batch has no `line`."""
-    head = [line for _, (_, line) in zip(range(_SAMPLE), _lines(source.text[:1_000_000]))]
+    head = [line for _, line in islice(_lines(source.text[:1_000_000]), _SAMPLE)]
     if any(line.startswith('{"') for line in head) or (head and head[0].startswith("{")):
         return (_json_entry(k, n, line) for k, (n, line) in enumerate(_lines(source.text), 1))
     formats = kind.formats if format is None else [kind.format(format)]

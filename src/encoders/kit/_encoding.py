@@ -31,6 +31,10 @@ class Encoding:
     describe: Callable[[Hashable], str | None] | None = None  # for `explain`: an item in words; None if it is no clue
     keep: Callable[[Sequence[int]], bool] | None = None  # where several solutions stand for an answer, true for one
 
+    def solver(self) -> Solver:
+        """A solver for many questions about the problem."""
+        return self.problem if isinstance(self.problem, Solver) else Solver(self.problem)
+
     def standalone(self) -> Encoding:
         """The same as a plain `Problem` without assumptions, which can be written to a file. It has no `keep`."""
         base = self.problem.problem if isinstance(self.problem, Solver) else self.problem

@@ -12,6 +12,11 @@ Shade = Literal["black", "grey", "hole"] | int  # a number picks a pale colour; 
 Corner = Literal["nw", "ne", "sw"]
 
 
+def printable(text: str) -> str:
+    """The text without control characters, which would command a terminal and are not allowed in XML."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 class Text(NamedTuple):
     text: str
     given: bool
@@ -95,11 +100,11 @@ class Picture:
             return self.has(a) or self.has(b)
         return labels is not None and labels[a[0]][a[1]] != labels[b[0]][b[1]]
 
-    def text(self, colour: bool = False) -> str:
-        """The picture for a terminal, with ANSI colours if asked."""
+    def text(self, colour: bool = False, ascii: bool = False) -> str:
+        """The picture for a terminal, with ANSI colours or in plain ASCII if asked."""
         from ._terminal import terminal_text
 
-        return terminal_text(self, colour)
+        return terminal_text(self, colour, ascii)
 
     def svg(self) -> str:
         """The picture as an SVG document."""

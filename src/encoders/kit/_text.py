@@ -40,7 +40,7 @@ def _decode(data: bytes) -> str:
 
 
 def decode_text(data: str | bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens. Lines keep their numbers."""
+    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens."""
     text = data if isinstance(data, str) else _decode(data)
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)

@@ -1,0 +1,58 @@
+"""Names the clues that clash in a puzzle without an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ._search import Budget
+from .kit import Clue, Encoding, Kind
+
+
+def _minimal(clues: Sequence[Clue], solvable: Callable[[Sequence[Clue]], bool]) -> list[Clue]:
+    """A minimal unsolvable subset, by halving (Junker's QuickXplain)."""
+
+    def narrow(kept: list[Clue], grown: bool, rest: list[Clue]) -> list[Clue]:
+        if grown and not solvable(kept):
+            return []
+        if len(rest) <= 1:
+            return rest
+        left, right = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        needed = narrow(kept + left, True, right)
+        return narrow(kept + needed, bool(needed), left) + needed
+
+    return narrow([], True, list(clues))
+
+
+def _clashing_clues(encoding: Encoding, clues: Sequence[Clue], budget: Budget) -> list[Clue]:
+    solver = encoding.solver()
+
+    def solvable(some: Sequence[Clue]) -> bool:
+        with budget.asking(encoding) as keywords:
+            keywords["forbidden"] = [*encoding.forbidden, *(option for clue in some for option in clue.disagree)]
+            return solver.first(**keywords) is not None
+
+    return _minimal(clues, solvable)
+
+
+def _clashing_items(encoding: Encoding, budget: Budget) -> list[str]:
+    encoding = encoding.standalone()
+    problem: Any = encoding.problem
+    describe = encoding.describe or (lambda item: f"the item {item}")
+    among = [item for item in problem.primary if describe(item) is not None]
+    with budget.asking(encoding) as keywords:
+        items = problem.explain(among=among, **keywords)
+    return [str(describe(item)) for item in items or ()]
+
+
+def clash(kind: Kind[Any], puzzle: Any, budget: Budget) -> tuple[list[str], list[tuple[int, int]]]:
+    """Clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid at all.
+
+    For one problem the set is minimal. For several it is the union of their minimal sets.
+    """
+    switches = kind.switches(puzzle)
+    if switches is not None:
+        clues = _clashing_clues(*switches, budget)
+        return [clue.name for clue in clues], [clue.cell for clue in clues]
+    names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, budget))
+    return list(dict.fromkeys(names)), []

@@ -1,0 +1,144 @@
+"""Draws a picture as SVG, in black on white so that it prints."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from html import escape
+from itertools import product
+
+from ._picture import Picture, printable
+
+_CELL, _PIXEL, _MARGIN, _CAPTION = 32, 6, 10, 22
+_INK, _ANSWER, _MARK, _RULE = "#1a1a1a", "#1f66c1", "#e02020", "#b8b8b8"
+_SHADES = {"black": "#333333", "grey": "#d4d4d4"}
+_INKS = ("#1f66c1", "#e07b00", "#1d9148", "#b83bb8", "#9c8a00", "#0097a7", "#6a4fd0", "#8d4b38")
+_PAPERS = (
+    *("#b5d4f7", "#ffd6a3", "#b8e6b8", "#f7bcdc", "#f7f0a1", "#b3eceb"),
+    *("#d2c1f2", "#f7b3ab", "#dbeeb0", "#d5dcec", "#dfcdb4", "#9fcfc4"),
+)
+
+_Segment = tuple[float, float, float, float]  # from (row, column) to (row, column), in cells
+
+
+def _path(segments: Iterable[_Segment], ink: str, width: float, more: str = "") -> str:
+    steps = "".join(f"M{c * _CELL:g} {r * _CELL:g}L{d * _CELL:g} {s * _CELL:g}" for r, c, s, d in segments)
+    return f'<path d="{steps}" fill="none" stroke="{ink}" stroke-width="{width:g}"{more}/>' if steps else ""
+
+
+def _text(r: float, c: float, text: str, size: float, ink: str, more: str = "") -> str:
+    place = f'x="{c * _CELL:g}" y="{r * _CELL + 0.36 * size:.1f}"'
+    return f'<text {place} font-size="{size:.1f}" fill="{ink}"{more}>{escape(printable(text))}</text>'
+
+
+def _square(r: int, c: int, side: int, colour: str, more: str = "") -> str:
+    return f'<rect x="{c * side}" y="{r * side}" width="{side}" height="{side}" fill="{colour}"{more}/>'
+
+
+def _borders(picture: Picture, labels: Sequence[Sequence[Hashable]] | None) -> Iterator[_Segment]:
+    for r, c in product(range(picture.rows + 1), range(picture.cols + 1)):
+        if picture.parted(labels, (r - 1, c), (r, c)):
+            yield r, c, r, c + 1
+        if picture.parted(labels, (r, c - 1), (r, c)):
+            yield r, c, r + 1, c
+
+
+def _cages(picture: Picture, inset: float = 0.1) -> Iterator[_Segment]:
+    """Each cage's outline, a little inside its border."""
+    for r, c in product(range(picture.rows), range(picture.cols)):
+
+        def inside(y: int, x: int, r: int = r, c: int = c) -> bool:
+            return not picture.parted(picture.cages, (r, c), (r + y, c + x))
+
+        for y, x in (0, 1), (1, 0), (0, -1), (-1, 0):
+            if not inside(y, x):
+                ends = []
+                for v, u in (x, y), (-x, -y):
+                    reach = 0.5 - inset if not inside(v, u) else 0.5 + inset * inside(v + y, u + x)
+                    ends += [r + 0.5 + y * (0.5 - inset) + v * reach, c + 0.5 + x * (0.5 - inset) + u * reach]
+                yield ends[0], ends[1], ends[2], ends[3]
+
+
+def _ruling(picture: Picture) -> Iterator[str]:
+    rows, cols = picture.rows, picture.cols
+    if picture.style == "dots":
+        yield _path(((r, c, r, c) for r in range(rows + 1) for c in range(cols + 1)), _INK, 4)
+        return
+    yield _path(_borders(picture, [[(r, c) for c in range(cols)] for r in range(rows)]), _RULE, 1)
+    if picture.diagonals:
+        yield _path([(0, 0, rows, cols), (0, cols, rows, 0)], _RULE, 1)
+    if picture.cages is not None:
+        yield _path(_cages(picture), "#555555", 0.8, ' stroke-dasharray="2 2.5"')
+    yield _path(_borders(picture, picture.labels), _INK, 2.4)
+
+
+def _lines(picture: Picture) -> Iterator[str]:
+    shift = 0 if picture.style == "dots" else 0.5
+    by_ink: dict[str, list[_Segment]] = defaultdict(list)
+    for (a, b), colour in picture.lines.items():
+        ink = _MARK if (a, b) in picture.marked_lines else _ANSWER if colour is None else _INKS[colour % len(_INKS)]
+        by_ink[ink].append((a[0] + shift, a[1] + shift, b[0] + shift, b[1] + shift))
+    return (_path(segments, ink, 4) for ink, segments in by_ink.items())
+
+
+def _disc(r: int, c: int, colour: str, rim: str) -> str:
+    centre = f'cx="{(c + 0.5) * _CELL:g}" cy="{(r + 0.5) * _CELL:g}"'
+    return f'<circle {centre} r="{0.36 * _CELL:g}" fill="{colour}" stroke="{rim}" stroke-width="1.5"/>'
+
+
+def _symbols(picture: Picture) -> Iterator[str]:
+    for (r, c), black in picture.circles.items():
+        yield _disc(r, c, _INK if black else "white", _INK)
+    for (r, c), (text, given) in picture.texts.items():
+        dark = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
+        ink = "white" if dark else _INK if given or isinstance(picture.fills.get((r, c)), int) else _ANSWER
+        room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
+        yield _text(r + 0.5, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
+    for ((r, c), corner), text in picture.notes.items():
+        ink = "white" if picture.fills.get((r, c)) == "black" else _INK
+        if corner == "nw":
+            box = f'x="{c * _CELL + 2}" y="{r * _CELL + 2}" width="{5.2 * len(text) + 1:g}" height="8.5"'
+            yield f'<rect {box} fill="white"/>' + _text(r + 0.19, c + 0.07, text, 8, _INK, ' text-anchor="start"')
+        else:
+            y, x = (0.28, 0.7) if corner == "ne" else (0.74, 0.3)
+            yield _path([(r, c, r + 1, c + 1)], _RULE if ink == "white" else _INK, 0.8)
+            yield _text(r + y, c + x, text, 11, ink)
+
+
+def _shapes(picture: Picture, side: int) -> Iterator[str]:
+    pixels = picture.style == "pixels"
+    palette = _INKS if pixels else _PAPERS
+    for (r, c), fill in picture.fills.items():
+        if fill != "hole":
+            colour = palette[fill % len(palette)] if isinstance(fill, int) else _SHADES[fill]
+            yield _square(r, c, side, colour, ' shape-rendering="crispEdges"')
+    for r, c in sorted(picture.marked_cells):
+        yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
+    if not pixels:
+        yield from _ruling(picture)
+        yield from _lines(picture)
+        yield from _symbols(picture)
+
+
+def svg_document(picture: Picture) -> str:
+    """The picture, and those below it, as one document."""
+    parts: list[str] = []
+    width, top = 0, _MARGIN
+    panel: Picture | None = picture
+    while panel is not None:
+        side = _PIXEL if panel.style == "pixels" else _CELL
+        height = panel.rows * side
+        parts += [f'<g transform="translate({_MARGIN} {top})">', *filter(None, _shapes(panel, side))]
+        if panel.caption:
+            parts.append(_text((height + 16) / _CELL, 0, panel.caption, 12, _INK, ' text-anchor="start"'))
+            height += _CAPTION
+        parts.append("</g>")
+        width = max(width, panel.cols * side, round(7.2 * len(panel.caption)))
+        top += height + 2 * _MARGIN
+        panel = panel.below
+    width, height = width + 2 * _MARGIN, top - _MARGIN
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        'font-family="sans-serif" text-anchor="middle" stroke-linecap="round">'
+    )
+    return "\n".join([head, f'<rect width="{width}" height="{height}" fill="white"/>', *parts, "</svg>\n"])
