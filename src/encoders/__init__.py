@@ -14,12 +14,12 @@ from ._generate import generate
 from ._registry import kind, kinds
 from ._result import Result
 from ._solve import results, solve
-from ._source import load, parse
+from ._source import entries, load, parse
 
 if TYPE_CHECKING:
     from .kit import Kind
 
-__all__ = ["Result", "generate", "kind", "kinds", "load", "parse", "results", "solve"]
+__all__ = ["Result", "entries", "generate", "kind", "kinds", "load", "parse", "results", "solve"]
 
 
 def __getattr__(name: str) -> Kind[Any]:

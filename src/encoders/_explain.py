@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ._search import Budget
+from ._search import Budget, answers
 from .kit import Clue, Encoding, Kind
 
 
@@ -53,6 +53,13 @@ def clash(kind: Kind[Any], puzzle: Any, budget: Budget) -> tuple[list[str], list
     switches = kind.switches(puzzle)
     if switches is not None:
         clues = _clashing_clues(*switches, budget)
-        return [clue.name for clue in clues], [clue.cell for clue in clues]
-    names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, budget))
-    return list(dict.fromkeys(names)), []
+    elif (given := kind.clues(puzzle)) is not None:
+
+        def solvable(some: Sequence[Clue]) -> bool:
+            return bool(list(answers(kind, kind.keep(puzzle, [clue.cell for clue in some]), 1, budget)))
+
+        clues = _minimal(given, solvable)
+    else:
+        names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, budget))
+        return list(dict.fromkeys(names)), []
+    return [clue.name for clue in clues], [clue.cell for clue in clues]

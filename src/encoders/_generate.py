@@ -11,7 +11,7 @@ from dlx_core import GaveUp, InputError, Stats
 
 from . import _registry
 from ._search import Budget, Exhausted
-from .kit import Clue, Encoding, Kind, Setter, check_size
+from .kit import Clue, Kind, Setter, check_size
 
 _Cell = tuple[int, int]
 # The images of the cell (r, c), where (y, x) is its image under a half turn.
@@ -33,25 +33,45 @@ def _orbit(cell: _Cell, rows: int, cols: int, symmetry: str) -> frozenset[_Cell]
     return frozenset([cell, *_SYMMETRIES[symmetry](r, c, rows - 1 - r, cols - 1 - c)])
 
 
-def _thin(encoding: Encoding, groups: list[list[Clue]], budget: Budget) -> list[Clue] | None:
-    """The clues left when each group in turn goes if it can; None if even all of them allow two answers."""
-    solver = encoding.solver()
+class _Draft:
+    """A fully clued puzzle, and one solver that is asked about subsets of its clues."""
 
-    def solutions(limit: int, clues: Sequence[Clue], also: Sequence[int] = ()) -> int:
-        with budget.asking(encoding) as keywords:
-            keywords["forbidden"] = [*encoding.forbidden, *(k for clue in clues for k in clue.disagree), *also]
-            return len(list(solver.solutions(limit, **keywords)))
+    def __init__(
+        self, kind: Kind[Any], puzzle: Any, images: Callable[[_Cell], frozenset[_Cell]], budget: Budget
+    ) -> None:
+        switches = kind.switches(puzzle)
+        if switches is None:
+            raise TypeError(f"{kind.name} is a Setter, so it must give its clues through switches()")
+        self.encoding, clues = switches
+        self.solver, self.budget = self.encoding.solver(), budget
+        orbits: dict[frozenset[_Cell], list[Clue]] = {}
+        for clue in clues:
+            orbits.setdefault(images(clue.cell), []).append(clue)
+        self.groups = [group for orbit, group in orbits.items() if len(group) == len(orbit)]
 
-    waiting = [clue for group in reversed(groups) for clue in group]
-    if solutions(2, waiting) != 1:
-        return None
-    kept: list[Clue] = []
-    for group in groups:
-        del waiting[-len(group) :]
-        # A second answer would have to break one of the clues that go.
-        if any(solutions(1, kept + waiting, clue.agree) for clue in group):
-            kept += group
-    return kept
+    def solutions(self, limit: int, groups: list[list[Clue]], also: Sequence[int] = ()) -> list[Any]:
+        """Solutions that obey these clues, and do without the options `also`."""
+        breaking = (option for group in groups for clue in group for option in clue.disagree)
+        with self.budget.asking(self.encoding) as keywords:
+            keywords["forbidden"] = [*self.encoding.forbidden, *breaking, *also]
+            return list(self.solver.solutions(limit, **keywords))
+
+    def thin(self, random: Random) -> list[_Cell]:
+        """The cells of the clues that are left when each group in turn goes if it can."""
+        waiting = random.sample(self.groups, len(self.groups))
+        kept: list[list[Clue]] = []
+        while waiting:
+            group = waiting.pop()
+            # A second answer would have to break one of the clues that go.
+            if any(self.solutions(1, kept + waiting, clue.agree) for clue in group):
+                kept.append(group)
+        return [clue.cell for group in kept for clue in group]
+
+
+def _doubtful(kind: Kind[Any], puzzle: Any, answers: Sequence[Any]) -> set[_Cell]:
+    """Where two answers differ."""
+    picture = kind.render(puzzle, *answers)
+    return picture.marked_cells.union(*picture.marked_lines)
 
 
 def generate(
@@ -85,21 +105,18 @@ def generate(
     def images(cell: _Cell) -> frozenset[_Cell]:
         return _orbit(cell, rows, cols, symmetry)
 
-    for _ in range(_TRIES):
-        puzzle = kind.fully_clued(rows, cols, random, **flags)
-        switches = kind.switches(puzzle)
-        if switches is None:
-            raise TypeError(f"{kind.name} is a Setter, so it must give its clues through switches()")
-        encoding, clues = switches
-        orbits: dict[frozenset[_Cell], list[Clue]] = {}
-        for clue in clues:
-            orbits.setdefault(images(clue.cell), []).append(clue)
-        groups = [group for orbit, group in orbits.items() if len(group) == len(orbit)]
-        random.shuffle(groups)
-        try:
-            kept = _thin(encoding, groups, budget)
-        except Exhausted:
-            raise GaveUp(stats) from None
-        if kept is not None:
-            return kind.keep(puzzle, [clue.cell for clue in kept])
+    puzzle = None
+    try:
+        for _ in range(_TRIES):
+            if puzzle is None:
+                puzzle = kind.fully_clued(rows, cols, random, **flags)
+            draft = _Draft(kind, puzzle, images, budget)
+            answers = [draft.encoding.decode(solution) for solution in draft.solutions(2, draft.groups)]
+            if len(answers) == 1:
+                return kind.keep(puzzle, draft.thin(random))
+            puzzle = (
+                kind.mend(puzzle, answers[0], _doubtful(kind, puzzle, answers), images, random) if answers else None
+            )
+    except Exhausted:
+        raise GaveUp(f"no puzzle was finished in {timeout:g} s", stats) from None
     raise InputError(f"found no {rows}x{cols} {kind.name} with one answer; try another size or less symmetry")

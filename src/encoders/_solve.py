@@ -162,7 +162,8 @@ def _threaded(job: _Job, batch: Iterator[Entry], jobs: int) -> Iterator[Result]:
                 if not pending:
                     return
                 while not wait([pending[0]], 0.05).done:  # on Windows, Ctrl-C cannot end a wait
-                    pass
+                    if "progress" in job.search:
+                        job.search["progress"](Stats())
                 found, each = pending.popleft().result()
                 size = max(1, min(2 * size, int(_SLICE / each)))
                 yield from found

@@ -10,12 +10,12 @@ from dlx_core import Problem, Solver
 
 
 class Clue(NamedTuple):
-    """A clue that assumptions can switch on and off. Every solution has one of `agree` or one of `disagree`."""
+    """A clue. In `Kind.switches`, every solution has one of its options `agree` or one of `disagree`."""
 
     name: str  # for people: "the 3 at row 1, column 2"
     cell: tuple[int, int]
-    agree: Sequence[int]  # options that obey the clue; forbidding them demands that it be broken
-    disagree: Sequence[int]  # options that break it; forbidding them switches it on
+    agree: Sequence[int] = ()  # options that obey the clue; forbidding them demands that it be broken
+    disagree: Sequence[int] = ()  # options that break it; forbidding them switches it on
 
 
 @dataclass(slots=True)

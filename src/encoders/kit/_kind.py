@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dlx_core import InputError
 
-from ._answers import WrongAnswer
+from ._answers import Cell, WrongAnswer
 from ._encoding import Clue, Encoding
 from ._picture import Picture
 from ._text import decode_text
@@ -73,6 +73,10 @@ class Kind(ABC, Generic[P]):
         """Further results of a right answer, such as a score."""
         return {}
 
+    def brief(self, answer: Any) -> str | None:
+        """The answer on one line, which a batch prints instead of a picture; None if there is no such form."""
+        return None
+
     def attempts(self, puzzle: P, seed: int | None) -> Iterable[Encoding]:
         """Narrowed problems, perhaps without end, that are searched for their `max_nodes` each before `encode`.
 
@@ -96,6 +100,14 @@ class Kind(ABC, Generic[P]):
     def switches(self, puzzle: P) -> tuple[Encoding, Sequence[Clue]] | None:
         """The puzzle's problem without its clues, and the clues as assumptions: for `explain` and `generate`."""
         return None
+
+    def clues(self, puzzle: P) -> Sequence[Clue] | None:
+        """For `explain`, where `switches` would be awkward: the clues that `keep` can leave out."""
+        return None
+
+    def keep(self, puzzle: P, cells: Iterable[Cell]) -> P:
+        """The puzzle with only the clues in these cells. It has all the answers that it had."""
+        raise NotImplementedError
 
     # The rest is the same for every kind.
 
@@ -184,12 +196,17 @@ class Kind(ABC, Generic[P]):
 
 
 class Setter(Kind[P]):
-    """A kind whose puzzles can be generated. It also writes `switches`, and gives its formats a `write`."""
+    """A kind whose puzzles can be generated. It also writes `switches` and `keep`, and gives its formats a `write`."""
 
     @abstractmethod
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> P:
         """A puzzle with every clue of a random answer. If it has a second answer, another is asked for."""
 
-    @abstractmethod
-    def keep(self, puzzle: P, cells: Iterable[tuple[int, int]]) -> P:
-        """The puzzle with only the clues in these cells."""
+    def mend(
+        self, puzzle: P, answer: Any, cells: Iterable[Cell], images: Callable[[Cell], Collection[Cell]], random: Random
+    ) -> P | None:
+        """Where full clues seldom suffice: the clues of a changed answer, which was in doubt near `cells`.
+
+        A clue is used only if the cells of its `images` under the symmetry have clues too. None starts afresh.
+        """
+        return None
