@@ -1,0 +1,38 @@
+"""An exact-cover engine with colours, bounds, costs and constraints. Start with `Problem`."""
+
+from typing import TYPE_CHECKING, Any
+
+from dlx_core._entries import Coloured
+from dlx_core._errors import GaveUp, InputError, ProblemWarning
+from dlx_core._problem import Problem
+from dlx_core._solver import Solver
+from dlx_core._stats import Stats
+from dlx_core.constraints._base import Constraint
+from dlx_core.constraints._loop import NoCycle, SingleLoop
+from dlx_core.constraints.hook import Propagator
+
+if TYPE_CHECKING:
+    from dlx_core._builder import Builder
+
+__all__ = [
+    "Builder",
+    "Coloured",
+    "Constraint",
+    "GaveUp",
+    "InputError",
+    "NoCycle",
+    "Problem",
+    "ProblemWarning",
+    "Propagator",
+    "SingleLoop",
+    "Solver",
+    "Stats",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Builder":  # it needs NumPy, which is slow to import
+        from dlx_core._builder import Builder
+
+        return Builder
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

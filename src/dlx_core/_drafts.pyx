@@ -1,0 +1,129 @@
+"""The inner loops that collect options from Python objects and from arrays."""
+
+from collections.abc import Mapping
+
+from dlx_core._memory cimport Ints, borrow, push, reserve
+from dlx_core._model cimport PLAIN, Draft
+
+from dlx_core._entries import Coloured
+
+cdef enum:
+    SKIP = -2  # in place of a colour: leave this entry out
+
+
+cdef class ObjectDraft(Draft):
+    """Numbers items and colours in the order in which they first appear."""
+
+    cdef readonly dict numbers, palette
+    cdef int n_secondary  # the items numbered first are the secondary ones
+    cdef bint closed  # no further items may appear
+    cdef Ints last_use  # by item: the last option that named it
+
+    def __init__(self, dict numbers, int n_secondary, bint closed):
+        self.numbers, self.palette, self.n_secondary, self.closed = numbers, {}, n_secondary, closed
+        self.own(&self.last_use)
+
+    def extend(self, options):
+        for option in options:
+            if type(option) is not list and type(option) is not tuple and isinstance(option, Mapping):
+                for item, colour in option.items():
+                    self.add(item, colour, colour is not None)
+            else:
+                if isinstance(option, (set, frozenset)):  # items are numbered as they come: keep the hash seed out
+                    option = sorted(option, key=repr)
+                for entry in option:
+                    if type(entry) is Coloured:
+                        self.add(entry.item, entry.colour, True)
+                    else:
+                        self.add(entry, None, False)
+            self.close()
+
+    cdef int add(self, item, colour, bint coloured) except -1:
+        cdef int option = <int>self.ends.size - 1
+        number = self.numbers.get(item)
+        if number is None:
+            if self.closed:
+                raise ValueError(f"option {option} names {item!r}, which is in neither primary= nor secondary=")
+            number = self.numbers[item] = len(self.numbers)
+        cdef int x = number
+        while self.last_use.size <= x:
+            push(&self.last_use, -1)
+        if self.last_use.data[x] == option:
+            raise ValueError(f"option {option} names {item!r} twice")
+        self.last_use.data[x] = option
+        push(&self.items, x)
+        if coloured:
+            if x >= self.n_secondary:
+                raise ValueError(f"option {option} colours {item!r}, which is primary; list it in secondary=")
+            self.paint(self.palette.setdefault(colour, len(self.palette)))
+        return 0
+
+
+cdef class ArrayDraft(Draft):
+    """Takes int32 arrays. Items are numbered in the order in which they were declared."""
+
+    cdef Ints last_use  # by item: the last row that named it, times 2, plus 1 if the item is primary
+    cdef int row
+
+    def __cinit__(self):
+        self.own(&self.last_use)
+
+    def declare(self, Py_ssize_t n, bint primary):
+        for _ in range(n):
+            push(&self.last_use, primary)
+
+    def add(self, items, colours, Py_ssize_t n, Py_ssize_t width):
+        """Adds n options; items and colours are [n, width]."""
+        cdef Py_ssize_t k, size
+        cdef int* item = borrow(items, &size)
+        cdef int* colour = borrow(colours, &size)
+        for k in range(n):
+            self.add_row(item + k * width, colour + k * width, width)
+
+    def stamp(self, places, patterns, indices, Py_ssize_t n, Py_ssize_t p, Py_ssize_t width):
+        """Adds an option where indices[n, p] is not -1 and the pattern fits, and writes its number there."""
+        cdef Py_ssize_t j, k, m, size
+        cdef int* item = borrow(places, &size)
+        cdef int* colour = borrow(patterns, &size)
+        cdef int* index = borrow(indices, &size)
+        cdef bint whole
+        for j in range(n):
+            whole = True
+            for m in range(width):
+                whole &= item[m] != -1
+            for k in range(p):
+                for m in range(0 if whole else width):
+                    if item[m] == -1 and colour[k * width + m] > 0:
+                        index[k] = -1
+                if index[k] != -1:
+                    index[k] = <int>self.ends.size - 1
+                    self.add_row(item, colour + k * width, width)
+            item += width
+            index += p
+
+    cdef inline int add_row(self, const int* item, const int* colour, Py_ssize_t width) except -1:
+        cdef Py_ssize_t m, size = self.items.size
+        cdef int x, use
+        reserve(&self.items, width)
+        reserve(&self.colours, width)
+        cdef int* items = self.items.data
+        cdef int* colours = self.colours.data
+        cdef int* last_use = self.last_use.data
+        self.row += 2
+        cdef int row = self.row
+        for m in range(width):
+            x = item[m]
+            if x == -1 or colour[m] == SKIP:
+                continue
+            if not 0 <= x < self.last_use.size:
+                raise ValueError(f"option {len(self)} names {x}, which is no item of this builder")
+            use = last_use[x]
+            if use & ~1 == row:
+                raise ValueError(f"option {len(self)} names item {x} twice")
+            if colour[m] != PLAIN and (use & 1 or colour[m] < 0):
+                raise ValueError(f"option {len(self)} gives item {x} the colour {colour[m]}, which it cannot have")
+            last_use[x] = row | use & 1
+            items[size], colours[size] = x, colour[m]
+            size += 1
+        self.items.size = self.colours.size = size
+        return self.close()

@@ -1,0 +1,1 @@
+"""The DLX file format, as docs/format.md describes it."""

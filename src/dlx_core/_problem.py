@@ -1,0 +1,264 @@
+"""What a problem is."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from dlx_core import _verify
+from dlx_core._drafts import ObjectDraft
+from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs
+from dlx_core._errors import ProblemWarning
+from dlx_core._format import reading, writing
+from dlx_core._model import Model
+from dlx_core._questions import Questions
+from dlx_core._search.settings import Settings
+from dlx_core._search.workshop import Workshop
+from dlx_core.constraints._base import Constraint
+from dlx_core.files import File, input_name, open_input, open_output
+
+Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts
+
+_DEFAULTS = Settings()
+
+
+class Problem(Questions):
+    """Choose options so that each primary item is covered exactly once, or within its bounds.
+
+    A secondary item may be left out, used once without a colour, or used any number of times in one colour.
+    A problem is immutable: it can be asked again, from several threads, and pickled.
+    """
+
+    def __init__(
+        self,
+        options: Iterable[Iterable[Hashable] | Mapping[Any, Any]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
+        costs: Iterable[int] | None = None,
+        labels: Iterable[Any] | None = None,
+        constraints: Iterable[Constraint] = (),
+    ) -> None:
+        """An option lists items and `Coloured(item, colour)` entries, or maps items to colours (None for no colour).
+
+        Items are primary unless they are in `secondary`. If `primary` is given, no other item may appear.
+        `bounds` maps a primary item to `n` or `(lower, upper)`; an upper bound of None is no limit.
+        """
+        numbers, n_secondary = _declared(secondary, primary)
+        draft = ObjectDraft(numbers, n_secondary, primary is not None)
+        draft.extend(options)
+        limits = {}
+        for item, pair in bounds.items() if bounds else ():
+            if primary is not None and item not in numbers:
+                raise ValueError(f"{item!r} has bounds but is not in primary=")
+            if numbers.setdefault(item, len(numbers)) < n_secondary:
+                raise ValueError(f"{item!r} is secondary, so it cannot have bounds")
+            limits[numbers[item] - n_secondary] = checked_bounds(item, pair, len(draft))
+        if costs is not None:
+            draft.set_costs(0, checked_costs(costs, len(draft)))
+        names, n_primary = list(numbers), len(numbers) - n_secondary
+        renumbered = array("i", [*range(n_primary, len(names)), *range(n_primary)]) if n_secondary else None
+        model = draft.finish(n_primary, len(names), limits, renumbered)
+        self._adopt(model, names[n_secondary:] + names[:n_secondary], list(draft.palette), labels)
+        for constraint in constraints:
+            self._constrain(constraint)
+        if dropped := model.dropped():
+            more = f", and so are {len(dropped) - 1} more" if len(dropped) > 1 else ""
+            warnings.warn(f"option {dropped[0]} has no primary item and is dropped{more}", ProblemWarning, stacklevel=2)
+
+    def _adopt(
+        self,
+        model: Model,
+        names: Sequence[Hashable],
+        palette: Sequence[Hashable],
+        labels: Iterable[Any] | None = None,
+        verbatim: dict[int, str] | None = None,
+    ) -> None:
+        self._model, self._names, self._palette = model, names, palette
+        self._labels = None if labels is None else tuple(labels)
+        self._verbatim = verbatim  # None unless it came from a file; then the options not written the way we would
+        self._rules: tuple[Rule, ...] = ()
+        self._cache: dict[str, Any] = {}
+        if self._labels is not None and len(self._labels) != model.n_options:
+            raise ValueError(f"there are {model.n_options} options but {len(self._labels)} labels")
+
+    def _constrain(self, constraint: Constraint, builder: object = None, renumbered: Any = None) -> None:
+        if not isinstance(constraint, Constraint):
+            raise TypeError(f"constraints= takes Constraint objects, not {type(constraint).__name__}")
+        facts = constraint.facts
+        if isinstance(facts, NumberedFacts) and facts.source is builder:
+            items, colours = renumbered[facts.items], facts.colours
+        else:
+            numbers = self._item_numbers()
+            items, colours = array("i"), array("i")
+            for item, colour in facts:
+                if numbers.get(item, -1) < self._model.n_primary:
+                    raise ValueError(f"{type(constraint).__name__} watches {item!r}, which is not a secondary item")
+                items.append(numbers[item])
+                colours.append(self._colour_number(colour))
+        self._rules += ((constraint, self._model.columns(items, colours)),)
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, *, secondary: Iterable[int] = (), **keywords: Any) -> Problem:
+        """Rows are options and columns are the items 0, 1, ...; the entries are 0 and 1. SciPy's sparse arrays work."""
+        import numpy as np
+
+        if hasattr(matrix, "tocsr"):
+            matrix = matrix.tocsr(copy=True)
+            matrix.sum_duplicates()
+            matrix.eliminate_zeros()
+            values, ends, columns = matrix.data, matrix.indptr, matrix.indices
+        else:
+            matrix = np.asarray(matrix)
+            if matrix.ndim != 2:
+                raise ValueError(f"the matrix must have 2 dimensions, not {matrix.ndim}")
+            rows, columns = np.nonzero(matrix != 0)
+            values, ends = matrix[rows, columns], np.searchsorted(rows, np.arange(len(matrix) + 1))
+        if (values != 1).any():
+            raise ValueError(f"the matrix may hold only 0 and 1, not {values[values != 1].tolist()[0]!r}")
+        items, wanted = range(matrix.shape[1]), set(secondary)
+        if not wanted.issubset(items):
+            raise ValueError(f"secondary= must list column numbers below {len(items)}")
+        entries, ends = columns.tolist(), ends.tolist()
+        return cls(
+            (entries[begin:end] for begin, end in zip(ends, ends[1:])),  # noqa: RUF007
+            primary=[x for x in items if x not in wanted],
+            secondary=[x for x in items if x in wanted],
+            **keywords,
+        )
+
+    @classmethod
+    def read(cls, file: File, *, loop: bool = False) -> Problem:
+        """Reads a DLX file: a path, `-` or a binary stream. `loop` applies Knuth's loop convention."""
+        problem = cls.__new__(cls)
+        with open_input(file) as stream:
+            reading.read(problem, stream, input_name(file), loop)
+        return problem
+
+    @classmethod
+    def parse(cls, text: str, *, loop: bool = False) -> Problem:
+        """Reads the text of a DLX file."""
+        return cls.read(io.BytesIO(text.encode("utf-8", "surrogateescape")), loop=loop)
+
+    def write(self, file: File, *, comments: Iterable[str] = ()) -> None:
+        """Writes a DLX file. Labels are not written, and items and colours come back as strings."""
+        text = writing.lines(self, comments)
+        with open_output(file) as stream:
+            writing.write(text, stream)
+
+    @property
+    def options(self) -> Sequence[tuple[Hashable, ...]]:
+        """Each option's items and Coloured entries, in the order given."""
+        model, names, palette = self._model, self._names, self._palette
+        return Lazy(
+            model.n_options,
+            lambda k: tuple(names[x] if c < 0 else Coloured(names[x], palette[c]) for x, c in model.entries(k)),
+        )
+
+    @property
+    def primary(self) -> Sequence[Hashable]:
+        return Lazy(self._model.n_primary, self._names.__getitem__)
+
+    @property
+    def secondary(self) -> Sequence[Hashable]:
+        first, names = self._model.n_primary, self._names
+        return Lazy(self._model.n_items - first, lambda k: names[first + k])
+
+    @property
+    def bounds(self) -> Mapping[Hashable, tuple[int, int]]:
+        """Those of the primary items that are not needed exactly once."""
+        return MappingProxyType({self._names[x]: pair for x, pair in self._model.bounds().items()})
+
+    @property
+    def costs(self) -> Sequence[int] | None:
+        return self._cached("costs", self._model.costs)
+
+    @property
+    def labels(self) -> Sequence[Any] | None:
+        return self._labels
+
+    @property
+    def constraints(self) -> Sequence[Constraint]:
+        return tuple(constraint for constraint, _ in self._rules)
+
+    def verify(self, solution: Iterable[int]) -> bool:
+        """Whether these options are a solution, checked without any search code."""
+        return self.fault(solution) is None
+
+    def fault(self, solution: Iterable[int]) -> str | None:
+        """The first reason why these options are not a solution, or None."""
+        return _verify.fault(self, solution)
+
+    def cost(self, solution: Iterable[int]) -> int:
+        costs = self.costs
+        return sum(costs[option] for option in solution) if costs else 0
+
+    def colours(self, solution: Iterable[int]) -> dict[Hashable, Hashable]:
+        """The colour of each item that these options colour."""
+        return {self._names[x]: self._palette[c] for x, c in enumerate(self._model.colouring(solution)) if c >= 0}
+
+    def describe(self, solution: Sequence[int]) -> dict[str, Any]:
+        """The solution's `cost`, its `loop` and what other constraints say of it, where they apply."""
+        description: dict[str, Any] = {} if self.costs is None else {"cost": self.cost(solution)}
+        for constraint, true in self._true_facts(solution):
+            for key, value in constraint.describe(true).items():
+                repeats = sum(known.rstrip("0123456789") == key for known in description)
+                description[f"{key}{repeats + 1}" if repeats else key] = value
+        return description
+
+    def option_text(self, option: int) -> str:
+        """The option's line in a DLX file."""
+        return self._spelled().option(option)
+
+    def __repr__(self) -> str:
+        model = self._model
+        sizes = f"{model.n_options} options, {model.n_primary} primary and {model.n_items - model.n_primary} secondary"
+        return f"<Problem of {sizes} items{''.join(f', {type(c).__name__}' for c in self.constraints)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_cache": {}}
+
+    def _workshop(self) -> Workshop:
+        return Workshop(self._model, self._rules, _DEFAULTS)
+
+    def _true_facts(self, solution: Sequence[int]) -> Iterator[tuple[Constraint, frozenset[int]]]:
+        if self._rules:
+            given = self._model.given(solution)
+            for constraint, columns in self._rules:
+                yield constraint, frozenset(k for k, column in enumerate(columns) if column in given)
+
+    def _cached(self, key: str, make: Any) -> Any:
+        if key not in self._cache:
+            self._cache[key] = make()
+        return self._cache[key]
+
+    def _spelled(self) -> writing.Spelling:
+        return self._cached("spelling", lambda: writing.Spelling(self))
+
+    def _item_numbers(self) -> dict[Hashable, int]:
+        return self._cached("items", lambda: {name: x for x, name in enumerate(self._names)})
+
+    def _colour_number(self, colour: Hashable) -> int:
+        if isinstance(self._palette, range):
+            return int(colour) if hasattr(colour, "__index__") and int(colour) in self._palette else -1  # type: ignore
+        return self._cached("colours", lambda: {name: c for c, name in enumerate(self._palette)}).get(colour, -1)
+
+
+def _declared(secondary: Iterable[Hashable], primary: Iterable[Hashable] | None) -> tuple[dict[Hashable, int], int]:
+    """Numbers the secondary items, then the primary ones, and says how many the first are."""
+    numbers = {item: k for k, item in enumerate(_in_order(secondary))}
+    n_secondary = len(numbers)
+    for item in () if primary is None else _in_order(primary):
+        if numbers.setdefault(item, len(numbers)) < n_secondary:
+            raise ValueError(f"{item!r} is in both primary= and secondary=")
+    return numbers, n_secondary
+
+
+def _in_order(items: Iterable[Hashable]) -> Iterable[Hashable]:
+    """Without repeats, and in an order that does not depend on the hash seed."""
+    return sorted(items, key=repr) if isinstance(items, set | frozenset) else dict.fromkeys(items)

@@ -1,0 +1,226 @@
+/* The search within one frame. bits.h includes this once for each kernel, with KERNEL(name) and TARGET defined.
+ * `words` and `method` are constants wherever these functions are inlined, so each pair gets its own code. */
+
+#if defined(__GNUC__) && (defined(WITH_POPCOUNT) || !defined(__x86_64__))
+#define COUNT(word) __builtin_popcountll(word)
+#else
+#define COUNT(word) count_bits(word)
+#endif
+
+static TARGET ALWAYS_INLINE int KERNEL(count_common)(const u64 *a, const u64 *b, const int words) {
+    int count = 0;
+    for (int w = 0; w < words; w++) count += COUNT(a[w] & b[w]);
+    return count;
+}
+
+/* The pickers return count << 16 | item. Here: the first item with one option or none, else the first with fewest. */
+static TARGET ALWAYS_INLINE int KERNEL(pick_by_recount)(const Frame *f, const u64 *live, u64 open, const int words) {
+#ifdef WITH_LANES
+    if (COUNT(open) * words > 6) {
+        const __m512i one = _mm512_set1_epi64(1);
+        __m512i best = _mm512_set1_epi64(INT32_MAX), item = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0);
+        for (const u64 *lanes = f->lanes; open; open >>= 8, lanes += 8 * words) {
+            __m512i count = _mm512_setzero_si512();
+            for (int w = 0; w < words; w++) {
+                __m512i common = _mm512_and_si512(_mm512_loadu_si512(lanes + 8 * w), _mm512_set1_epi64(live[w]));
+                count = _mm512_add_epi64(count, _mm512_popcnt_epi64(common));
+            }
+            __m512i key = _mm512_or_si512(_mm512_slli_epi64(_mm512_max_epu64(count, one), 16), item);
+            best = _mm512_mask_min_epu64(best, (uint8_t)open, best, _mm512_or_si512(key, _mm512_min_epu64(count, one)));
+            item = _mm512_add_epi64(item, _mm512_set1_epi64(16));
+        }
+        best = _mm512_min_epu64(best, _mm512_shuffle_i64x2(best, best, 0x4E));
+        best = _mm512_min_epu64(best, _mm512_shuffle_i64x2(best, best, 0xB1));
+        best = _mm512_min_epu64(best, _mm512_unpackhi_epi64(best, best));
+        int key = _mm_cvtsi128_si32(_mm512_castsi512_si128(best)); /* max(count, 1) << 16 | item << 1 | count > 0 */
+        return key & 1 ? (key & ~0xFFFF) | (key & 0xFFFF) >> 1 : 0;
+    }
+#endif
+    int best = INT32_MAX;
+    do {
+        int item = lowest_bit(open);
+        int key = KERNEL(count_common)(live, f->rows + (size_t)item * words, words) << 16 | item;
+        if (key < 2 << 16) return key;
+        best = key < best ? key : best;
+    } while (open &= open - 1);
+    return best;
+}
+
+static TARGET ALWAYS_INLINE int KERNEL(pick_by_tally)(const int16_t *counts, int slots) {
+    int16_t least = COVERED;
+    for (int i = 0; i < slots; i++) least = counts[i] < least ? counts[i] : least;
+    if (!least) return 0;
+#ifdef WITH_POPCOUNT
+    for (int i = 0;; i += 16) {
+        __m256i equal = _mm256_cmpeq_epi16(_mm256_loadu_si256((const __m256i *)(counts + i)), _mm256_set1_epi16(least));
+        unsigned found = _mm256_movemask_epi8(equal);
+        if (found) return least << 16 | (i + lowest_bit(found) / 2);
+    }
+#else
+    for (int i = 0;; i++)
+        if (counts[i] == least) return least << 16 | i;
+#endif
+}
+
+/* With bounds, the count is the number of branches: live options, less those needed, plus one. */
+static TARGET ALWAYS_INLINE int KERNEL(pick_by_need)(const Frame *f, Level *node, const int words) {
+    const int *needs = needs_of(f, node);
+    int best = INT32_MAX;
+    for (int item = 0, left = (int)node->open; left; item++) {
+        if (needs[item] <= 0) continue;
+        int spare = KERNEL(count_common)(LIVE_OF(node), f->rows + (size_t)item * words, words) - needs[item];
+        if (spare < 0) return 0;
+        int key = (spare + 1) << 16 | item;
+        best = key < best ? key : best;
+        left--;
+    }
+    return best;
+}
+
+/* Makes `node` from `parent`, which may be the same, by choosing option o. */
+static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, Level *node, int o, const int words,
+                                                 const Method method) {
+    u64 *live = LIVE_OF(node), *before = LIVE_OF(parent);
+    if (method == BOUNDED) {
+        before[o / 64] &= ~((u64)1 << o % 64); /* later branches go without it, so that no set is found twice */
+        memcpy(&node->open, &parent->open, f->stride - offsetof(Level, open));
+        take_option(f, node, o, words, BOUNDED);
+        return;
+    }
+    u64 wide[BITS_MOST_OPTIONS / 64 + 4];
+    const u64 *mask = f->masks + (size_t)o * (words + 1);
+    if (words > MOST_CACHED_WORDS) {
+        memset(wide, 0, (words + 1) * sizeof(u64));
+        for (int e = f->lists.start[o]; e < f->lists.start[o + 1]; e++) {
+            const u64 *row = f->rows + (size_t)f->lists.entry[e] * words;
+            for (int w = 0; w < words; w++) wide[w] |= row[w];
+            if (e < f->primary_end[o]) wide[words] |= (u64)1 << f->lists.entry[e] % 64;
+        }
+        mask = wide;
+    } else if (!f->made[o])
+        make_mask(f, o);
+    if (method == RECOUNT) {
+        for (int w = 0; w < words; w++) live[w] = before[w] & ~mask[w];
+        node->open = parent->open & ~mask[words];
+        return;
+    }
+    int16_t *counts = counts_of(f, node);
+    if (node != parent) memcpy(counts, counts_of(f, parent), f->slots * sizeof(int16_t));
+    for (int w = 0; w < words; w++) {
+        u64 dying = before[w] & mask[w];
+        live[w] = before[w] ^ dying;
+        tally(f, counts, dying, w, -1);
+    }
+    for (int e = f->lists.start[o]; e < f->primary_end[o]; e++) counts[f->lists.entry[e]] = COVERED;
+    node->open = parent->open - (f->primary_end[o] - f->lists.start[o]);
+}
+
+static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t most_nodes, int64_t most_solutions,
+                                                      const int words, const Method method) {
+    const size_t stride = method == RECOUNT ? offsetof(Level, live) + words * sizeof(u64) : f->stride;
+    const u64 *const rows = f->rows;
+    int *const chosen = s->chosen;
+    Level *top = LEVEL(f->top), *node = LEVEL(f->top + stride), *parent;
+    int64_t nodes = s->nodes;
+    int depth, o, key, item, may_repack = s->current == 0;
+    BitsStatus status;
+
+    if (s->fresh) {
+        s->fresh = 0, depth = node->depth;
+        if (method == TALLY)
+            for (int w = 0; w < words; w++) tally(f, counts_of(f, node), LIVE_OF(node)[w], w, 1);
+        goto enter;
+    }
+    for (;;) {
+        /* Take the next option of the top node, or leave it. */
+        if ((char *)top < f->levels) {
+            status = BITS_DONE;
+            break;
+        }
+        while (!top->todo && top->word + 1 < words) {
+            int w = ++top->word;
+            top->todo = LIVE_OF(top)[w] & (method == BOUNDED && top->item < 0 ? ~(u64)0 : rows[(size_t)top->item * words + w]);
+        }
+        if (!top->todo || (method == BOUNDED && top->tried == top->bucket)) {
+            if (method != BOUNDED && (words > 1 || top == ROOT(f))) s->sum[top->bucket] += nodes - top->nodes, s->seen[top->bucket]++;
+            node = top, top = LEVEL((char *)top - stride);
+            continue;
+        }
+        if (nodes >= most_nodes) {
+            status = BITS_PAUSED;
+            break;
+        }
+        o = 64 * top->word + lowest_bit(top->todo);
+        top->todo &= top->todo - 1, top->tried++;
+        depth = top->depth, parent = top, may_repack = 1;
+    choose:
+        nodes++, chosen[depth++] = o;
+        KERNEL(descend)(f, parent, node, o, words, method);
+    enter:
+        if (node->open) {
+            key = method == RECOUNT ? KERNEL(pick_by_recount)(f, LIVE_OF(node), node->open, words)
+                  : method == TALLY ? KERNEL(pick_by_tally)(counts_of(f, node), f->slots)
+                                    : KERNEL(pick_by_need)(f, node, words);
+            if (key < 1 << 16) continue;
+            item = key & 0xFFFF;
+        } else {
+            s->solutions++, s->depth = depth;
+            item = -1, key = method == BOUNDED ? KERNEL(count_common)(LIVE_OF(node), LIVE_OF(node), words) << 16 : 0;
+        }
+        if (method != BOUNDED && key >> 16 == 1 && nodes < most_nodes) { /* a forced move needs no level */
+            const u64 *row = rows + (size_t)item * words, *live = LIVE_OF(node);
+            u64 word = 0;
+            int at = 0;
+            for (int w = 0; w < words; w++) word |= live[w] & row[w], at += !word;
+            o = 64 * at + lowest_bit(word), parent = node;
+            goto choose;
+        }
+        if (key) {
+            node->depth = depth, node->nodes = nodes, node->bucket = method == BOUNDED ? key >> 16 : 0;
+            if (method != BOUNDED && (words > 1 || node == ROOT(f))) {
+                int n_live = KERNEL(count_common)(LIVE_OF(node), LIVE_OF(node), words);
+                int bucket = node->bucket = bucket_for(n_live);
+                if (may_repack && s->sum[bucket] > 8 * s->seen[bucket] && n_live <= 48 * words &&
+                    worth_packing(s, f, n_live, method == RECOUNT ? COUNT(node->open) : (int)node->open, bucket)) {
+                    status = BITS_REPACK;
+                    break;
+                }
+            }
+            node->item = item, node->word = node->tried = 0;
+            node->todo = LIVE_OF(node)[0] & (method == BOUNDED && item < 0 ? ~(u64)0 : rows[(size_t)item * words]);
+            top = node, node = LEVEL((char *)node + stride);
+        }
+        if (item < 0 && s->solutions >= most_solutions) {
+            status = BITS_SOLUTION;
+            break;
+        }
+    }
+    f->top = (char *)top, s->nodes = nodes;
+    return status;
+}
+
+#define SEARCH(words, method) KERNEL(search)(s, f, most_nodes, most_solutions, words, method)
+
+static TARGET BitsStatus KERNEL(run)(Bits *s, Frame *f, int64_t most_nodes, int64_t most_solutions) {
+    if (f->method == TALLY) return SEARCH(f->words, TALLY);
+    if (f->method == BOUNDED)
+        return f->words == 1 ? SEARCH(1, BOUNDED) : f->words == 2 ? SEARCH(2, BOUNDED) : SEARCH(f->words, BOUNDED);
+    switch (f->words) {
+    case 1: return SEARCH(1, RECOUNT);
+    case 2: return SEARCH(2, RECOUNT);
+    case 3: return SEARCH(3, RECOUNT);
+    case 4: return SEARCH(4, RECOUNT);
+    case 6: return SEARCH(6, RECOUNT);
+    case 8: return SEARCH(8, RECOUNT);
+    case 12: return SEARCH(12, RECOUNT);
+    case 16: return SEARCH(16, RECOUNT);
+    default: return SEARCH(f->words, RECOUNT);
+    }
+}
+
+#undef SEARCH
+#undef COUNT
+#undef KERNEL
+#undef TARGET
+#undef WITH_POPCOUNT
+#undef WITH_LANES

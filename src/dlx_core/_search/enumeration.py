@@ -1,0 +1,50 @@
+"""Lists and counts solutions with whichever engines a schedule calls on."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from dlx_core._entries import Solution
+from dlx_core._search import auto
+from dlx_core._search.run import UNLIMITED, Run
+
+MOST_AHEAD = 1024  # solutions found before they are asked for; the batch starts at one and doubles
+
+
+def count(run: Run) -> int:
+    """Call it inside `with run`."""
+    for engine in auto.for_counting(run):
+        if run.step(engine, UNLIMITED, False):
+            run.stats.engine = engine.name
+            run.finish()
+            return engine.count
+        run.check(engine)
+    raise AssertionError("a schedule never ends")
+
+
+def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None, None]:
+    """Each solution once, though racing engines may each find it."""
+    if not limit:
+        return
+    with run:
+        stats = run.stats
+        racing = run.strategy == "auto"
+        seen: set[Solution] = set()
+        for engine in auto.for_listing(run):
+            finished = run.step(engine, min(batch, limit - stats.count), True)
+            found = engine.take()
+            if found and racing:
+                if seen:
+                    found = [solution for solution in found if solution not in seen]
+                if stats.count < auto.RACE_SOLUTIONS:
+                    seen.update(found)
+            for solution in found:
+                stats.count += 1
+                yield solution
+            if finished:
+                return run.finish()
+            if stats.count >= limit:
+                return
+            if found and batch < MOST_AHEAD:
+                batch *= 2
+            run.check(engine)

@@ -1,0 +1,103 @@
+"""One question in progress: its assumptions, limits and statistics, and the engines at work on it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from operator import index
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from dlx_core._entries import Solution
+from dlx_core._errors import GaveUp
+from dlx_core._search.engine import Engine
+from dlx_core._stats import Stats
+
+if TYPE_CHECKING:
+    from dlx_core._search.workshop import Workshop
+
+ENGINES = ("auto", "links", "memo", "learn")
+UNLIMITED = 1 << 62
+
+
+class Run:
+    """Its keywords are those of every question. Use it in a `with` block, which gives the engines back."""
+
+    def __init__(
+        self,
+        workshop: Workshop,
+        *,
+        chosen: Iterable[int] = (),
+        forbidden: Iterable[int] = (),
+        engine: str = "auto",
+        seed: int | None = None,
+        timeout: float | None = None,
+        max_nodes: int | None = None,
+        jobs: int = 1,
+        cluster: Any = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        checkpoint_every: float = 30,
+        stats: Stats | None = None,
+        progress: Callable[[Stats], object] | None = None,
+    ) -> None:
+        if engine not in ENGINES:
+            raise ValueError(f"unknown engine {engine!r}: choose from {', '.join(ENGINES)}")
+        if timeout is not None and not timeout >= 0:
+            raise ValueError("timeout must be a number of seconds from 0 up")
+        if max_nodes is not None and max_nodes < 0:
+            raise ValueError("max_nodes cannot be negative")
+        if index(jobs) < 1:
+            raise ValueError("jobs must be at least 1")
+        self.workshop, self.strategy, self.seed = workshop, engine, None if seed is None else index(seed)
+        self.chosen, self.forbidden = workshop.checked(chosen), workshop.checked(forbidden)
+        self.timeout, self.max_nodes = timeout, UNLIMITED if max_nodes is None else int(min(max_nodes, UNLIMITED))
+        self.jobs, self.cluster, self.checkpoint, self.checkpoint_every = jobs, cluster, checkpoint, checkpoint_every
+        self.stats, self.progress = stats or Stats(), progress
+        self.reports = stats is not None or progress is not None  # someone will read the costlier statistics
+        self.engines: dict[str, Engine] = {}
+
+    def __enter__(self) -> Run:
+        if self.reports:
+            Stats.__init__(self.stats)
+        self.started = perf_counter()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for name, engine in self.engines.items():
+            if self.reports or exception[0] is GaveUp:
+                self.stats.counters.update(engine.counters())
+            self.workshop.give_back(name, self.seed, engine)
+
+    def engine(self, name: str) -> Engine:
+        """The question's engine of that name, which is started on first use."""
+        engine = self.engines.get(name)
+        if engine is None:
+            engine = self.engines[name] = self.workshop.take(name, self.seed)
+            engine.start(self.chosen, self.forbidden)
+        return engine
+
+    def step(self, engine: Engine, solutions: int, keep: bool) -> bool:
+        """Runs one slice, which stops after that many solutions, and says whether the engine has finished."""
+        stats, before = self.stats, engine.nodes
+        try:
+            return engine.advance(self.workshop.settings.slice, self.max_nodes - stats.nodes, solutions, keep)
+        finally:  # Ctrl-C arrives just as the slice ends
+            stats.nodes += engine.nodes - before
+            stats.seconds = perf_counter() - self.started
+            stats.engine = engine.name
+            if not keep and engine.count > stats.count:
+                stats.count = engine.count
+
+    def check(self, engine: Engine, solutions: Sequence[Solution] = ()) -> None:
+        """Call it between slices: reports progress, and gives up with these solutions if a limit is reached."""
+        stats = self.stats
+        if self.progress:
+            stats.done = engine.done() or stats.done
+            self.progress(stats)
+        if stats.nodes >= self.max_nodes:
+            raise GaveUp(f"gave up after {stats.nodes:,} nodes", stats, solutions)
+        if self.timeout is not None and stats.seconds >= self.timeout:
+            raise GaveUp(f"gave up after {self.timeout:g} s", stats, solutions)
+
+    def finish(self) -> None:
+        self.stats.complete, self.stats.done = True, 1.0

@@ -1,0 +1,62 @@
+"""Builds engines for a problem, and keeps them between questions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import index
+from typing import TYPE_CHECKING
+
+from dlx_core._model import Model
+from dlx_core._search.engine import Engine
+from dlx_core._search.links import Links
+from dlx_core._search.settings import Settings
+
+if TYPE_CHECKING:
+    from dlx_core._problem import Rule
+
+
+class Workshop:
+    """An engine that is out at work is not here, so a question can be asked while another's iterator is open."""
+
+    def __init__(self, model: Model, rules: Sequence[Rule], settings: Settings) -> None:
+        self.model, self.rules, self.settings = model, rules, settings
+        self._idle: dict[str, tuple[int | None, Engine]] = {}
+
+    def checked(self, options: Iterable[int]) -> Sequence[int]:
+        """Distinct option numbers, as a sorted list."""
+        if type(options) is tuple and not options:
+            return options
+        numbers = sorted({*map(index, options)})
+        if numbers and not 0 <= numbers[0] <= numbers[-1] < self.model.n_options:
+            wrong = numbers[0] if numbers[0] < 0 else numbers[-1]
+            raise IndexError(f"there is no option {wrong}: the problem has {self.model.n_options}")
+        return numbers
+
+    def take(self, name: str, seed: int | None) -> Engine:
+        old_seed, engine = self._idle.pop(name, (None, None))
+        if name == "learn":  # a seed only stirs its heuristics, so what it has learned is kept
+            from dlx_core._search.learn import Learn
+
+            engine = engine or Learn(self.model, self.rules, self.settings)
+            assert isinstance(engine, Learn)
+            if seed is not None:
+                engine.shuffle(seed % 2**64)
+            return engine
+        return engine if engine and seed == old_seed else self.build(name, seed)
+
+    def give_back(self, name: str, seed: int | None, engine: Engine) -> None:
+        if not engine.broken:
+            self._idle[name] = seed, engine
+
+    def build(self, name: str, seed: int | None) -> Engine:
+        return Links(self.model, self.rules, self.order(seed), self.settings.kernel_number())
+
+    def order(self, seed: int | None) -> list[int] | None:
+        """The order in which a seeded search tries the options."""
+        if seed is None:
+            return None
+        from random import Random
+
+        order = list(range(self.model.n_options))
+        Random(str(seed)).shuffle(order)
+        return order

@@ -1,0 +1,24 @@
+"""The record of a question's work."""
+
+from __future__ import annotations
+
+from dlx_core._entries import Solution
+
+
+class Stats:
+    """Pass one as `stats=`. It is kept up to date, so it is right after GaveUp and KeyboardInterrupt too."""
+
+    __slots__ = ("best", "complete", "count", "counters", "done", "engine", "nodes", "seconds")
+
+    def __init__(self) -> None:
+        self.count: int = 0  # solutions found
+        self.nodes: int = 0  # options tried, or decisions made, by all strategies together
+        self.seconds: float = 0.0  # wall time
+        self.engine: str | None = None  # the strategy that ran last
+        self.complete: bool = False  # everything was searched
+        self.done: float | None = None  # estimated share of the tree that was searched; needs progress=
+        self.best: list[Solution] = []  # the cheapest solutions so far
+        self.counters: dict[str, int] = {}  # further work counters, by name
+
+    def __repr__(self) -> str:
+        return f"Stats({', '.join(f'{name}={getattr(self, name)!r}' for name in self.__slots__)})"

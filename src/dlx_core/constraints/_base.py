@@ -1,0 +1,61 @@
+"""What a constraint is, and how a directive finds its class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence, Set
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from dlx_core.constraints.hook import Propagator
+
+if TYPE_CHECKING:
+    from dlx_core._problem import Problem
+
+_NAMED: dict[str, type[Constraint]] = {}
+
+
+class Constraint:
+    """A rule about facts of the form "some chosen option gives this item this colour".
+
+    A subclass sets `facts`, a sequence of (item, colour), and defines `holds`. All else is optional.
+    A constraint never changes: what changes during a search belongs to its propagator.
+    """
+
+    name: ClassVar[str | None] = None  # of its directive in a DLX file
+    facts: Sequence[tuple[Hashable, Hashable]]
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        cls.name = cls.__dict__.get("name")  # a subclass may change the rule, so it does not inherit the directive
+        if isinstance(cls.name, str):
+            _NAMED[cls.name] = cls
+
+    def holds(self, true: Set[int]) -> bool:
+        """Whether the rule is met when the facts with these numbers are true and the others false."""
+        raise NotImplementedError(f"{type(self).__name__} must define holds()")
+
+    def propagator(self) -> Propagator:
+        """A new propagator for one search. The default prunes nothing."""
+        return Propagator()
+
+    def describe(self, true: Set[int]) -> dict[str, Any]:
+        """Further keys for a solution's JSON."""
+        return {}
+
+    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Problem) -> list[list[str]] | None:
+        """The words that follow the name in a file, a list a line. `spell(item, colour)` gives `item:colour`."""
+        return None
+
+    @classmethod
+    def from_directive(cls, rows: list[list[str]], problem: Problem) -> Constraint:
+        """Reads those words. Raises ValueError, or InputError with the index of the faulty row as its line."""
+        raise ValueError(f"{cls.__name__} cannot be read from a file")
+
+
+def constraint_named(name: str) -> type[Constraint] | None:
+    """A class that is already imported, or one from the entry point group `dlx.constraints`."""
+    if name not in _NAMED:
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group="dlx.constraints", name=name):
+            entry.load()
+    return _NAMED.get(name)

@@ -1,0 +1,369 @@
+"""The propagator of SingleLoop and NoCycle. Facts are edges; those that are on form path fragments."""
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from dlx_core._memory cimport Ints, borrow, push
+from dlx_core.constraints.hook cimport FALSE, OPEN, REJECTION, TRUE, Propagator, blame, demand, emit, put, seen
+
+cdef enum:
+    INNER = -1  # the mate of a vertex that has both its edges
+
+cdef enum:  # why an edge was settled or the state rejected: a hint is 4 * subject + one of these
+    DEGREE = 0  # subject: a vertex that would have one edge, or three
+    CYCLE = 1  # subject: the edge that closes a cycle which is not the whole loop
+    BRIDGE = 2  # subject: the only edge into a region, so that the loop could not leave again
+    APART = 3  # subject: an edge that the first edge of the loop cannot reach
+
+cdef enum:
+    SHORT_REASON = 12  # a cycle with no more edges to blame than this is not worth the search for a cut
+
+cdef struct Arc:
+    int edge, to
+
+
+@cython.final
+cdef class Fragments(Propagator):
+    cdef bint loop  # exactly one cycle; otherwise none
+    cdef int n_vertices, n_edges
+    cdef int* ends  # two by edge
+    cdef int* first  # vertex v has arcs[first[v] .. first[v + 1] - 1]
+    cdef Arc* arcs
+
+    # On the trail.
+    cdef int* mate  # by vertex: itself if it has no edge, INNER, or the other end of its fragment
+    cdef int* spare  # by vertex: its open edges
+    cdef int* active  # a bit by vertex, 31 a word: it has an edge that is on and one that is open; only for keys
+    cdef int* on  # the n_on edges that are on, oldest first
+    cdef int n_on, n_fragments
+    cdef int newest  # an end of the fragment that changed last
+    cdef int closer  # the edge that closed the loop, or -1
+
+    cdef int fault  # the hint of the last rejection
+    cdef int culprit  # the edge whose telling caused it, or -1
+    cdef int64_t told, patience  # edges told since the last sweep, and how many the next one waits for
+    cdef int64_t* mark  # by vertex; equal to `stamp` or above for the marks of the walk in progress
+    cdef int64_t stamp
+    cdef int* queue
+    cdef int* low
+    cdef int* cursor
+    cdef int* entry
+    cdef Ints cut
+
+    def __init__(self, ends, int n_vertices, bint loop):
+        cdef Py_ssize_t n
+        cdef int* given = borrow(ends, &n)
+        cdef int k, v
+        self.loop, self.n_vertices, self.n_edges, self.closer = loop, n_vertices, <int>n // 2, -1
+        self.ends, self.first = self.ints(n, 0), self.ints(n_vertices + 2, 0)
+        self.arcs = <Arc*>self.zeros(n, sizeof(Arc))
+        self.mate, self.spare = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
+        self.active, self.on = self.ints(n_vertices // 31 + 1, 0), self.ints(n_vertices + 1, 0)
+        self.mark = <int64_t*>self.zeros(n_vertices, sizeof(int64_t))
+        self.queue, self.low = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
+        self.cursor, self.entry = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
+        self.own(&self.cut)
+        for k in range(n):
+            if not 0 <= given[k] < n_vertices:
+                raise ValueError(f"there is no vertex {given[k]}")
+            self.ends[k] = given[k]
+            self.spare[given[k]] += 1
+        for v in range(n_vertices):
+            self.mate[v] = v
+            self.first[v + 2] = self.first[v + 1] + self.spare[v]
+        for k in range(n):
+            v = given[k]
+            self.arcs[self.first[v + 1]] = Arc(k // 2, given[k ^ 1])
+            self.first[v + 1] += 1
+
+    cdef int on_start(self) except -1 nogil:
+        cdef int v
+        if self.n_facts != self.n_edges:
+            with gil:
+                raise ValueError("the constraint needs one fact an edge")
+        for v in range(self.n_vertices):
+            self.check_degree(v)
+        return 1
+
+    cdef inline int reject(self, int subject, int why) noexcept nogil:
+        self.fault = 4 * subject + why
+        return 0
+
+    cdef int on_fact(self, int edge, bint value) except -1 nogil:
+        cdef int u = self.ends[2 * edge], v = self.ends[2 * edge + 1]
+        self.told += 1
+        self.culprit = edge
+        put(self, &self.spare[u], self.spare[u] - 1)
+        put(self, &self.spare[v], self.spare[v] - 1)
+        if value and not self.join(edge, u, v):
+            return 0
+        if self.desk.keyed:
+            self.update_active(u)
+            self.update_active(v)
+        return self.check_degree(u) and self.check_degree(v)
+
+    cdef int join(self, int edge, int u, int v) except -1 nogil:
+        """Starts a fragment, extends one, joins two or closes the loop."""
+        cdef int a = self.mate[u], b = self.mate[v], other
+        if a == INNER or b == INNER:
+            return self.reject(u if a == INNER else v, DEGREE)
+        if self.closer >= 0:
+            return self.reject(self.closer, CYCLE)
+        if a == v and (not self.loop or self.n_fragments > 1):
+            return self.reject(edge, CYCLE)
+        self.on[self.n_on] = edge
+        put(self, &self.n_on, self.n_on + 1)
+        if a != u:
+            self.fill(u)
+        if b != v:
+            self.fill(v)
+        if a == v:
+            put(self, &self.closer, edge)
+            self.desk.work += 3 * self.n_edges
+            for other in range(self.n_edges):
+                if self.values[other] == OPEN and not self.touches_inner(other):
+                    demand(self, other, False, 4 * edge + CYCLE)
+            return 1
+        put(self, &self.mate[a], b)
+        put(self, &self.mate[b], a)
+        if (a == u) == (b == v):
+            put(self, &self.n_fragments, self.n_fragments + (1 if a == u else -1))
+        if self.n_fragments > 1 or not self.loop:
+            self.forbid_closing(a)
+        if self.loop and self.n_fragments == 2 and a == u and b == v:  # until now the older fragment could close
+            self.forbid_closing(self.newest)
+        if self.loop and self.n_fragments == 1:
+            put(self, &self.newest, a)
+        return 1
+
+    cdef inline bint touches_inner(self, int edge) noexcept nogil:
+        return self.mate[self.ends[2 * edge]] == INNER or self.mate[self.ends[2 * edge + 1]] == INNER
+
+    cdef inline int fill(self, int v) except -1 nogil:
+        """Vertex v has its second edge."""
+        cdef int k
+        put(self, &self.mate[v], INNER)
+        for k in range(self.first[v], self.first[v + 1] if self.spare[v] else 0):
+            if self.values[self.arcs[k].edge] == OPEN:
+                demand(self, self.arcs[k].edge, False, 4 * v + DEGREE)
+        return 0
+
+    cdef inline int forbid_closing(self, int a) except -1 nogil:
+        cdef int k, b = self.mate[a]
+        for k in range(self.first[a], self.first[a + 1]):
+            if self.arcs[k].to == b and self.values[self.arcs[k].edge] == OPEN:
+                demand(self, self.arcs[k].edge, False, 4 * self.arcs[k].edge + CYCLE)
+        return 0
+
+    cdef inline int check_degree(self, int v) except -1 nogil:
+        """A loop has no dead ends."""
+        cdef int k
+        if self.spare[v] > 1 or self.mate[v] == INNER or not self.loop:
+            return 1
+        if self.spare[v] == 0:
+            return 1 if self.mate[v] == v else self.reject(v, DEGREE)
+        for k in range(self.first[v], self.first[v + 1]):
+            if self.values[self.arcs[k].edge] == OPEN:
+                demand(self, self.arcs[k].edge, self.mate[v] != v, 4 * v + DEGREE)
+        return 1
+
+    cdef int on_complete(self) except -1 nogil:
+        return self.closer >= 0 or not self.loop
+
+    cdef int on_fixpoint(self) except -1 nogil:
+        """Sweeps the graph as often as that pays: twice as soon after a find, and later after none."""
+        if not self.loop or self.closer >= 0 or not self.n_on or self.told <= self.patience:
+            return 1
+        cdef Py_ssize_t before = self.desk.demands.size
+        self.culprit = -1
+        cdef int verdict = self.sweep()
+        if not verdict or self.desk.demands.size > before:
+            self.patience //= 4
+        else:
+            self.patience = min(2 * self.patience + self.n_edges // 16, 2 * <int64_t>self.n_edges)
+        self.told = 0
+        self.desk.work += 15 * self.n_edges
+        return verdict
+
+    cdef int sweep(self) except -1 nogil:
+        """Finds the edges that the loop cannot reach, and the bridges, by depth-first search (Tarjan)."""
+        cdef int64_t base = self.stamp + 1
+        cdef int v = self.ends[2 * self.on[0]], top = 0, count = 1, edge, to, k
+        cdef int64_t* mark = self.mark
+        cdef int* low = self.low
+        self.stamp += self.n_vertices
+        mark[v], low[v], self.entry[v], k = base, 0, -1, self.first[v]
+        while True:
+            if k < self.first[v + 1]:
+                edge, to = self.arcs[k].edge, self.arcs[k].to
+                k += 1
+                if self.values[edge] == FALSE or edge == self.entry[v]:
+                    continue
+                if mark[to] >= base:
+                    low[v] = min(low[v], <int>(mark[to] - base))
+                    continue
+                self.queue[top], self.cursor[top] = v, k
+                top += 1
+                v, k = to, self.first[to]
+                mark[v], low[v], self.entry[v] = base + count, count, edge
+                count += 1
+            elif top:
+                if low[v] == mark[v] - base:
+                    edge = self.entry[v]
+                    if self.values[edge] == TRUE:
+                        return self.reject(edge, BRIDGE)
+                    demand(self, edge, False, 4 * edge + BRIDGE)
+                top -= 1
+                to, v, k = v, self.queue[top], self.cursor[top]
+                low[v] = min(low[v], low[to])
+            else:
+                break
+        for k in range(self.n_on):
+            if mark[self.ends[2 * self.on[k]]] < base:
+                return self.reject(self.on[k], APART)
+        for edge in range(self.n_edges):
+            if self.values[edge] == OPEN and mark[self.ends[2 * edge]] < base:
+                demand(self, edge, False, 4 * edge + APART)
+        return 1
+
+    cdef int on_explain(self, int edge, int hint) except -1 nogil:
+        if edge == REJECTION:
+            hint = self.fault
+        cdef int subject = hint >> 2, why = hint & 3
+        if why == DEGREE:
+            return self.blame_vertex(subject)
+        if edge == REJECTION:
+            blame(self, subject if why != CYCLE else self.culprit)
+        if why == CYCLE:
+            return self.blame_cycle(subject, self.culprit if edge == REJECTION else edge)
+        self.stamp += 3
+        if why == BRIDGE:
+            self.find_cut(self.ends[2 * subject], self.ends[2 * subject + 1], subject)
+        else:
+            blame(self, self.on[0])
+            self.find_cut(self.ends[2 * subject], self.ends[2 * self.on[0]], -1)
+        return self.blame_cut()
+
+    cdef int blame_vertex(self, int v) except -1 nogil:
+        cdef int k, value, degree = 0
+        for k in range(self.first[v], self.first[v + 1]):
+            degree += seen(self, self.arcs[k].edge) == TRUE
+        for k in range(self.first[v], self.first[v + 1]):
+            value = seen(self, self.arcs[k].edge)
+            if value == TRUE or (value == FALSE and degree < 2):
+                blame(self, self.arcs[k].edge)
+        return 1
+
+    cdef int blame_cycle(self, int closer, int edge) except -1 nogil:
+        """Why `edge` cannot be on: it is `closer` and would leave an edge out, or the cycle has closed without it."""
+        cdef Ints* output = &self.desk.output
+        cdef int k, v = self.ends[2 * closer], last = closer, outside = edge, price = 0
+        if edge != closer:
+            blame(self, closer)
+        cdef Py_ssize_t path = output.size
+        self.stamp += 3
+        self.mark[v] = self.stamp - 2
+        while v != self.ends[2 * closer + 1]:
+            k = self.first[v]
+            while self.arcs[k].edge == last or seen(self, self.arcs[k].edge) != TRUE:
+                k += 1
+            last, v = self.arcs[k].edge, self.arcs[k].to
+            self.mark[v] = self.stamp - 2
+            price += self.times[last] >= self.desk.root
+            blame(self, last)
+        self.desk.work += 20 * (output.size - path)
+        if not self.loop:
+            return 1
+        if edge == closer:
+            k = 0
+            while self.mark[self.ends[2 * self.on[k]]] == self.stamp - 2:
+                k += 1
+            outside = self.on[k]
+        if price > SHORT_REASON and self.find_cut(self.ends[2 * outside], self.ends[2 * closer], closer) < price:
+            output.size = path
+            self.blame_cut()
+        if edge == closer:
+            blame(self, outside)
+        return 1
+
+    cdef int find_cut(self, int source, int target, int ignored) except -1 nogil:
+        """Lists in self.cut settled edges that part two vertices, but for the edge `ignored`, and returns their price.
+
+        The near side is what the source can reach without the vertices marked stamp - 2, which have both their edges.
+        The far side is what joins the target outside it. Pockets within the near side are thus left out of the cut.
+        """
+        cdef int64_t full = self.stamp - 2, near = self.stamp - 1, far = self.stamp
+        cdef int64_t* mark = self.mark
+        cdef int* queue = self.queue
+        cdef int head = 0, tail = 1, price = 0, j, k, v, edge, to
+        cdef bint open_side
+        queue[0], mark[source] = source, near
+        while head < tail:
+            v = queue[head]
+            head += 1
+            for k in range(self.first[v], self.first[v + 1]):
+                edge, to = self.arcs[k].edge, self.arcs[k].to
+                if mark[to] < full and edge != ignored and seen(self, edge) != FALSE:
+                    queue[tail], mark[to] = to, near
+                    tail += 1
+        self.desk.work += 15 * <int64_t>self.n_vertices
+        self.cut.size = 0
+        head, tail = 0, 1
+        queue[0], mark[target] = target, far
+        while head < tail:
+            v = queue[head]
+            head += 1
+            open_side = False
+            for k in range(self.first[v], self.first[v + 1]):
+                edge, to = self.arcs[k].edge, self.arcs[k].to
+                if mark[to] < near:
+                    queue[tail], mark[to] = to, far
+                    tail += 1
+                elif mark[to] == near and edge != ignored:
+                    if seen(self, edge) == FALSE:
+                        push(&self.cut, edge)
+                    else:
+                        open_side = True
+            for j in range(self.first[v], self.first[v + 1] if open_side else 0):
+                if self.arcs[j].edge != ignored and seen(self, self.arcs[j].edge) == TRUE:
+                    push(&self.cut, self.arcs[j].edge)  # v is on the cycle, and its two edges keep out a third
+        for k in range(self.cut.size):
+            price += self.times[self.cut.data[k]] >= self.desk.root
+        return price
+
+    cdef int blame_cut(self) except -1 nogil:
+        cdef Py_ssize_t k
+        for k in range(self.cut.size):
+            blame(self, self.cut.data[k])
+        return 1
+
+    cdef inline int update_active(self, int v) except -1 nogil:
+        cdef int* word = &self.active[v // 31]
+        cdef int bit = 1 << v % 31
+        if (word[0] & bit != 0) != (self.mate[v] != v and self.spare[v] > 0):
+            put(self, word, word[0] ^ bit)
+        return 0
+
+    cdef int on_key(self) except -1 nogil:
+        """The mates of the vertices that both have an edge and may get another."""
+        cdef int w, v, bits, mate
+        if self.closer >= 0:
+            emit(self, -1)
+            return 1
+        for w in range(self.n_vertices // 31 + 1):
+            bits, v = self.active[w], 31 * w
+            while bits:
+                if bits & 1:
+                    mate = self.mate[v]
+                    if mate != INNER and not self.spare[mate]:
+                        mate = v  # the other end is finished with, so it does not matter where it is
+                    if mate > v:
+                        pass  # a fragment is named once, at its higher end
+                    elif self.n_vertices < 1 << 15:
+                        emit(self, v << 16 | mate + 1)
+                    else:
+                        emit(self, v)
+                        emit(self, mate)
+                bits >>= 1
+                v += 1
+        return 1
