@@ -93,7 +93,9 @@ def answers(kind: Kind[Any], puzzle: Any, limit: int | None, budget: Budget) -> 
                         if found == limit:
                             return
                 finally:
-                    getattr(solutions, "close", lambda: None)()
+                    solutions.close()
+                if attempt and encoding.decisive and not found:
+                    return
 
 
 def _ask(encoding: Encoding, budget: Budget, question: Callable[..., Any], *arguments: Any, **changes: Any) -> Any:

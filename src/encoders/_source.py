@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .kit import Kind
 
 MAX_BYTES = 256 << 20
-_TITLE = re.compile(r"\W*[^\W\d_]{3}[^/?]*")
+_TITLE = re.compile(r"""(?!http|[xX]{2})[ "'*=\[]*(\d+\W+)?[^\W\d_]{2}(\D*\d){0,16}\D*""")  # words, and few digits
 _SAMPLE = 20  # lines that decide whether a text is a batch
 
 
@@ -109,7 +109,7 @@ def entries(kind: Kind[Any], source: Source, format: str | None = None) -> Itera
     formats = kind.formats if format is None else [kind.format(format)]
     tests = [known.recognise for known in formats if known.one_line and known.recognise]
     puzzles = [any(test(line) for test in tests) for line in head]
-    titles = next((k for k, line in enumerate(head) if puzzles[k] or not _TITLE.fullmatch(line)), 0)
+    titles = next((k for k, line in enumerate(head) if puzzles[k] or not _TITLE.fullmatch(line[:500])), 0)
     if not any(puzzles) or (format is None and 3 * sum(puzzles) < len(head) - titles and "?" not in "".join(head)):
         return iter([Entry("1", source.text)])
     lines = _lines(source.text)

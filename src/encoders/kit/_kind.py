@@ -80,7 +80,7 @@ class Kind(ABC, Generic[P]):
     def attempts(self, puzzle: P, seed: int | None) -> Iterable[Encoding]:
         """Narrowed problems, perhaps without end, that are searched for their `max_nodes` each before `encode`.
 
-        Their answers must be right, but may repeat. Nothing is concluded from their failure.
+        Their answers must be right, but may repeat. Nothing is concluded from their failure, unless one is `decisive`.
         """
         return ()
 
@@ -106,7 +106,7 @@ class Kind(ABC, Generic[P]):
         return None
 
     def keep(self, puzzle: P, cells: Iterable[Cell]) -> P:
-        """The puzzle with only the clues in these cells. It has all the answers that it had."""
+        """The puzzle with only the clues in these cells. Fewer clues must never make it unsolvable."""
         raise NotImplementedError
 
     # The rest is the same for every kind.

@@ -95,7 +95,7 @@ def _grid_rows(picture: Picture) -> list[list[tuple[str, str]]]:
     contents = [_content(picture, cell) for cell in cells]
     split = any(corner != "nw" for _, corner in picture.notes)
     longest = max([1] + [len(text) for text, _ in contents])
-    canvas = _Canvas(picture, longest + 2 if picture.marked_cells or longest < 3 else longest)
+    canvas = _Canvas(picture, (longest + 2 * bool(picture.marked_cells)) | 1 if longest > 1 else 3)
     if picture.style == "dots":
         for point in product(range(picture.rows + 1), range(picture.cols + 1)):
             canvas.put(*canvas.corner(point), "·", _FAINT)

@@ -1,0 +1,188 @@
+"""Numberlink: join each pair of equal numbers by a path through cell centres. Paths do not meet; cells may stay unused.
+
+Items: for each cell a primary one, and a secondary one that is coloured 1 if it is unused; a secondary one for each
+edge, coloured 1 if it is on; for each binary digit of a pair's label, a secondary one a cell and a primary one an edge.
+Options: for a number, each way to have one edge on, with its label; for another cell, each way to have two edges on,
+or none and the label 0; for an edge and a digit, to be off, or on with the same digit at both ends.
+The constraint `NoCycle` forbids stray cycles.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from dlx_core import InputError, NoCycle
+
+from ..kit import (
+    EMPTY,
+    Clue,
+    Encoding,
+    Format,
+    Kind,
+    Picture,
+    WrongAnswer,
+    answer_edges,
+    at,
+    number,
+    puzzlink,
+    read_grid,
+)
+from ._board import Board, Cell, follow, neighbours
+from ._lattice import SKIP, SPOKES, Ints, Lattice, clue_array, with_degree
+
+
+_ENDS, _VISITS = with_degree(1).tolist(), with_degree(2).tolist()
+_LINKS = np.array([[on, a, b] for on, a, b in product((0, 1), repeat=3) if a == b or not on])
+# A face's sides, and whether its top left and top right cells are unused. Three sides are a U-turn, which can be cut
+# short; a corner at the bottom can be flipped into an unused cell at the top.
+_TIDY_FACES = np.array(
+    [
+        [up, right, down, left, 0 if down and right else SKIP, 0 if down and left else SKIP]
+        for up, right, down, left in with_degree(0, 1, 2)
+    ]
+)
+_NODES_A_CELL = 500  # the budget of an attempt that may well have no answer
+
+
+def _pairs(board: Board[int]) -> dict[int, list[Cell]]:
+    """Each number's cells."""
+    pairs: dict[int, list[Cell]] = {}
+    for cell, label in board.clues.items():
+        pairs.setdefault(label, []).append(cell)
+    return pairs
+
+
+def _unpaired(board: Board[int]) -> tuple[Cell, str] | None:
+    for label, cells in _pairs(board).items():
+        if label == puzzlink.UNKNOWN:
+            return cells[0], "a hidden number (?) is not supported"
+        if len(cells) != 2:
+            return cells[-1], f"{label} occurs {'once' if len(cells) == 1 else f'{len(cells)} times'}, not twice"
+    return None
+
+
+def _read_grid(text: str) -> Board[int]:
+    grid = read_grid(text)
+    board = Board.of(grid.cells(lambda token: None if token in EMPTY else number(token, 0, 999_999)))
+    if fault := _unpaired(board):
+        raise grid.error(*fault[0], fault[1])
+    return board
+
+
+def _read_url(text: str) -> Board[int]:
+    link = puzzlink.read(text, "numlin", "numberlink")
+    board = Board.of(link.table(link.numbers(link.rows * link.cols)))
+    if fault := _unpaired(board):
+        raise InputError(f"{at(*fault[0])}: {fault[1]}")
+    return board
+
+
+def _write_url(board: Board[int]) -> str:
+    return puzzlink.write("numlin", board.rows, board.cols, puzzlink.write_numbers(board.cells()))
+
+
+def _lay_out(board: Board[int], fill: bool = False) -> tuple[Lattice, Ints]:
+    """The items and options of the rules; and each cell's item "unused", unless the paths must `fill` the grid."""
+    order = {label: k for k, label in enumerate(_pairs(board))}
+    labels = clue_array(board.rows, board.cols, {cell: order[label] for cell, label in board.clues.items()}).ravel()
+    bits = max(len(order) - 1, 0).bit_length()
+    lattice = Lattice(board.rows, board.cols)
+    builder, free = lattice.builder, labels < 0
+    digits = builder.secondary("d", (len(labels), bits))
+    unused = builder.secondary("u", labels.shape, where=free & (not fill))
+    cells = np.column_stack([lattice.around(lattice.points, SPOKES), unused, digits])
+
+    lattice.stamp(cells[free], [*([*edges, 0, *[SKIP] * bits] for edges in _VISITS), [0, 0, 0, 0, 1, *[0] * bits]])
+    ways = [[*edges, 0, *(k >> bit & 1 for bit in range(bits))] for k in range(len(order)) for edges in _ENDS]
+    if ways:
+        lattice.stamp(cells[~free], ways, labels[~free, None] == np.arange(len(ways)) // len(_ENDS))
+
+    links = builder.primary("l", (len(lattice.edges), bits))
+    first, second = digits[lattice.numbers.T]
+    places = np.stack([links, np.broadcast_to(lattice.edges[:, None], links.shape), first, second], axis=2)
+    lattice.stamp(places.reshape(-1, 4), _LINKS)
+    return lattice, unused.reshape(board.rows, board.cols)
+
+
+def _tidy(board: Board[int], spare: int | None) -> Encoding:
+    """Only answers whose paths are pulled taut and pushed upwards, as any answer can be.
+
+    `spare` also limits the unused cells of each chessboard colour, beyond those that the colours' balance demands.
+    """
+    dark = np.indices((board.rows, board.cols)).sum(axis=0) % 2 == 0
+    ends = sum(1 if dark[cell] else -1 for cell in board.clues)
+    excess = board.rows * board.cols % 2 - ends // 2  # of dark unused cells over light ones
+    fill = spare == 0 == excess
+    lattice, unused = _lay_out(board, fill)
+    lattice.put(unused)
+    faces = lattice.face_items(np.ones((board.rows - 1, board.cols - 1), bool))
+    lattice.stamp(lattice.around(faces, (*SPOKES, (-1, -1), (-1, 1)), shift=1), _TIDY_FACES)
+    if spare is not None and not fill:
+        builder, free = lattice.builder, unused >= 0
+        limits = builder.primary("spare", (2,), bounds=(0, [spare + max(-excess, 0) or 1, spare + max(excess, 0) or 1]))
+        tallies = builder.primary("t", unused.shape, where=free)
+        places = np.column_stack([tallies[free], unused[free], limits[dark[free] * 1]])
+        lattice.stamp(places, [[0, SKIP], [1, builder.PLAIN]])
+    return lattice.encoding(NoCycle)
+
+
+class Numberlink(Kind[Board[int]]):
+    name = "numberlink"
+    rules = "Join each pair of equal numbers by a path; paths do not meet, and cells may stay unused."
+    example = "https://puzz.link/p?numlin/6/6/1k2i4g1h3p2g4k3g"
+    formats = (
+        Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
+        Format("grid", _read_grid, write=Board.grid_text),
+    )
+
+    def encode(self, puzzle: Board[int]) -> Encoding:
+        lattice, _ = _lay_out(puzzle)
+        return lattice.encoding(NoCycle)
+
+    def attempts(self, puzzle: Board[int], seed: int | None) -> Iterator[Encoding]:
+        """Published puzzles use every cell, or nearly, and knowing that makes the search far shorter."""
+        for spare in 0, 2, 6:
+            yield replace(_tidy(puzzle, spare), max_nodes=_NODES_A_CELL * puzzle.rows * puzzle.cols)
+        yield replace(_tidy(puzzle, None), decisive=True)
+
+    def verify(self, puzzle: Board[int], answer: Any) -> None:
+        joined = neighbours(answer_edges(answer, puzzle.rows, puzzle.cols))
+        used: set[Cell] = set()
+        for cell, label in puzzle.clues.items():
+            if len(joined.get(cell, ())) != 1:
+                what = "a path runs through" if cell in joined else "no path leaves"
+                raise WrongAnswer(f"{what} the {label} at {at(*cell)}")
+            path = follow(joined, cell)
+            if puzzle.clues.get(path[-1]) != label:
+                raise WrongAnswer(f"the path from the {label} at {at(*cell)} ends at {at(*path[-1])}, not at a {label}")
+            used.update(path)
+        if stray := joined.keys() - used:
+            raise WrongAnswer(f"the line at {at(*min(stray))} joins no numbers")
+
+    def draw(self, puzzle: Board[int], answer: Any | None) -> Picture:
+        picture = Picture(puzzle.rows, puzzle.cols)
+        for cell, label in puzzle.clues.items():
+            picture.circle(*cell)
+            picture.write(*cell, label, given=True)
+        if answer:
+            joined = neighbours((tuple(a), tuple(b)) for a, b in answer)
+            for colour, (start, _) in enumerate(_pairs(puzzle).values()):
+                path = follow(joined, start)
+                for k in range(1, len(path)):
+                    picture.line(path[k - 1], path[k], colour)
+        return picture
+
+    def clues(self, puzzle: Board[int]) -> list[Clue]:
+        return [Clue(f"the {label}s at {at(*a)} and {at(*b)}", a) for label, (a, b) in _pairs(puzzle).items()]
+
+    def keep(self, puzzle: Board[int], cells: Iterable[Cell]) -> Board[int]:
+        pairs = _pairs(puzzle)
+        return puzzle.only(end for cell in cells for end in pairs[puzzle.clues[cell]])
+
+
+KIND = Numberlink()

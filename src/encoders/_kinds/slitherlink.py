@@ -1,0 +1,131 @@
+"""Slitherlink: draw one loop along the grid's lines. A number says how many sides of its cell the loop uses.
+
+Items: a primary one for each lattice point and for each number; a secondary one for each edge, coloured 1 if it is on.
+Options: for a point, each way to have none or two of its edges on; for a number, each way to have that many sides on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from ..kit import (
+    EMPTY,
+    Clue,
+    Encoding,
+    Format,
+    Picture,
+    Setter,
+    WrongAnswer,
+    answer_edges,
+    at,
+    number,
+    puzzlink,
+    read_grid,
+    tatham,
+)
+from ._board import Board, Cell, read_game_id, single_loop, with_lines
+from ._lattice import PASSING, SPOKES, Ints, Lattice, clue_array, switch, with_degree
+from ._random_loop import Region
+
+_SIDES = with_degree(0, 1, 2, 3, 4)
+_SIDES_ON = _SIDES.sum(axis=1)
+
+
+def _read_grid(text: str) -> Board[int]:
+    return Board.of(
+        read_grid(text).cells(lambda token: None if token in EMPTY or token == "?" else number(token, 0, 4))
+    )
+
+
+def _read_url(text: str) -> Board[int]:
+    link = puzzlink.read(text, "slither", "slitherlink")
+    count = link.rows * link.cols
+    cells: list[int | None] = []
+    while len(cells) < count and link.more():
+        if link.body[link.place] == ".":
+            link.take()
+            cells.append(None)
+        elif (code := link.digit(36)) == 15:
+            raise link.error()
+        else:
+            cells += [code % 5, *[None] * (code // 5)] if code < 15 else [None] * (code - 15)
+    return Board.of(link.table(cells + [None] * count))
+
+
+def _write_url(board: Board[int]) -> str:
+    cells, k = board.cells(), 0
+    tokens: list[str | None] = []
+    while k < len(cells):
+        clue = cells[k]
+        blanks = (
+            0 if clue is None else next((n for n in (0, 1) if any(c is not None for c in cells[k + 1 : k + n + 2])), 2)
+        )
+        tokens.append(None if clue is None else puzzlink.DIGITS[clue + 5 * blanks])
+        k += 1 + blanks
+    return puzzlink.write("slither", board.rows, board.cols, puzzlink.write_runs(tokens))
+
+
+def _read_game_id(text: str) -> Board[int]:
+    return read_game_id(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
+
+
+def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints]:
+    """The lattice with its points' options; each number's item and sides; and which of `_SIDES` it allows."""
+    lattice = Lattice(board.rows + 1, board.cols + 1)
+    lattice.stamp(lattice.around(lattice.points, SPOKES), PASSING)
+    numbers = clue_array(board.rows, board.cols, board.clues)
+    places = lattice.around(lattice.face_items(numbers >= 0), SPOKES, shift=1)
+    return lattice, places, numbers[numbers >= 0][:, None] == _SIDES_ON
+
+
+class Slitherlink(Setter[Board[int]]):
+    name = "slitherlink"
+    rules = "Draw one loop along the grid's lines; a number says how many sides of its cell the loop uses."
+    example = "https://puzz.link/p?slither/7/7/g2222d3chcicg31c0cdbdg76b"
+    formats = (
+        Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
+        Format("tatham", _read_game_id, tatham.recognise, one_line=True),
+        Format("grid", _read_grid, write=Board.grid_text),
+        Format("knuth", _read_grid),
+    )
+
+    def encode(self, puzzle: Board[int]) -> Encoding:
+        lattice, places, agrees = _lay_out(puzzle)
+        lattice.stamp(places, _SIDES, agrees)
+        if not any(puzzle.clues.values()):
+            lattice.demand_an_edge()
+        return lattice.encoding()
+
+    def verify(self, puzzle: Board[int], answer: Any) -> None:
+        edges = answer_edges(answer, puzzle.rows + 1, puzzle.cols + 1)
+        single_loop(edges)
+        for (r, c), clue in puzzle.clues.items():
+            nw, ne, sw, se = (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
+            used = len(edges & {(nw, ne), (nw, sw), (ne, se), (sw, se)})
+            if used != clue:
+                raise WrongAnswer(f"the loop uses {used} of the sides of the {clue} at {at(r, c)}")
+
+    def draw(self, puzzle: Board[int], answer: Any | None) -> Picture:
+        picture = Picture(puzzle.rows, puzzle.cols, "dots")
+        for cell, clue in puzzle.clues.items():
+            picture.write(*cell, clue, given=True)
+        return with_lines(picture, answer)
+
+    def switches(self, puzzle: Board[int]) -> tuple[Encoding, list[Clue]]:
+        lattice, places, agrees = _lay_out(puzzle)
+        cells = sorted(puzzle.clues)
+        names = (f"the {puzzle.clues[cell]} at {at(*cell)}" for cell in cells)
+        clues = switch(names, cells, lattice.stamp(places, _SIDES), agrees)
+        return lattice.encoding(), clues
+
+    def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Board[int]:
+        region = Region(rows, cols, random).grow(winding=0.6)
+        return Board.of([[region.sides(region.place(r, c)) for c in range(cols)] for r in range(rows)])
+
+    def keep(self, puzzle: Board[int], cells: Iterable[Cell]) -> Board[int]:
+        return puzzle.only(cells)
+
+
+KIND = Slitherlink()
