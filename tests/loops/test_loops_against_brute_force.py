@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 import pytest
 from hypothesis import given, settings
@@ -143,7 +143,7 @@ def test_numberlink(size, data, engine):
     partial, wrong = [()], []
     for choices in routes:
         wrong += [edges(*paths) for paths in partial[:5]]
-        partial = [(*paths, new) for paths in partial for new in choices if not set(new) & set(sum(paths, []))]
+        partial = [(*paths, new) for paths in partial for new in choices if set(new).isdisjoint(chain(*paths))]
     clues = {cell: 7 * k + 1 for k, pair in enumerate(pairs) for cell in pair}
     compare("numberlink", (*size, clues), engine, [edges(*paths) for paths in partial], wrong)
 

@@ -35,7 +35,6 @@ from ..kit import (
 from ._board import Board, Cell, follow, neighbours
 from ._lattice import SKIP, SPOKES, Ints, Lattice, clue_array, with_degree
 
-
 _ENDS, _VISITS = with_degree(1).tolist(), with_degree(2).tolist()
 _LINKS = np.array([[on, a, b] for on, a, b in product((0, 1), repeat=3) if a == b or not on])
 # A face's sides, and whether its top left and top right cells are unused. Three sides are a U-turn, which can be cut
