@@ -1,0 +1,1 @@
+"""Reading, deduction and pictures for the tile jigsaw."""
