@@ -1,0 +1,50 @@
+"""The likeliest words for each line of a pattern, by belief propagation between the lines that cross."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .words import Lexicon
+
+KEPT = (20000, 8000, 4000, 2000, 1000, 300)  # words a line after each sweep
+NOISE = 0.5  # how much a cell may favour a bigram at random, so that one pattern gives many rankings
+
+
+def likeliest(lexicon: Lexicon, lines: Sequence[NDArray[np.intp]], rows: int, random: Random) -> list[NDArray[np.intp]]:
+    """For each line, given as its filled cells with the rows first, the numbers of its best words, best first.
+
+    A line tells each of its cells how much weight its words give to each bigram there, and a word weighs the product
+    of what the crossing lines say of its bigrams. Only exactly rounded arithmetic is used, so that the ranking does
+    not depend on the processor.
+    """
+    bigrams = len(lexicon.bigrams)
+    said = np.zeros((2, max(line.max() for line in lines) + 1, bigrams))  # [by a column?, cell, bigram]
+    liking = 1 + NOISE / 256 * np.frombuffer(random.randbytes(said[0].size), np.uint8).reshape(said[0].shape)
+    for i, line in enumerate(lines):
+        said[int(i >= rows), line] = lexicon.frequencies[len(line)]
+    spellings = [lexicon.spellings[len(line)] for line in lines]
+    words = [np.arange(spelling.shape[1]) for spelling in spellings]
+    for kept in KEPT:
+        for i, line in enumerate(lines):
+            heard = said[int(i < rows), line] * liking[line]
+            weights = heard[0].take(spellings[i][0])
+            for position in range(1, len(line)):
+                weights *= heard[position].take(spellings[i][position])
+            best = _heaviest(weights, kept)
+            if kept == KEPT[-1]:
+                best = best[np.argsort(-weights[best], kind="stable")]
+            words[i], spellings[i], weights = words[i][best], spellings[i].take(best, axis=1), weights[best]
+            message = np.array([np.bincount(column, weights, bigrams) for column in spellings[i]], float)
+            np.divide(message, heard, out=message, where=heard > 0)  # do not echo what the cell said itself
+            said[int(i >= rows), line] = message / message.max(axis=1, keepdims=True).clip(1e-300)
+    return words
+
+
+def _heaviest(weights: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """Where the weights are above zero and among the `count` largest, ties included."""
+    least = np.partition(weights, -count)[-count] if len(weights) > count else 0
+    return np.flatnonzero(weights >= least if least else weights)

@@ -1,0 +1,93 @@
+"""A dictionary, read from its file and indexed as arrays of numbered bigrams."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx_core import InputError
+from dlx_core.files import open_input
+
+from ...kit import decode_text
+
+SYSTEM_DICTIONARY = "/usr/share/dict/words"
+MAX_BYTES = 64 << 20
+MAX_LETTERS = 250  # in the alphabet
+
+
+def read_words(dictionary: str | os.PathLike[str] | Iterable[str] | None) -> list[str]:
+    """The different lower-case words of a file, or of a collection, in their order."""
+    if dictionary is None:
+        dictionary = SYSTEM_DICTIONARY
+        if not os.path.exists(dictionary):
+            raise InputError(
+                "there is no word list here; give one, a word a line, with --dictionary FILE, "
+                "or install one (on Debian and Ubuntu, the package wamerican or miscfiles)",
+                dictionary,
+            )
+    file = os.fspath(dictionary) if isinstance(dictionary, str | os.PathLike) else None
+    entries = _entries(file) if file is not None else _composed("\n".join(dictionary)).split("\n")  # type: ignore[arg-type]
+    words = list(dict.fromkeys(filter(str.isalpha, filter(str.islower, entries))))
+    if not words:
+        raise InputError("the dictionary has no lower-case words; it should have one word a line", file)
+    return words
+
+
+def _composed(text: str) -> str:
+    """The text with each accented letter as one character."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def _entries(file: str) -> list[str]:
+    """The first column of each line: a list may give a score or a count after each word."""
+    with open_input(file) as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"a dictionary may have at most {MAX_BYTES >> 20} MB", file)
+    try:
+        text = _composed(decode_text(data))
+    except InputError as error:
+        raise InputError(error.cause, file, error.line) from None
+    if not any(mark in text for mark in ' \t,;"'):
+        return text.split("\n")
+    return re.findall(r'^[ \t"]*([^\s,;"]+)"?(?: +[0-9][0-9.]*)? *(?:[\t,;].*)?$', text, re.MULTILINE)
+
+
+class Lexicon:
+    """The words that fill a given number of cells, as text and as rows of bigram numbers."""
+
+    def __init__(self, words: Iterable[str], lengths: Iterable[int]) -> None:
+        by_letters: dict[int, list[str]] = {2 * length: [] for length in lengths}
+        for word in words:
+            if len(word) in by_letters:
+                by_letters[len(word)].append(word)
+        self.words = {letters // 2: found for letters, found in by_letters.items() if found}
+
+        text = "".join("".join(found) for found in self.words.values())
+        alphabet, letters = _renumber(np.frombuffer(text.encode("utf-32-le"), "<u4"))
+        if len(alphabet) > MAX_LETTERS:
+            raise InputError(f"the dictionary has {len(alphabet)} different letters; the limit is {MAX_LETTERS}")
+        pairs, numbers = _renumber(letters[::2] * len(alphabet) + letters[1::2])
+        self.bigrams = [chr(alphabet[pair // len(alphabet)]) + chr(alphabet[pair % len(alphabet)]) for pair in pairs]
+
+        self.spellings: dict[int, NDArray[np.intp]] = {}  # length -> [position, word]
+        start = 0
+        for length, found in self.words.items():
+            end = start + length * len(found)
+            self.spellings[length] = np.ascontiguousarray(numbers[start:end].reshape(-1, length).T)
+            start = end
+        self.frequencies = {  # length -> [position, bigram] -> the words that have it there
+            length: np.array([np.bincount(column, minlength=len(self.bigrams)) for column in spelling])
+            for length, spelling in self.spellings.items()
+        }
+
+
+def _renumber(values: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The distinct values, and each value's place among them: `np.unique` for small numbers, without sorting."""
+    present = np.bincount(values) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
