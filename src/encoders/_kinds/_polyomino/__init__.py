@@ -1,0 +1,1 @@
+"""Geometry, formats and symmetry of polyomino puzzles."""

@@ -1,0 +1,92 @@
+"""The input of Knuth's POLYOMINO-DLX: a line of the board's cells, then a line for each piece."""
+
+from __future__ import annotations
+
+import re
+import reprlib
+from dataclasses import replace
+from itertools import product
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from dlx_core import InputError
+
+from .shapes import MAX_CELLS, MAX_PIECES, Cell, Piece, Puzzle, Shape
+
+_DIGITS = digits + ascii_lowercase + ascii_uppercase
+_COORDINATE = r"([0-9a-zA-Z]|\[(?:[0-9a-zA-Z](?:-[0-9a-zA-Z])?)+\])"
+_CELLS = re.compile(_COORDINATE * 2 + r"([^\[\]|:]{0,6})")
+_PIECE = re.compile(r"(?:(?:([0-9]{1,9}):)?([0-9]{1,9})\|)?([^|:]{1,16})")
+_START = re.compile(r"\[[0-9a-zA-Z-]+\]|[0-9][0-9a-zA-Z\[]|[a-zA-Z][0-9\[]")
+_PROSE = re.compile(r"[^\W\d_]{3}")
+_MAX_SUFFIXES = 10
+
+
+def _lines(text: str) -> list[tuple[int, list[str]]]:
+    """The words of each line, without comments, and without a title above the board."""
+    lines = [(n, re.findall(r'[^\s,;"]+', line)) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, words) for n, words in lines if words and not words[0].startswith("|")]
+    titles = (any(_PROSE.match(word) for word in words) for _, words in lines)
+    return lines[next((k for k, title in enumerate(titles) if not title), 0) :]
+
+
+def is_knuth(text: str) -> bool:
+    """Whether the text starts with cells, and has neither keywords nor drawings."""
+    head = text[:100_000]
+    lines = _lines(head)
+    ours = re.search(r'^[ \t,;"]*(board\b|[#.][#.| \t,;"]*$)|^\s*[0-9]+x[0-9]', head, re.IGNORECASE | re.MULTILINE)
+    return bool(lines and _START.match(lines[0][1][0]) and not ours)
+
+
+def read_knuth(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
+    if pieces is not None:
+        raise InputError("Knuth's format lists its own pieces, so --pieces cannot be used with it")
+    if len(text) > 20 * MAX_CELLS:
+        raise InputError(f"a board and its pieces may take at most {20 * MAX_CELLS} characters")
+    lines = _lines(text)
+    if len(lines) < 2:
+        raise InputError("expected a line of the board's cells, then a line for each piece", line=1)
+    board, cells = _shape(*lines[0]), 0
+    found: dict[str, Piece] = {}
+    for n, (head, *words) in lines[1:]:
+        if not (match := _PIECE.fullmatch(head)):
+            raise InputError(f"expected a piece's name, such as L, 2|L or 0:2|L, not {reprlib.repr(head)}", line=n)
+        name, most = match[3], int(match[2] or 1)
+        fewest = int(match[1] or most)
+        if not max(fewest, 1) <= most:
+            raise InputError(f"the piece {name} cannot be used from {fewest} to {most} times", line=n)
+        piece = found.get(name, Piece(name, (), fewest, most))
+        if (piece.fewest, piece.most) != (fewest, most):
+            raise InputError(f"the piece {name} had another multiplicity on an earlier line", line=n)
+        found[name] = replace(piece, shapes=(*piece.shapes, _shape(n, words)))
+        cells += len(found[name].shapes[-1])
+        if len(found) > MAX_PIECES or cells > MAX_CELLS:
+            raise InputError(f"a puzzle has at most {MAX_PIECES} pieces, of {MAX_CELLS} cells in all", line=n)
+    return Puzzle(board, tuple(found.values()), False, up_to_symmetry)
+
+
+def _shape(line: int, words: list[str]) -> Shape:
+    cells: set[Cell] = set()
+    suffixes = set()
+    for word in dict.fromkeys(words):
+        if not (match := _CELLS.fullmatch(word)):
+            raise InputError(
+                f"expected two coordinates and perhaps a suffix, such as 3a or [0-5][0-9], not {reprlib.repr(word)}",
+                line=line,
+            )
+        suffixes.add(match[3])
+        if len(suffixes - {""}) > _MAX_SUFFIXES:
+            raise InputError(f"a line has at most {_MAX_SUFFIXES} different suffixes", line=line)
+        cells.update(product([0], _values(line, match[1]), _values(line, match[2]), [match[3]]))
+    if "" not in suffixes:
+        raise InputError("expected at least one cell of just two coordinates", line=line)
+    return tuple(sorted(cells))
+
+
+def _values(line: int, coordinate: str) -> set[int]:
+    values: set[int] = set()
+    for first, last in re.findall(r"(\w)(?:-(\w))?", coordinate):
+        low, high = _DIGITS.index(first), _DIGITS.index(last or first)
+        if high < low:
+            raise InputError(f"the range {first}-{last} goes downwards", line=line)
+        values.update(range(low, high + 1))
+    return values

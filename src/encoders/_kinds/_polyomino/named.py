@@ -1,0 +1,53 @@
+"""The pieces and sets that can be asked for by name."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from .shapes import PLANE, SPACE, Shape, drawn, orientations
+
+# A slash ends a row, and a bar a layer.
+_DRAWN = {
+    "monomino": "I1=#",
+    "domino": "I2=##",
+    "tromino": "I3=### L3=#./##",
+    "tetromino": "I4=#### L4=#./#./## O4=##/## S4=.##/##. T4=###/.#.",
+    "pentomino": "F=.##/##./.#. I=##### L=#./#./#./## N=##../.### P=##/##/#. T=###/.#./.#. "
+    "U=#.#/### V=#../#../### W=#../##./.## X=.#./###/.#. Y=..#./#### Z=##./.#./.##",
+    "soma": "1=#./## 2=#../### 3=.#./### 4=##./.## 5=#./##|#./.. 6=#./##|../.# 7=#./##|../#.",
+}
+_GROWN = {"hexomino": ("H", 6, False), "tetracube": ("C", 4, True), "pentacube": ("Q", 5, True)}
+_STEPS = [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0), (1, 0, 0), (-1, 0, 0)]
+
+SETS = [name + {"o": "es", "e": "s", "a": ""}[name[-1]] for name in (*_DRAWN, *_GROWN)]
+
+
+def named(word: str) -> dict[str, Shape] | None:
+    """The pieces of a set, such as `pentominoes`, or one of them, such as `Y`. None if the word names nothing."""
+    for name in (*_DRAWN, *_GROWN):
+        if word.lower() in (name, name + "s", name + "es"):
+            return _set(name)
+    piece = word.upper()
+    for name in (*_DRAWN, *(name for name, (letter, _, _) in _GROWN.items() if piece.startswith(letter))):
+        if name != "soma" and piece in _set(name):
+            return {piece: _set(name)[piece]}
+    return None
+
+
+@cache
+def _set(name: str) -> dict[str, Shape]:
+    if name in _DRAWN:
+        entries = (entry.split("=") for entry in _DRAWN[name].split())
+        return {piece: drawn(*(layer.split("/") for layer in text.split("|"))) for piece, text in entries}
+    letter, size, solid = _GROWN[name]
+    shapes = {drawn(["#"])}
+    for _ in range(size - 1):
+        larger = {
+            (*shape, cell)
+            for shape in shapes
+            for z, y, x, _ in shape
+            for dz, dy, dx in _STEPS[: 6 if solid else 4]
+            if (cell := (z + dz, y + dy, x + dx, "")) not in shape
+        }
+        shapes = {orientations([shape], SPACE if solid else PLANE, mirrors=not solid)[0] for shape in larger}
+    return {f"{letter}{k}": shape for k, shape in enumerate(sorted(shapes), 1)}

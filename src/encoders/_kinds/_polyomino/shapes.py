@@ -1,0 +1,85 @@
+"""Boards, pieces, and the motions of the square and cubic lattices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations, permutations, product
+from math import prod
+from typing import NamedTuple
+
+MAX_CELLS = 100_000  # in the box round a board or a piece
+MAX_PIECES = 5_000
+
+Cell = tuple[int, int, int, str]  # layer, row, column, and Knuth's suffix: a cell that has one may stay uncovered
+Shape = tuple[Cell, ...]  # sorted
+
+
+class Motion(NamedTuple):
+    """A turn or a reflection: coordinate i of the image is signs[i] times coordinate axes[i]."""
+
+    axes: tuple[int, ...]
+    signs: tuple[int, ...]
+
+    @property
+    def reflects(self) -> bool:
+        return prod(self.signs) * (-1) ** sum(a > b for a, b in combinations(self.axes, 2)) < 0
+
+    def __call__(self, cells: Iterable[Cell]) -> list[Cell]:
+        """The cells' images, in the same order, pushed against the origin."""
+        (i, j, k), (a, b, c) = self
+        moved: list[Cell] = [(a * cell[i], b * cell[j], c * cell[k], cell[3]) for cell in cells]  # type: ignore[misc]
+        front, top, left = (min(axis) for axis in list(zip(*moved))[:3])
+        return [(z - front, y - top, x - left, suffix) for z, y, x, suffix in moved]
+
+
+SPACE = [Motion(axes, signs) for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)]
+PLANE = [motion for motion in SPACE if motion.axes[0] == 0 and motion.signs[0] == 1]
+STAY, MIRROR = PLANE[:2]
+
+
+@dataclass(frozen=True)
+class Piece:
+    name: str
+    shapes: tuple[Shape, ...]  # it takes any one of them
+    fewest: int = 1
+    most: int | None = 1  # None for any number
+    mirrors: bool = True  # it may be replaced by its mirror image
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    board: Shape
+    pieces: tuple[Piece, ...]
+    solid: bool
+    up_to_symmetry: bool = False
+
+    @property
+    def motions(self) -> list[Motion]:
+        return SPACE if self.solid else PLANE
+
+    @property
+    def box(self) -> tuple[int, ...]:
+        """The layers, rows and columns from the origin to the far end of the board."""
+        return tuple(max(axis) + 1 for axis in list(zip(*self.board))[:3])
+
+    def place(self, cell: Cell) -> list[int | str]:
+        """A cell as an answer gives it."""
+        return list(cell[not self.solid : 4 if cell[3] else 3])
+
+
+def orientations(shapes: Iterable[Shape], motions: Iterable[Motion], mirrors: bool) -> tuple[Shape, ...]:
+    """The different ways in which shapes can lie, sorted."""
+    allowed = [motion for motion in motions if mirrors or not motion.reflects]
+    return tuple(sorted({tuple(sorted(motion(shape))) for shape in shapes for motion in allowed}))
+
+
+def drawn(*layers: Iterable[str]) -> Shape:
+    """The `#` cells of layers of rows."""
+    return tuple(
+        (z, y, x, "")
+        for z, layer in enumerate(layers)
+        for y, row in enumerate(layer)
+        for x, mark in enumerate(row)
+        if mark == "#"
+    )
