@@ -18,6 +18,9 @@ VARIANTS = {
     **{f"links-{kernel}": ("links", Settings(kernel=kernel)) for kernel in (*KERNELS, "off")},
     "links-tiny-slices": ("links", Settings(slice=1)),
     "links-off-tiny-slices": ("links", Settings(kernel="off", slice=1)),
+    "learn": ("learn", Settings()),
+    "learn-no-tables": ("learn", Settings(tables=False)),
+    "learn-restless": ("learn", Settings(restart_conflicts=1, first_reduction=1, slice=1)),
     "auto": ("auto", Settings()),
 }
 
@@ -91,7 +94,7 @@ def test_kernels_agree_on_order_and_work(make):
     assert len(set(plain)) == len(plain) and all(map(problem.verify, plain[::50]))
 
 
-@pytest.mark.parametrize("engine", ["links", "auto"])
+@pytest.mark.parametrize("engine", ["links", "learn", "auto"])
 @pytest.mark.parametrize(
     ("make", "count"),
     [

@@ -14,7 +14,7 @@ class Settings(NamedTuple):
     restart_conflicts: int = 50  # learn: the unit of the restart schedule
     first_reduction: int = 2000  # learn: conflicts before learned clauses are first thinned out
     tables: bool = True  # learn: compile suitable items into table constraints
-    audit: bool = False  # learn: record every learned clause, for Learn.violated_by
+    audit: bool = False  # learn: record every learned clause, for Learn.audit
 
     def kernel_number(self) -> int | None:
         name = self.kernel or os.environ.get("DLX_KERNEL") or KERNELS[-1]

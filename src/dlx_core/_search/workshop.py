@@ -35,7 +35,7 @@ class Workshop:
     def take(self, name: str, seed: int | None) -> Engine:
         old_seed, engine = self._idle.pop(name, (None, None))
         if name == "learn":  # a seed only stirs its heuristics, so what it has learned is kept
-            from dlx_core._search.learn import Learn
+            from dlx_core._search.learning.search import Learn
 
             engine = engine or Learn(self.model, self.rules, self.settings)
             assert isinstance(engine, Learn)
