@@ -13,11 +13,13 @@ from dlx_core.constraints.hook import Propagator
 
 if TYPE_CHECKING:
     from dlx_core._builder import Builder
+    from dlx_core._search.estimation import Estimate
 
 __all__ = [
     "Builder",
     "Coloured",
     "Constraint",
+    "Estimate",
     "GaveUp",
     "InputError",
     "NoCycle",
@@ -35,4 +37,8 @@ def __getattr__(name: str) -> Any:
         from dlx_core._builder import Builder
 
         return Builder
+    if name == "Estimate":
+        from dlx_core._search.estimation import Estimate
+
+        return Estimate
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

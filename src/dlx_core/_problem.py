@@ -151,6 +151,12 @@ class Problem(Questions):
         with open_output(file) as stream:
             writing.write(text, stream)
 
+    def write_cnf(self, file: File) -> None:
+        """Writes DIMACS CNF with one model a solution; variable k + 1 is option k. Constraints are refused."""
+        from dlx_core._format import cnf
+
+        cnf.write(self, file)
+
     @property
     def options(self) -> Sequence[tuple[Hashable, ...]]:
         """Each option's items and Coloured entries, in the order given."""
@@ -225,6 +231,9 @@ class Problem(Questions):
 
     def _workshop(self) -> Workshop:
         return Workshop(self._model, self._rules, _DEFAULTS)
+
+    def _subject(self) -> Problem:
+        return self
 
     def _true_facts(self, solution: Sequence[int]) -> Iterator[tuple[Constraint, frozenset[int]]]:
         if self._rules:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Hashable, Iterable
 from operator import index
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp
 from dlx_core._search import enumeration
 from dlx_core._search.run import UNLIMITED, Run
 from dlx_core._search.workshop import Workshop
+
+if TYPE_CHECKING:
+    from dlx_core._problem import Problem
+    from dlx_core._search.estimation import Estimate
 
 
 class Questions:
@@ -26,6 +30,9 @@ class Questions:
     """
 
     def _workshop(self) -> Workshop:
+        raise NotImplementedError
+
+    def _subject(self) -> Problem:
         raise NotImplementedError
 
     def solutions(self, limit: int | None = None, **keywords: Any) -> Generator[Solution, None, None]:
@@ -48,6 +55,40 @@ class Questions:
         """The exact number of solutions."""
         with Run(self._workshop(), **keywords) as run:
             return enumeration.count(run)
+
+    def estimate(self, probes: int | None = None, **keywords: Any) -> Estimate:
+        """The nodes, solutions and seconds of counting by links, from random probes: by default, a second's worth."""
+        from dlx_core._search.estimation import estimate
+
+        if probes is not None and index(probes) < 2:
+            raise ValueError("an estimate needs at least 2 probes")
+        with self._local_run("estimate", keywords) as run:
+            return estimate(run, probes and min(probes, UNLIMITED))
+
+    def explain(self, among: Iterable[Hashable] | None = None, **keywords: Any) -> list[Hashable] | None:
+        """A minimal list of primary items that cannot be covered together, or None if there is a solution.
+
+        The other items of `among` (by default, of all) may stay uncovered. Every other rule remains in force.
+        """
+        from dlx_core._search.explanation import explain
+
+        primary = self._subject().primary
+        items = list(range(len(primary)))
+        if among is not None:
+            numbers = {item: x for x, item in enumerate(primary)}
+            try:
+                items = sorted({numbers[item] for item in among})
+            except KeyError as error:
+                raise ValueError(f"among= has {error.args[0]!r}, which is not a primary item") from None
+        with self._local_run("explain", keywords) as run:
+            needed = explain(run, items)
+        return None if needed is None else [primary[x] for x in needed]
+
+    def _local_run(self, question: str, keywords: dict[str, Any]) -> Run:
+        for keyword in "cluster", "checkpoint":
+            if keywords.get(keyword) is not None:
+                raise ValueError(f"{question} cannot use a {keyword}")
+        return Run(self._workshop(), **keywords)
 
     def _at_most(self, limit: int, keywords: dict[str, Any]) -> list[Solution]:
         found: list[Solution] = []

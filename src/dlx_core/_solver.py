@@ -17,3 +17,6 @@ class Solver(Questions):
 
     def _workshop(self) -> Workshop:
         return self._kept
+
+    def _subject(self) -> Problem:
+        return self.problem

@@ -49,6 +49,10 @@ class Workshop:
             self._idle[name] = seed, engine
 
     def build(self, name: str, seed: int | None) -> Engine:
+        if name == "probes":
+            from dlx_core._search.probes import Probes
+
+            return Probes(self.model, self.rules, seed)
         return Links(self.model, self.rules, self.order(seed), self.settings.kernel_number())
 
     def order(self, seed: int | None) -> list[int] | None:

@@ -1,0 +1,3 @@
+from dlx_core._model import Model
+
+def switchable(model: Model, items: list[int]) -> tuple[Model, list[range]]: ...
