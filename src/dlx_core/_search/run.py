@@ -54,6 +54,7 @@ class Run:
         self.jobs, self.cluster, self.checkpoint, self.checkpoint_every = jobs, cluster, checkpoint, checkpoint_every
         self.stats, self.progress = stats or Stats(), progress
         self.reports = stats is not None or progress is not None  # someone will read the costlier statistics
+        self.slice = workshop.settings.slice  # a schedule may shorten it
         self.engines: dict[str, Engine] = {}
 
     def __enter__(self) -> Run:
@@ -80,7 +81,7 @@ class Run:
         """Runs one slice, which stops after that many solutions, and says whether the engine has finished."""
         stats, before = self.stats, engine.nodes
         try:
-            return engine.advance(self.workshop.settings.slice, self.max_nodes - stats.nodes, solutions, keep)
+            return engine.advance(self.slice, self.max_nodes - stats.nodes, solutions, keep)
         finally:  # Ctrl-C arrives just as the slice ends
             stats.nodes += engine.nodes - before
             stats.seconds = perf_counter() - self.started
