@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import encoders
 
 STEPS = {"n": (-1, 0), "e": (0, 1), "s": (1, 0), "w": (0, -1)}
-ENGINES = st.sampled_from(["auto", "links"])
+ENGINES = st.sampled_from(["auto", "links", "learn"])
 
 
 def walks(path, rows, cols):

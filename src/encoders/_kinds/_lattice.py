@@ -130,7 +130,7 @@ class Lattice:
         names = _PointNames(self.rows, self.cols, _Namer(self.short))
         facts = self.builder.facts(self.edges, 1)
         problem = self.builder.build(constraints=[constraint.from_arrays(facts, self.numbers, vertices=names)])
-        return Encoding(problem, self.lines)
+        return Encoding(problem, self.lines, engine="learn")
 
     def lines(self, solution: Sequence[int]) -> list[list[list[int]]]:
         """The edges that are on, sorted."""
