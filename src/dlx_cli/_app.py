@@ -1,0 +1,113 @@
+"""Builds the Typer application. Only the command that was asked for is imported, so that it starts quickly."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import is_dataclass
+from importlib import import_module
+from inspect import Parameter, Signature, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dlx_core import InputError
+
+from ._flags import KindFlags
+from ._status import one_line_errors
+
+COMMANDS = {  # the module that holds the function of each name
+    "solve": "_solve",
+    "puzzle": "_puzzle",
+    "encode": "_encode",
+    "decode": "_decode",
+    "check": "_check",
+    "generate": "_generate",
+    "estimate": "_analyse",
+    "explain": "_analyse",
+    "export": "_analyse",
+    "kinds": "_kinds",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            print("dlx", version("dlx-core"))
+        except PackageNotFoundError:
+            print("dlx (not installed)")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Exact cover with colours, bounds, costs and loops, and the puzzles built on it.
+
+    Exit status: 0 answered; 1 no solution, not unique or a wrong answer; 2 bad input; 3 gave up; 130 interrupted.
+    """
+
+
+def _kind_parameters(words: list[str]) -> list[Parameter]:
+    """The flags of the kind that the command line names. All default to None, and the kind fills in the rest."""
+    import encoders
+
+    names = words[:1] if words and not words[0].startswith("-") else [word for word in words if word[:1].isalpha()]
+    parameters = {}
+    for name in names:
+        with suppress(InputError):  # the command will say so, if this word was meant as the kind
+            for flag in encoders.kind(name).flags:
+                shown = "" if flag.default is None or flag.type is bool else f"  [default: {flag.default}]"
+                metavar = flag.metavar or {Path: "FILE", int: "N"}.get(flag.type)
+                option = typer.Option(f"--{flag.name.replace('_', '-')}", help=flag.help + shown, metavar=metavar)
+                annotation: Any = Annotated[flag.type | None, option]
+                parameters[flag.name] = Parameter(
+                    flag.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+                )
+    return list(parameters.values())
+
+
+def _command(function: Callable[..., None], words: list[str]) -> Callable[..., None]:
+    """The function as Typer needs it: a dataclass parameter is spread into its fields, and KindFlags likewise."""
+    parameters: list[Parameter] = []
+    groups: dict[str, tuple[Callable[..., Any], list[str]]] = {}
+    for parameter in signature(function).parameters.values():
+        group: Any = parameter.annotation
+        if parameter.annotation is KindFlags or is_dataclass(parameter.annotation):
+            members = _kind_parameters(words) if group is KindFlags else list(signature(group).parameters.values())
+            groups[parameter.name] = group, [member.name for member in members]
+            parameters += (member.replace(name=f"{parameter.name}__{member.name}") for member in members)
+        else:
+            parameters.append(parameter)
+
+    def command(**values: Any) -> None:
+        with one_line_errors():
+            for name, (group, members) in groups.items():
+                given = {member: values.pop(f"{name}__{member}") for member in members}
+                values[name] = group(**{member: value for member, value in given.items() if value is not None})
+            function(**values)
+
+    command.__doc__ = function.__doc__
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    command.__signature__ = Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])  # type: ignore[attr-defined]
+    return command
+
+
+def run(words: list[str]) -> None:
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)  # counts have any size
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    asked = words[:1] if words and words[0] in COMMANDS else []
+    for name in asked or COMMANDS:
+        function = getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name)
+        app.command(name, short_help=function.__doc__)(_command(function, words[1:] if asked else []))
+    app(words, prog_name="dlx")

@@ -1,0 +1,116 @@
+"""The arguments and flags that several commands share."""
+
+import math
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from dlx_core import InputError
+
+KindFlags = dict[str, Any]  # a parameter of this type stands for the flags of the kind that is named
+
+File = Annotated[str, Argument(metavar="FILE", help="A DLX file, which may be gzipped, or - for standard input.")]
+KindName = Annotated[str, Argument(metavar="KIND", help="One of `dlx kinds`. Put --help after it for its own flags.")]
+Input = Annotated[str, Argument(metavar="INPUT", help="A file, -, a puzz.link URL, a Tatham game ID or a size.")]
+Format = Annotated[str | None, Option("--format", metavar="NAME", help="The input's format.  [default: recognised]")]
+OutputFile = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write the results to this file.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Loop = Annotated[bool, Option("--loop", help="Apply Knuth's loop convention to a file without directives.")]
+Svg = Annotated[str | None, Option("--svg", metavar="FILE", help="Also draw a picture.")]
+
+
+def _seconds(value: float | None) -> float | None:
+    if value is not None and not value >= 0:
+        raise BadParameter("seconds must be a number, and not negative.")
+    return value
+
+
+def amount(flag: str, metavar: str, help: str, least: int = 1, most: int = 2**63 - 1) -> Any:
+    """An option that takes a whole number."""
+
+    def check(value: int | None) -> int | None:
+        if value is not None and not least <= value <= most:
+            raise BadParameter(f"it must be at least {least}." if value < least else f"it must be at most {most}.")
+        return value
+
+    return Option(flag, metavar=metavar, help=help, callback=check)
+
+
+Seed = Annotated[int | None, amount("--seed", "S", "The seed of all random choices.", 0, 2**64 - 1)]
+Timeout = Annotated[float | None, Option("--timeout", metavar="S", callback=_seconds, help="Give up after S seconds.")]
+MaxNodes = Annotated[int | None, amount("--max-nodes", "N", "Give up after N nodes.", 0)]
+
+
+class Engine(str, Enum):
+    auto = "auto"
+    links = "links"
+    memo = "memo"
+    learn = "learn"
+
+
+def available_cores() -> int:
+    """The cores that this process may use, by its affinity and by its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as file:
+        quota, period = map(int, file.read().split())
+        cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+@dataclass(frozen=True)
+class Question:
+    """The flags of `solve` and `puzzle`. A parameter of this type stands for all of them."""
+
+    all: Annotated[bool, Option("--all", help="Every solution, streamed.")] = False
+    limit: Annotated[int | None, amount("--limit", "N", "At most N solutions, streamed.")] = None
+    count: Annotated[bool, Option("--count", help="The exact number of solutions.")] = False
+    unique: Annotated[bool, Option("--unique", help="Is there exactly one? If there are more, show two.")] = False
+    cheapest: Annotated[int | None, amount("--cheapest", "K", "The K cheapest solutions, in order.")] = None
+    sample: Annotated[int | None, amount("--sample", "K", "K solutions, drawn uniformly.")] = None
+    seed: Annotated[int | None, amount("--seed", "S", "Seed --sample, or shuffle the search.", 0, 2**64 - 1)] = None
+    timeout: Timeout = None
+    max_nodes: MaxNodes = None
+    engine: Annotated[Engine, Option("--engine", help="The search strategy.")] = Engine.auto
+    jobs: Annotated[
+        int | None, amount("--jobs", "N", "Threads.  [default: every core for --count and batches]", most=4096)
+    ] = None
+    cluster: Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")] = None
+    checkpoint: Annotated[
+        str | None, Option("--checkpoint", metavar="FILE", help="Save progress in this file, and resume from it.")
+    ] = None
+    checkpoint_every: Annotated[
+        float | None,
+        Option("--checkpoint-every", metavar="S", callback=_seconds, help="Seconds between saves.  [default: 30]"),
+    ] = None
+    stats: Annotated[bool, Option("--stats", help="Print work counters on standard error.")] = False
+
+    def __post_init__(self) -> None:
+        names = ("limit" if self.limit else "all", "count", "unique", "cheapest", "sample")
+        asked = [f"--{name}" for name in names if getattr(self, name)]
+        if len(asked) > 1:
+            raise InputError(f"{' and '.join(asked)} are different questions: ask one at a time")
+        if self.checkpoint_every is not None and self.checkpoint is None:
+            raise InputError("--checkpoint-every needs --checkpoint FILE")
+
+    @property
+    def most(self) -> int | None:
+        """How many solutions a listing should have at most."""
+        return self.limit or (None if self.all else 1)
+
+    def keywords(self, batch: bool = False) -> dict[str, Any]:
+        """For the engine. Without --seed, samples are still the same on every run."""
+        keywords = {
+            "engine": self.engine.value,
+            "seed": 0 if self.sample and self.seed is None else self.seed,
+            "timeout": self.timeout,
+            "max_nodes": self.max_nodes,
+            "jobs": self.jobs or (available_cores() if self.count or batch else 1),
+            "cluster": self.cluster,
+            "checkpoint": self.checkpoint,
+            "checkpoint_every": self.checkpoint_every,
+        }
+        return {name: value for name, value in keywords.items() if value is not None}

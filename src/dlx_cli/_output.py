@@ -1,0 +1,134 @@
+"""Where results go: standard output or `-o FILE`."""
+
+import codecs
+import errno
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from time import perf_counter
+from typing import BinaryIO
+
+import typer
+
+from dlx_core.files import open_output
+
+from . import _signals
+from ._status import ANSWERED, BAD_INPUT, INTERRUPTED, say
+
+_DELAY = 0.02  # seconds for which text may wait, so that a flood of results costs few system calls
+
+to_json = json.JSONEncoder(check_circular=False).encode
+
+
+class Output:
+    """Whole results, written in order. It also keeps the exit status, which so survives a reader that leaves early."""
+
+    def __init__(self, stream: BinaryIO, encoding: str) -> None:
+        self.stream = stream
+        self.terminal = stream.isatty()
+        self.colour = self.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self.ascii = not codecs.lookup(encoding).name.startswith("utf")  # drawings must do without box characters
+        self.status = ANSWERED
+        self.answered = False  # something worth keeping was written, whatever the status
+        self.before_flush: Callable[[], None] = lambda: None
+        self._encoding = encoding
+        self._pending: list[str] = []
+        self._flushed = 0
+        self._due = 0.0
+
+    @property
+    def writes(self) -> int:
+        """How many texts were written; exact even after an interruption."""
+        return self._flushed + len(self._pending)
+
+    def worsen(self, status: int) -> None:
+        self.status = max(self.status, status)
+
+    def write(self, text: str) -> None:
+        self._pending.append(text)
+        if perf_counter() > self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._pending:
+            self.before_flush()
+            with _signals.held():
+                pending, self._pending = self._pending, []
+                self._flushed += len(pending)
+                self.stream.write(self._encoded("".join(pending)))
+                self.stream.flush()
+            self._due = perf_counter() + _DELAY
+
+    def _encoded(self, text: str) -> bytes:
+        try:
+            return text.encode(self._encoding, "surrogateescape")  # a colour in a DLX file may be any byte
+        except UnicodeEncodeError:
+            return text.encode(self._encoding, "backslashreplace")
+
+
+@contextmanager
+def results_to(path: str | None, drawing: bool = False) -> Iterator[Output]:
+    """The output of a command; leaving the block ends the command, with the output's status.
+
+    Data is always UTF-8. A `drawing`, and anything on a terminal, is in the encoding that standard output has.
+    """
+    with _standard_output(drawing) if path in (None, "-", "/dev/stdout") else file_output(str(path)) as out:
+        yield out
+    raise typer.Exit(out.status)
+
+
+@contextmanager
+def _standard_output(drawing: bool) -> Iterator[Output]:
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "is closed", "<stdout>")
+    # A buffer of our own: it is there under `python -u` too, and Python does not try to flush it again on exit.
+    with suppress(BrokenPipeError), _naming("<stdout>"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        out = Output(stream, sys.stdout.encoding if drawing or stream.isatty() else "utf-8")
+        try:
+            yield out
+        finally:
+            out.flush()
+
+
+@contextmanager
+def file_output(path: str) -> Iterator[Output]:
+    """A file that appears when it is complete. A run that fails or is interrupted never replaces an earlier one."""
+    precious = os.path.isfile(path) and os.path.getsize(path) > 0
+    target = os.path.realpath(path) if precious else path
+    written = _unused_name(target, path) if precious else path
+    if precious and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    with suppress(BrokenPipeError), _naming(path, written), open_output(written) as stream:
+        out = Output(stream, "utf-8")
+        yield out
+        out.flush()
+    if not precious:
+        return
+    if out.status < BAD_INPUT or (out.answered and out.status != INTERRUPTED):
+        shutil.copymode(target, written)
+        os.replace(written, target)
+    elif out.answered:
+        say(f"{path} is left as it was; what was found is in {written}")
+    else:
+        os.unlink(written)
+        say(f"{path} is left as it was")
+
+
+def _unused_name(target: str, path: str) -> str:
+    names = (os.path.join(os.path.dirname(target), f"partial{k}-{os.path.basename(path)[-100:]}") for k in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+@contextmanager
+def _naming(name: str, alias: str | None = None) -> Iterator[None]:
+    """Say which file it was that could not be written."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename == alias if error.filename else error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            error.filename = name
+        raise

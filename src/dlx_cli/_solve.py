@@ -1,0 +1,121 @@
+"""`dlx solve`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+from dlx_core import GaveUp, Problem, Stats
+
+from ._flags import File, Json, Loop, OutputFile, Question
+from ._output import Output, results_to, to_json
+from ._progress import Progress, show_stats, summary
+from ._status import GAVE_UP, INTERRUPTED, NEGATIVE, say
+
+Formatter = Callable[[Sequence[int]], str]
+
+
+def solve(file: File, question: Question, loop: Loop = False, json: Json = False, output: OutputFile = None) -> None:
+    """Solve a DLX file, and print the chosen options as they were written."""
+    with results_to(output) as out:
+        stats, start, status = Stats(), None, "interrupted"
+        try:
+            problem = Problem.read(file, loop=loop)
+            start = perf_counter()
+            status = _ask(problem, question, stats, out, (_as_json if json else _as_text)(problem))
+        except KeyboardInterrupt:
+            pass
+        seconds = 0.0 if start is None else perf_counter() - start
+        count = stats.count if question.count else out.writes
+        out.answered = out.writes > 0
+        last = {"status": status, "count": count, "nodes": stats.nodes, "seconds": round(seconds, 6)}
+        if status in ("gave-up", "interrupted"):
+            out.worsen(GAVE_UP if status == "gave-up" else INTERRUPTED)
+        elif question.unique:
+            last["unique"] = count == 1
+            out.worsen(NEGATIVE * (count != 1))
+        elif not question.count:
+            out.worsen(NEGATIVE * (count == 0))
+        out.write(to_json(last) + "\n" if json else _verdict(question, status, count))
+        out.flush()
+        if out.status >= GAVE_UP:
+            doubt = "; not proved cheapest" if question.cheapest and count else ""
+            found = summary(stats, count)
+            say(f"{status.replace('-', ' ')} after {seconds:.2f} s, having found {found}{doubt}")
+        if question.stats:
+            show_stats(stats)
+
+
+def _ask(problem: Problem, question: Question, stats: Stats, out: Output, formatter: Formatter) -> str:
+    """Write the solutions, and return the status."""
+
+    def show(solutions: Iterable[Sequence[int]]) -> None:
+        write = out.write
+        for solution in solutions:
+            write(formatter(solution))
+
+    with Progress(out) as progress:
+        keywords: dict[str, Any] = {**question.keywords(), "stats": stats, "progress": progress}
+        try:
+            if question.count:
+                stats.count = problem.count(**keywords)
+            elif question.cheapest:
+                show(problem.cheapest(question.cheapest, **keywords))
+            elif question.sample:
+                show(problem.sample(question.sample, **keywords))
+                return "stopped" if out.writes else "complete"
+            else:
+                most = 2 if question.unique else question.most
+                with closing(problem.solutions(most, **keywords)) as solutions:
+                    show(solutions)
+                return "stopped" if out.writes == most else "complete"
+            return "complete"
+        except (GaveUp, KeyboardInterrupt) as stop:
+            if question.cheapest:
+                show(stats.best[out.writes :])
+            return "gave-up" if isinstance(stop, GaveUp) else "interrupted"
+
+
+def _as_json(problem: Problem) -> Formatter:
+    if problem.costs is not None or problem.constraints:
+        return lambda solution: to_json({"options": solution, **problem.describe(solution)}) + "\n"
+    digits = cache(str)
+    return lambda solution: f'{{"options": [{", ".join(map(digits, solution))}]}}\n'
+
+
+def _as_text(problem: Problem) -> Formatter:
+    """Options, then comments; a blank line parts one solution from the next."""
+    line = cache(problem.option_text)
+    described = problem.costs is not None or problem.constraints
+    gap = ""
+
+    def text(solution: Sequence[int]) -> str:
+        nonlocal gap
+        lines = "\n".join(map(line, solution)) or "| no options"
+        if described:
+            for name, value in problem.describe(solution).items():
+                lines += f"\n| {name}: {' '.join(map(_word, value)) if isinstance(value, list | tuple) else value}"
+        before, gap = gap, "\n"
+        return f"{before}{lines}\n"
+
+    return text
+
+
+def _word(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _verdict(question: Question, status: str, count: int) -> str:
+    """The end of the plain output. It is a comment, so that it cannot be taken for an option."""
+    if question.count:
+        return f"{count}\n" if status == "complete" else ""
+    if status in ("gave-up", "interrupted"):
+        verdict = status.replace("-", " ") + ": not proved cheapest" * bool(question.cheapest and count)
+    elif count == 0:
+        verdict = "no solution"
+    elif question.unique:
+        verdict = "unique" if count == 1 else "not unique"
+    else:
+        return ""
+    return f"| {verdict}\n"
