@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core import InputError, ProblemWarning
@@ -101,22 +101,34 @@ def _json_entry(ordinal: int, n: int, line: str) -> Entry:
     return Entry(name, record["puzzle"], n)
 
 
+def _is_one_puzzle(kind: Kind[Any], text: str, head: list[str], puzzles: set[str]) -> bool:
+    """Whether lines that look like puzzles are in fact rows, or the header, of one."""
+    if puzzles.issuperset(head) or any("?" in line for line in puzzles):
+        return False
+    if 3 * sum(line in puzzles for line in head) < sum(not _TITLE.fullmatch(line[:500]) for line in head):
+        return True
+    try:
+        return len(text) < 100_000 and kind.parse(text) is not None
+    except InputError:
+        return False
+
+
 def entries(kind: Kind[Any], source: Source, format: str | None = None) -> Iterator[Entry]:
     """The puzzles of a source. One that is not in a batch has no `line`."""
     head = [line for _, line in islice(_lines(source.text[:1_000_000]), _SAMPLE)]
-    if any(line.startswith('{"') for line in head) or (head and head[0].startswith("{")):
+    if head and (head[0][0] == "{" or head[-1].startswith('{"')):
         return (_json_entry(k, n, line) for k, (n, line) in enumerate(_lines(source.text), 1))
     formats = kind.formats if format is None else [kind.format(format)]
     tests = [known.recognise for known in formats if known.one_line and known.recognise]
-    puzzles = [any(test(line) for test in tests) for line in head]
-    titles = next((k for k, line in enumerate(head) if puzzles[k] or not _TITLE.fullmatch(line[:500])), 0)
-    if not any(puzzles) or (format is None and 3 * sum(puzzles) < len(head) - titles and "?" not in "".join(head)):
+    puzzles = {line for test in tests for line in filter(test, head)}
+    if not puzzles or (format is None and _is_one_puzzle(kind, source.text, head, puzzles)):
         return iter([Entry("1", source.text)])
     lines = _lines(source.text)
-    for n, line in [next(lines) for _ in range(titles)]:
-        if len(head) - titles > 1:
-            warnings.warn(f"{source.file or 'line'}:{n}: skipped the title {line[:40]!r}", ProblemWarning, stacklevel=2)
-    if len(head) - titles == 1:
+    titles = list(takewhile(lambda line: line not in puzzles and _TITLE.fullmatch(line[:500]), head))
+    skipped = list(islice(lines, len(titles)))
+    if len(head) == len(titles) + 1:
         n, line = next(lines)
         return iter([Entry("1", "\n" * (n - 1) + line)])
+    for n, line in skipped:
+        warnings.warn(str(InputError(f"skipped the title {line[:40]!r}", source.file, n)), ProblemWarning, stacklevel=2)
     return (Entry(str(k), line, n) for k, (n, line) in enumerate(lines, 1))

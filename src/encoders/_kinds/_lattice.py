@@ -7,6 +7,7 @@ a face has two odd coordinates. Up to 31 x 31 points, items are named as that pr
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 from typing import Any, overload
 
@@ -20,7 +21,6 @@ from ..kit import Clue, Encoding
 Ints = NDArray[Any]
 SKIP = Builder.SKIP
 SPOKES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # a point's edges, or a face's: up, right, down, left
-CORNERS = ((-1, -1), (-1, 1), (1, 1), (1, -1))  # a point's faces; spoke k runs between corners k and k + 1
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _PAD = 4
@@ -49,18 +49,13 @@ class _PointNames(Sequence[str]):
         picked = range(len(self))[index]
         if isinstance(picked, range):
             return [self[k] for k in picked]
-        return self.name(2 * (picked // self.cols), 2 * (picked % self.cols))
+        return self.name(*divmod(picked, self.cols))
 
 
-class _Namer:
-    """Names the item at a place: `scale` times its index, plus `shift`."""
-
-    def __init__(self, short: bool, scale: int = 1, shift: int = 0) -> None:
-        self.short, self.scale, self.shift = short, scale, shift
-
-    def __call__(self, r: int, c: int) -> str:
-        y, x = self.scale * r + self.shift, self.scale * c + self.shift
-        return _DIGITS[y] + _DIGITS[x] if self.short else f"{y},{x}"
+def _name(short: bool, shift: int, r: int, c: int, down: int | None = None) -> str:
+    """The name of a point; with `shift=1`, of a face; with `down`, of the edge right (0) or down (1) from a point."""
+    y, x = (2 * r + shift, 2 * c + shift) if down is None else (2 * r + down, 2 * c + 1 - down)
+    return _DIGITS[y] + _DIGITS[x] if short else f"{y},{x}"
 
 
 class Lattice:
@@ -70,19 +65,23 @@ class Lattice:
         self.builder = Builder()
         self.rows, self.cols = rows, cols
         self.short = 2 * max(rows, cols) <= len(_DIGITS)
-        self.points = self.builder.primary("v", (rows, cols), name=_Namer(self.short, 2), where=is_open)
-        exists = np.zeros((2 * rows - 1, 2 * cols - 1), bool)
-        exists[::2, 1::2] = True if is_open is None else is_open[:, 1:] & is_open[:, :-1]
-        exists[1::2, ::2] = True if is_open is None else is_open[1:] & is_open[:-1]
-        edges = self.builder.secondary("e", exists.shape, name=_Namer(self.short), where=exists)
-        self.width = 2 * (cols + _PAD) - 1
-        self.plan = np.full((2 * (rows + _PAD) - 1, self.width), -1, np.int32)  # the secondary item at each place
-        self.plan[_PAD:-_PAD, _PAD:-_PAD] = edges
-        y, x = np.nonzero(exists)
-        self.edges = edges[y, x]  # in the order of an answer, once sorted by their first ends
-        self.ends = np.stack([y >> 1, x >> 1, (y + 1) >> 1, (x + 1) >> 1], axis=1).reshape(-1, 2, 2)
-        self.numbers = self.ends[:, :, 0] * cols + self.ends[:, :, 1]  # the ends, as places in reading order
-        self.places = (2 * np.arange(rows)[:, None] + _PAD) * self.width + 2 * np.arange(cols) + _PAD  # in plan.flat
+        self.name = partial(_name, self.short, 0)
+        self.points = self.builder.primary("v", (rows, cols), name=self.name, where=is_open)
+        exists = np.zeros((rows, cols, 2), bool)
+        exists[:, :-1, 0] = True if is_open is None else is_open[:, 1:] & is_open[:, :-1]
+        exists[:-1, :, 1] = True if is_open is None else is_open[1:] & is_open[:-1]
+        edges = self.builder.secondary("e", exists.shape, name=self.name, where=exists)
+        self.plan = np.full((2 * (rows + _PAD), 2 * (cols + _PAD)), -1, np.int32)  # the secondary item at each place
+        self._at(0, 1)[:], self._at(1, 0)[:] = edges[..., 0], edges[..., 1]
+        self.edges = edges[exists]  # in the order of an answer
+        which = exists.ravel().nonzero()[0]
+        self.ends = np.empty((len(which), 2), np.int32)  # of each edge, as places in reading order
+        self.ends[:, 0] = which >> 1
+        self.ends[:, 1] = self.ends[:, 0] + 1 + (which & 1) * (cols - 1)
+
+    def _at(self, y: int, x: int) -> Ints:
+        """A view of the plan: the place at this offset from each point."""
+        return self.plan[_PAD + y : _PAD + y + 2 * self.rows : 2, _PAD + x : _PAD + x + 2 * self.cols : 2]
 
     def point_named(self, name: str) -> tuple[int, int]:
         """The point of a primary item."""
@@ -91,21 +90,20 @@ class Lattice:
 
     def face_items(self, where: Ints) -> Ints:
         """A primary item for some faces."""
-        return self.builder.primary("f", where.shape, name=_Namer(self.short, 2, 1), where=where)
+        return self.builder.primary("f", where.shape, name=partial(_name, self.short, 1), where=where)
 
-    def put(self, items: Ints, shift: int = 0) -> None:
-        """Let `around` find these secondary items at the points, or with `shift=1` at the faces."""
-        self.plan[_PAD + shift : -_PAD : 2, _PAD + shift : -_PAD : 2] = items
+    def put(self, items: Ints) -> None:
+        """Let `around` find these secondary items at the points."""
+        self._at(0, 0)[:] = items
 
     def around(self, items: Ints, offsets: Sequence[tuple[int, int]], shift: int = 0) -> Ints:
         """A row for each of the points' (with `shift=1`, the faces') items: it, and the plan's items at the offsets."""
-        present = items >= 0
-        places = self.places[: items.shape[0], : items.shape[1]][present]
-        steps = np.array([(y + shift) * self.width + x + shift for y, x in offsets])
-        table = np.empty((len(places), 1 + len(steps)), np.int32)
-        table[:, 0] = items[present]
-        table[:, 1:] = self.plan.ravel()[places[:, None] + steps]
-        return table
+        rows, cols = items.shape
+        table = np.empty((rows, cols, 1 + len(offsets)), np.int32)
+        table[..., 0] = items
+        for k, (y, x) in enumerate(offsets, 1):
+            table[..., k] = self._at(y + shift, x + shift)[:rows, :cols]
+        return table[items >= 0]
 
     def stamp(self, places: Ints, patterns: ArrayLike, allowed: Ints | None = None) -> Ints:
         """`Builder.stamp`, for places that start with a primary item, which the patterns leave out."""
@@ -116,7 +114,7 @@ class Lattice:
 
     def demand_an_edge(self) -> None:
         """Rule out the empty answer, which the loop constraint refuses but DLX2-LOOP would count."""
-        across = self.plan[_PAD:-_PAD:2, _PAD + 1 : -_PAD : 2].ravel()
+        across = self._at(0, 1)[:, :-1].ravel()
         if len(across):
             steps = self.builder.primary("any", across.shape)
             seen = self.builder.secondary("seen", across.shape)
@@ -127,15 +125,17 @@ class Lattice:
 
     def encoding(self, constraint: type[SingleLoop | NoCycle] = SingleLoop) -> Encoding:
         """The finished problem, with this constraint on its edges."""
-        names = _PointNames(self.rows, self.cols, _Namer(self.short))
+        names = _PointNames(self.rows, self.cols, self.name)
         facts = self.builder.facts(self.edges, 1)
-        problem = self.builder.build(constraints=[constraint.from_arrays(facts, self.numbers, vertices=names)])
+        problem = self.builder.build(constraints=[constraint.from_arrays(facts, self.ends, vertices=names)])
         return Encoding(problem, self.lines, engine="learn")
 
     def lines(self, solution: Sequence[int]) -> list[list[list[int]]]:
         """The edges that are on, sorted."""
         ends = self.ends[self.builder.colours(solution, self.edges) == 1]
-        return ends[np.argsort(ends[:, 0, 0] * self.cols + ends[:, 0, 1], kind="stable")].tolist()
+        points = np.empty((len(ends), 2, 2), np.int32)
+        np.divmod(ends, self.cols, points[..., 0], points[..., 1])
+        return points.tolist()
 
 
 def clue_array(rows: int, cols: int, clues: dict[tuple[int, int], int], empty: int = -1) -> Ints:

@@ -102,7 +102,7 @@ def _lay_out(board: Board[int], fill: bool = False) -> tuple[Lattice, Ints]:
         lattice.stamp(cells[~free], ways, labels[~free, None] == np.arange(len(ways)) // len(_ENDS))
 
     links = builder.primary("l", (len(lattice.edges), bits))
-    first, second = digits[lattice.numbers.T]
+    first, second = digits[lattice.ends.T]
     places = np.stack([links, np.broadcast_to(lattice.edges[:, None], links.shape), first, second], axis=2)
     lattice.stamp(places.reshape(-1, 4), _LINKS)
     return lattice, unused.reshape(board.rows, board.cols)

@@ -1,7 +1,10 @@
 """Slitherlink: draw one loop along the grid's lines. A number says how many sides of its cell the loop uses.
 
 Items: a primary one for each lattice point and for each number; a secondary one for each edge, coloured 1 if it is on.
+Further secondary items say of each corner, where two edges meet, whether some of them are on and whether an odd number
+are. They are implied, but carry deductions along diagonals as a person would, which saves nine conflicts in ten.
 Options: for a point, each way to have none or two of its edges on; for a number, each way to have that many sides on.
+Both also colour their corners.
 """
 
 from __future__ import annotations
@@ -9,6 +12,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from random import Random
 from typing import Any
+
+import numpy as np
 
 from ..kit import (
     EMPTY,
@@ -29,8 +34,18 @@ from ._board import Board, Cell, read_game_id, single_loop, with_lines
 from ._lattice import PASSING, SPOKES, Ints, Lattice, clue_array, switch, with_degree
 from ._random_loop import Region
 
-_SIDES = with_degree(0, 1, 2, 3, 4)
-_SIDES_ON = _SIDES.sum(axis=1)
+
+def _with_corners(ways: Ints) -> Ints:
+    """Adds "some" and then "odd" for the four corners, clockwise from the top left, to colourings of four edges."""
+    before = np.roll(ways, 1, axis=1)
+    return np.hstack([ways, before | ways, before ^ ways])
+
+
+_POINTS = _with_corners(PASSING)[:, :10]  # opposite corners of a point are odd together, so they share that item
+_SIDES = _with_corners(with_degree(0, 1, 2, 3, 4))
+_SIDES_ON = _SIDES[:, :4].sum(axis=1)
+# For each corner item of a cell: the point that it is at, and which of that point's it is.
+_DOWN, _ACROSS, _CORNER = np.array([[0, 0, 1, 1] * 2, [0, 1, 1, 0] * 2, [2, 3, 0, 1, 4, 5, 4, 5]])
 
 
 def _read_grid(text: str) -> Board[int]:
@@ -74,10 +89,18 @@ def _read_game_id(text: str) -> Board[int]:
 def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints]:
     """The lattice with its points' options; each number's item and sides; and which of `_SIDES` it allows."""
     lattice = Lattice(board.rows + 1, board.cols + 1)
-    lattice.stamp(lattice.around(lattice.points, SPOKES), PASSING)
     numbers = clue_array(board.rows, board.cols, board.clues)
-    places = lattice.around(lattice.face_items(numbers >= 0), SPOKES, shift=1)
-    return lattice, places, numbers[numbers >= 0][:, None] == _SIDES_ON
+    numbered = numbers >= 0
+    corners = lattice.builder.secondary("c", (board.rows + 1, board.cols + 1, 6), where=bool(board.clues))
+    points = lattice.around(lattice.points, SPOKES)
+    if board.clues:
+        lattice.stamp(np.hstack([points, corners.reshape(-1, 6)]), _POINTS)
+    else:
+        lattice.stamp(points, PASSING)
+    r, c = np.nonzero(numbered)
+    sides = lattice.around(lattice.face_items(numbered), SPOKES, shift=1)
+    places = np.hstack([sides, corners[r[:, None] + _DOWN, c[:, None] + _ACROSS, _CORNER]])
+    return lattice, places, numbers[r, c, None] == _SIDES_ON
 
 
 class Slitherlink(Setter[Board[int]]):

@@ -7,6 +7,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 from dlx_core import InputError
@@ -19,6 +20,7 @@ T = TypeVar("T")
 MAX_SIDE = 500
 EMPTY = frozenset(["-", ".", "_", ""])  # the ways to write an empty cell
 
+_CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
 _MAX_TEXT = 16_000_000
 _SIZE = re.compile(r"\s*([0-9]{1,9})(?:\s*[x×*, ]\s*([0-9]{1,9}))?\s*", re.IGNORECASE)
 
@@ -51,7 +53,7 @@ class Grid:
     cols: int
     extra: tuple[int, ...]  # the header's further numbers; none if it has none
     tokens: list[list[str]]  # the rows of all blocks, as written
-    lines: list[int]  # each row's line number
+    lines: Sequence[int]  # each row's line number
     headed: bool  # whether there was a header
     packed: bool  # whether cells were single characters with nothing between them
 
@@ -59,14 +61,13 @@ class Grid:
         """A block's cells. `convert` sees each different token once, in lower case, and may raise ValueError."""
         rows = self.tokens[block * self.rows : (block + 1) * self.rows]
         values: dict[str, T] = {}
-        for r, row in enumerate(rows):
-            for token in row:
-                if token not in values:
-                    try:
-                        values[token] = convert(token.lower())
-                    except ValueError as error:
-                        raise self.error(r, row.index(token), f"{error}, not {reprlib.repr(token)}", block) from None
-        return [[values[token] for token in row] for row in rows]
+        for token in dict.fromkeys(chain.from_iterable(rows)):
+            try:
+                values[token] = convert(token.lower())
+            except ValueError as error:
+                r = next(r for r, row in enumerate(rows) if token in row)
+                raise self.error(r, rows[r].index(token), f"{error}, not {reprlib.repr(token)}", block) from None
+        return [list(map(values.__getitem__, row)) for row in rows]
 
     def error(self, row: int, col: int, cause: str, block: int = 0) -> InputError:
         """An error that names a cell and its line."""
@@ -125,6 +126,18 @@ def _unpadded(rows: list[Row], size: Sequence[int] | None, blocks: int) -> list[
     return rows
 
 
+def _read_clean(text: str, blocks: int, extra: int, commas: bool) -> Grid | None:
+    """The quick way, for a header and then exactly its rows, with spaces between the cells."""
+    head = _CLEAN_HEADER.match(text)
+    if not head or (head[3] and not extra) or any(mark in text for mark in '\t;"' + "," * commas):
+        return None
+    rows, cols = int(head[1]), int(head[2])
+    tokens = list(map(str.split, text[head.end() :].rstrip().split("\n")))
+    if len(tokens) != rows * blocks or set(map(len, tokens)) != {cols} or max(rows, cols) > MAX_SIDE or cols < 3:
+        return None
+    return Grid(rows, cols, (int(head[3]),) if head[3] else (), tokens, range(2, len(tokens) + 2), True, False)
+
+
 def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True) -> Grid:
     """Read an optional header `ROWS COLS` with up to `extra` more numbers, then `blocks` blocks of rows.
 
@@ -132,6 +145,8 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     """
     if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
         raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
+    if clean := _read_clean(text, blocks, extra, commas):
+        return clean
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
     if not rows:
         raise InputError("there is no grid: the input has no cells")
