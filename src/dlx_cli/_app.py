@@ -23,6 +23,7 @@ COMMANDS = {  # the module that holds the function of each name
     "decode": "_decode",
     "check": "_check",
     "generate": "_generate",
+    "canon": "_canon",
     "estimate": "_analyse",
     "explain": "_analyse",
     "export": "_analyse",

@@ -1,0 +1,76 @@
+"""A sudoku on one line, a character a cell. Fields such as a name, a rating or the solution may stand beside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from math import isqrt
+
+from dlx_core import InputError
+
+from ...kit import Grid
+from .puzzle import Sudoku, box_shape, square_side
+from .tokens import SYMBOLS, read_givens
+
+_SEPARATOR = re.compile(r"""[\s,;:|#"']+""")
+_SMALL = re.compile(r"[0-4.*_xX-]{16}|[0-6.*_xX-]{36}")
+_VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_SPELLING = bytes.maketrans(bytes(range(len(SYMBOLS) + 1)), f".{SYMBOLS}".encode())
+_LONG = 40  # no row of a grid is so long, so this is a line even if its length is wrong
+
+
+def bare_digits(line: str) -> bytes | None:
+    """The cells of the commonest input, 81 digits and dots; None for any other."""
+    return line.encode().translate(_VALUES) if len(line) == 81 and not line.strip(".0123456789") else None
+
+
+def _holds_cells(field: str) -> bool:
+    if len(field) < _LONG:
+        return _SMALL.fullmatch(field) is not None and bool(field.strip("*_xX-"))
+    if "/" in field or not field.strip("*_-=+"):
+        return False
+    return len(field) in (256, 625) or 3 * sum(map(field.count, "0123456789.*_xX-")) > len(field)
+
+
+def _fields(text: str) -> list[str]:
+    line = text.strip()
+    if bare_digits(line):
+        return [line]
+    if "\n" in line or len(line) > 100_000 or "://" in line:
+        return []
+    fields = _SEPARATOR.split(line)
+    cells = re.split("[,;\t]", line) if len(fields) != 81 else fields
+    if len(cells) == 81 and all(len(cell) <= 1 for cell in cells):  # a spreadsheet's row
+        return ["".join(cell or "." for cell in cells)]
+    return list(filter(_holds_cells, fields))
+
+
+def is_line(text: str) -> bool:
+    return bool(_fields(text))
+
+
+def read_line(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
+    if digits := bare_digits(text.strip()):
+        return Sudoku(9, tuple(digits), box_shape(9, box), diagonals)
+    line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+    fields = _fields(text) or [text.strip()]
+    size = 81 if any(len(field) == 81 for field in fields) else max(map(len, fields))
+    side = isqrt(size)
+    if side * side != size:
+        nearest = min((16, 36, 81, 256, 625), key=lambda known: abs(known - size))
+        raise InputError(f"this line has {size} cells, not {nearest}", line=line)
+    square_side(side, side, len(SYMBOLS))
+
+    def cells(field: str) -> tuple[int, ...]:
+        rows = [list(field[k : k + side]) for k in range(0, size, side)]
+        return read_givens(Grid(side, side, (), rows, [line] * side, headed=False, packed=True), side)
+
+    givens, *others = (cells(field) for field in fields if len(field) == size)
+    if any(given not in (0, digit) for other in others for given, digit in zip(givens, other)):
+        raise InputError("this line has a second grid that is not the first one's solution", line=line)
+    return Sudoku(side, givens, box_shape(side, box), diagonals)
+
+
+def spell(digits: Iterable[int]) -> str:
+    """Cells as characters: `.` for empty, and letters past 9."""
+    return bytes(digits).translate(_SPELLING).decode()

@@ -1,0 +1,80 @@
+"""From the tokens of a grid to givens, regions and sums."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from dlx_core import InputError
+
+from ...kit import EMPTY, Grid, number
+from .puzzle import Cells, Group, gather, group_at
+
+SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
+
+_BLANKS = EMPTY | {"0", "0.0", "*", "?", "x"}
+
+
+def read_givens(grid: Grid, top: int, letters: bool = True) -> Cells:
+    """The first block's digits, 1 to `top`, with 0 for empty. Letters go on from 9, or start at A if none is 1 to 9."""
+    used = {token.lower() for row in grid.tokens[: grid.rows] for token in row}
+    lettered = 9 < top <= 26 and not any(token[:1].isdigit() for token in used - _BLANKS)
+    symbols = SYMBOLS.lower()[9 if lettered else 0 :][:top] if letters and top > 9 else ""
+    values = dict.fromkeys(_BLANKS, 0) | {symbol: k for k, symbol in enumerate(symbols, 1)}
+    if symbols and "0" in used and used & EMPTY:
+        r, row = next((r, row) for r, row in enumerate(grid.tokens) if "0" in row)
+        raise grid.error(r, row.index("0"), "0 may be a digit or an empty cell here; number the digits from 1")
+    rows = grid.cells(lambda token: values[token] if token in values else number(token, 1, top))
+    return tuple(digit for row in rows for digit in row)
+
+
+def read_regions(grid: Grid, noun: str, partial: bool = False) -> list[Group]:
+    """The cells with each label of the second block. With `partial`, an empty cell is in no region."""
+    tokens = [token for row in grid.tokens[grid.rows :] for token in row]
+    names = {token: None if token in EMPTY else re.sub(r"\.0+$", "", token) for token in set(tokens)}
+    labels = [names[token] for token in tokens]
+    if not partial and None in labels:
+        raise grid.error(*divmod(labels.index(None), grid.cols), f"this cell has no {noun} label", 1)
+    return [group_at(noun, cells, grid.cols) for cells in gather(labels).values()]
+
+
+def check_jigsaw(regions: Sequence[Group], side: int, lines: Sequence[int] = ()) -> None:
+    """Each region of a jigsaw sudoku has room for every digit once. `lines` are those of the labels' rows."""
+    for region in regions:
+        if len(region.cells) != side:
+            line = lines[region.cells[0] // side] if lines else None
+            raise InputError(f"{region.name} has {len(region.cells)} cells, not {side}", line=line)
+
+
+def check_total(group: Group, top: int, line: int | None = None) -> None:
+    """Refuse a group that no set of different digits up to `top` can fill."""
+    size = len(group.cells)
+    if size > top:
+        raise InputError(f"{group.name} has {size} cells, but there are only {top} digits", line=line)
+    low = size * (size + 1) // 2
+    high = low + size * (top - size)
+    if group.total is not None and not low <= group.total <= high:
+        cells = "1 cell" if size == 1 else f"{size} cells"
+        raise InputError(f"{group.name} has {cells}, so its sum is from {low} to {high}, not {group.total}", line=line)
+
+
+def sum_cages(
+    cages: Sequence[Group], sums: Sequence[int | None], side: int, lines: Sequence[int] = ()
+) -> tuple[Group, ...]:
+    """The cages with their totals, each of which stands in one of its cells. `lines` are those of the sums' rows."""
+
+    def line(cell: int) -> int | None:
+        return lines[cell // side] if lines else None
+
+    summed = []
+    for cage in cages:
+        marked = [cell for cell in cage.cells if sums[cell] is not None]
+        if len(marked) != 1:
+            raise InputError(f"{cage.name} has {len(marked)} sums, not one", line=line((marked or cage.cells)[-1]))
+        summed.append(cage._replace(total=sums[marked[0]]))
+        check_total(summed[-1], side, line(marked[0]))
+    caged = {cell for cage in cages for cell in cage.cells}
+    for cell, total in enumerate(sums):
+        if total is not None and cell not in caged:
+            raise InputError(f"{group_at('sum', (cell,), side).name} is in no cage", line=line(cell))
+    return tuple(summed)

@@ -1,0 +1,56 @@
+"""Jigsaw sudoku: fill the grid with 1 to N, so that no digit repeats in a row, a column or a region.
+
+Items: each cell; each row, column and region (and diagonal, if asked for) with each digit.
+Options: a digit in a cell. The givens are assumptions.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..kit import Clue, Encoding, Format, Kind, Picture, read_grid, tatham
+from ._digits import files, latin
+from ._digits.flags import DIAGONALS
+from ._digits.puzzle import Sudoku, square_side
+from ._digits.rules import draw_sudoku, verify_sudoku
+from ._digits.solo import read_solo
+from ._digits.tokens import check_jigsaw, read_givens, read_regions
+
+
+def _read_grid(text: str, diagonals: bool) -> Sudoku:
+    grid = read_grid(text, blocks=2)
+    side = square_side(grid.rows, grid.cols)
+    givens, regions = read_givens(grid, side), read_regions(grid, "region")
+    check_jigsaw(regions, side, grid.lines[side:])
+    return Sudoku(side, givens, None, diagonals, tuple(regions))
+
+
+def _read_id(text: str, diagonals: bool) -> Sudoku:
+    return read_solo(text, "jigsaw-sudoku", None, diagonals)
+
+
+class JigsawSudoku(Kind[Sudoku]):
+    name = "jigsaw-sudoku"
+    rules = "Fill the grid with 1 to N, so that no digit repeats in a row, a column or a region."
+    example = "5j:b4a2_1_2k4_3_3a1b,c___c_cda_a___a___ac_"
+    flags = (DIAGONALS,)
+    formats = (
+        Format("tatham", _read_id, tatham.recognise, one_line=True),
+        Format("grid", _read_grid),
+        Format("knuth", files.read_general),
+    )
+
+    def encode(self, puzzle: Sudoku) -> Encoding:
+        return latin.encode(puzzle)
+
+    def switches(self, puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
+        return latin.switches(puzzle)
+
+    def verify(self, puzzle: Sudoku, answer: Any) -> None:
+        verify_sudoku(puzzle, answer)
+
+    def draw(self, puzzle: Sudoku, answer: Any | None) -> Picture:
+        return draw_sudoku(puzzle, answer)
+
+
+KIND = JigsawSudoku()

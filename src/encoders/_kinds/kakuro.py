@@ -1,0 +1,135 @@
+"""Kakuro: fill the white cells with 1 to 9, so that each run across or down has no repeat and adds up to its clue.
+
+Items: each white cell; each run with each digit; each run's sum.
+Options: a digit in a cell; and a set of digits that makes a run's sum, which uses up the run's other digits.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dlx_core import InputError
+
+from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, at, puzzlink, read_grid
+from ._digits import sums
+from ._digits.puzzle import Group
+from ._digits.rules import draw_digits, verify_digits
+from ._digits.tokens import check_total
+
+Block = tuple[int, int]  # the sums down and across; 0 where there is none
+
+_CLUE = re.compile(r"(?:([0-9]{1,9})|-?)[,\\](?:([0-9]{1,9})|-?)")
+_LINK_SUMS = "0123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+@dataclass(frozen=True)
+class Kakuro:
+    rows: int
+    cols: int
+    blocks: dict[int, Block]  # every other cell is white
+    runs: tuple[Group, ...]
+    places: tuple[int, ...]  # for each run with a sum, the block where it is written
+
+
+def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[int] = ()) -> Kakuro:
+    """Find the runs, and refuse clues that cannot be meant."""
+    if len(blocks) == rows * cols:
+        raise InputError("there is no cell to fill: those are written as 0")
+    runs, places, cells = [], [], range(rows * cols)
+    strips = [(1, cells[r * cols : (r + 1) * cols]) for r in range(rows)] + [(0, cells[c::cols]) for c in range(cols)]
+    for way, strip in strips:
+        stops = [k for k, cell in enumerate(strip) if cell in blocks]
+        for before, after in zip([-1, *stops], [*stops, len(strip)]):
+            total = blocks[strip[before]][way] if before >= 0 else 0
+            if total or after > before + 1:
+                r, c = divmod(strip[max(before, 0)], cols)
+                name, line = f"the run {'across' if way else 'down'} from {at(r, c)}", lines[r] if lines else None
+                if after == before + 1:
+                    raise InputError(f"{name} has the sum {total}, but no cells", line=line)
+                runs.append(Group(name, tuple(strip[before + 1 : after]), total or None))
+                check_total(runs[-1], 9, line)
+                if total:
+                    places.append(strip[before])
+    return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
+
+
+def _block(token: str) -> Block | None:
+    if token in ("0", "0.0"):
+        return None
+    if token in EMPTY or token in ("x", "#"):
+        return 0, 0
+    match = _CLUE.fullmatch(token)
+    if not match:
+        raise ValueError("expected 0 for a cell to fill, - for a block, or a clue DOWN,ACROSS")
+    return int(match[1] or 0), int(match[2] or 0)
+
+
+def _read_grid(text: str) -> Kakuro:
+    grid = read_grid(text, commas=False)
+    cells = (block for row in grid.cells(_block) for block in row)
+    return _assemble(grid.rows, grid.cols, {k: block for k, block in enumerate(cells) if block}, grid.lines)
+
+
+def _read_link(text: str) -> Kakuro:
+    """The site's size leaves out the top row and left column, whose sums come last."""
+    link = puzzlink.read(text, "kakuro")
+    rows, cols = link.rows + 1, link.cols + 1
+
+    def total() -> int:
+        mark = link.take()
+        if not mark or mark not in _LINK_SUMS + "-":
+            raise link.error()
+        return max(_LINK_SUMS.find(mark), 0)
+
+    inner = [r * cols + c for r in range(1, rows) for c in range(1, cols)]
+    blocks, done = {}, 0
+    while done < len(inner):
+        mark = link.body[link.place : link.place + 1]
+        if "k" <= mark <= "z":
+            done += link.digit(36) - 19
+        else:
+            blocks[inner[done]] = (0, 0) if mark == "." and link.take() else (total(), total())
+            done += 1
+    blocks[0] = 0, 0
+    for c in range(1, cols):
+        blocks[c] = 0 if cols + c in blocks else total(), 0
+    for r in range(1, rows):
+        blocks[r * cols] = 0, 0 if r * cols + 1 in blocks else total()
+    return _assemble(rows, cols, blocks)
+
+
+def _sums(puzzle: Kakuro) -> sums.Sums:
+    return sums.Sums(puzzle.cols, 9, (0,) * (puzzle.rows * puzzle.cols), puzzle.runs, puzzle.blocks)
+
+
+class KakuroKind(Kind[Kakuro]):
+    name = "kakuro"
+    rules = "Fill the white cells with 1 to 9, so that each run has no repeat and adds up to its clue."
+    example = "https://puzz.link/p?kakuro/5/5/lE0J0.n.0dm400jn..0cl5g7H"
+    formats = (Format("puzzlink", _read_link, puzzlink.recognise, one_line=True), Format("grid", _read_grid))
+
+    def encode(self, puzzle: Kakuro) -> Encoding:
+        return sums.encode(_sums(puzzle))
+
+    def switches(self, puzzle: Kakuro) -> tuple[Encoding, list[Clue]]:
+        return sums.switches(_sums(puzzle), puzzle.places)
+
+    def verify(self, puzzle: Kakuro, answer: Any) -> None:
+        verify_digits(answer, puzzle.cols, (0,) * (puzzle.rows * puzzle.cols), 9, puzzle.runs, puzzle.blocks)
+
+    def draw(self, puzzle: Kakuro, answer: Any | None) -> Picture:
+        picture = draw_digits(puzzle.cols, (0,) * (puzzle.rows * puzzle.cols), answer)
+        for cell, (down, across) in puzzle.blocks.items():
+            r, c = divmod(cell, puzzle.cols)
+            picture.fill(r, c, "grey")
+            if down:
+                picture.note(r, c, down, "sw")
+            if across:
+                picture.note(r, c, across, "ne")
+        return picture
+
+
+KIND = KakuroKind()

@@ -1,0 +1,110 @@
+"""Canonical forms of grids and puzzles, and what follows from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from dlx_core import InputError
+
+from .._kinds._digits.lines import spell
+from .._kinds._digits.puzzle import Box, Cells, Sudoku
+from .._kinds.sudoku import KIND
+from ._minlex import MAX_SIDE, minlex
+from ._transformation import Transformation, random_transformation
+
+S = TypeVar("S", bound="str | Sudoku")
+
+
+class NotUnique(InputError):
+    """The sudoku has no solution or several, and so no canonical form."""
+
+
+class Canonical(NamedTuple):
+    """A canonical form. For a complete grid, the `solution` fields repeat the first two."""
+
+    grid: str
+    automorphisms: int  # the symmetries that leave it as it is, the identity included
+    solution: str
+    solution_automorphisms: int
+    transformation: Transformation  # takes the sudoku to `grid`
+    box: Box
+
+    @property
+    def key(self) -> tuple[Box, str]:
+        """Equal for equivalent sudokus and for no others, even among different shapes of box."""
+        return self.box, self.grid
+
+    def to(self, other: Canonical) -> Transformation | None:
+        """A transformation from the sudoku with this form to the one with the other; None if the forms differ."""
+        return self.transformation.then(other.transformation.inverse()) if self.key == other.key else None
+
+
+def canonical(sudoku: str | Sudoku, **search: Any) -> Canonical:
+    """The minlex form of a grid. For a puzzle, the least image of its clues among those with a minlex solution.
+
+    `search` holds the engine's keywords, such as `timeout`, for solving a puzzle.
+    """
+    puzzle, box = _plain(sudoku)
+    clues = puzzle.givens
+    grid = _solution(puzzle, search) if 0 in clues else clues
+    tall = box != puzzle.box
+    flat_grid, flat_clues = (bytes(_transposed(cells, puzzle.side) if tall else cells) for cells in (grid, clues))
+    try:
+        symmetry, automorphisms, grid_automorphisms = minlex(flat_grid, flat_clues, *box)
+    except ValueError:
+        rows = [grid[start : start + puzzle.side] for start in range(0, len(grid), puzzle.side)]
+        raise NotUnique(f"this grid has no canonical form, as {KIND.check(puzzle, rows)}") from None
+    transformation = Transformation(symmetry[0] or tall, *symmetry[1:])
+    solution = spell(transformation.apply(grid))
+    image = solution if grid is clues else spell(transformation.apply(clues))
+    return Canonical(image, automorphisms, solution, grid_automorphisms, transformation, box)
+
+
+def equivalence(first: str | Sudoku, second: str | Sudoku, **search: Any) -> Transformation | None:
+    """A transformation that takes the first sudoku to the second, or None if they are not equivalent."""
+    return canonical(first, **search).to(canonical(second, **search))
+
+
+def distinct(sudokus: Iterable[S], **search: Any) -> Iterator[S]:
+    """Lazily, each sudoku that is not equivalent to an earlier one."""
+    seen = set()
+    for sudoku in sudokus:
+        key = canonical(sudoku, **search).key
+        if key not in seen:
+            seen.add(key)
+            yield sudoku
+
+
+def scramble(sudoku: str | Sudoku, seed: int | Random | None = None) -> tuple[str, Transformation]:
+    """A uniformly random equivalent sudoku, and the way there. It need not have a unique solution."""
+    puzzle, box = _plain(sudoku)
+    transformation = random_transformation(*box, seed if isinstance(seed, Random) else Random(seed))
+    if box != puzzle.box:
+        transformation = transformation._replace(transposed=True)
+    return spell(transformation.apply(puzzle.givens)), transformation
+
+
+def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
+    """The parsed sudoku, and the shape of its boxes when they lie flat."""
+    puzzle = sudoku if isinstance(sudoku, Sudoku) else KIND.parse(sudoku)
+    if puzzle.box is None or not puzzle.plain:
+        raise InputError("only a plain sudoku has these symmetries: no diagonals, regions, cages or holes")
+    if puzzle.side > MAX_SIDE or 1 in puzzle.box:
+        raise InputError(f"canonical forms are for grids of up to {MAX_SIDE}x{MAX_SIDE}, with boxes of 2x2 or more")
+    return puzzle, (min(puzzle.box), max(puzzle.box))
+
+
+def _transposed(cells: Cells, side: int) -> Cells:
+    return tuple(digit for c in range(side) for digit in cells[c::side])
+
+
+def _solution(puzzle: Sudoku, search: dict[str, Any]) -> Cells:
+    encoding = KIND.encode(puzzle)
+    found = list(encoding.problem.solutions(2, **{"engine": encoding.engine, **search}, chosen=encoding.chosen))
+    if len(found) != 1:
+        raise NotUnique(
+            f"this puzzle has no canonical form, as it has {'several solutions' if found else 'no solution'}"
+        )
+    return tuple([digit for row in encoding.decode(found[0]) for digit in row])

@@ -1,0 +1,223 @@
+"""The least image of a complete sudoku grid under its symmetries.
+
+Renaming digits makes the first row 1, 2, 3, ... whatever it is. The second row then only says where each column's
+digit stands in the first: it is a permutation of the columns, and reordering columns conjugates it. So the search
+picks the two top rows and orders the columns from left to right, keeping only orders whose second row is no greater
+than the best so far. That leaves no more choice: the other rows are sorted by their first digit.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t
+from libc.string cimport memcmp, memcpy, memset
+
+cimport cython
+
+cdef enum:
+    SIDE = 16
+    UNSET = 255  # also greater than every digit, so that anything beats a best image that is not yet known
+    POLL = 4096  # column orders between looks for Ctrl-C
+
+MAX_SIDE = SIDE
+
+
+cdef struct Columns:
+    # A partial order of the columns. Slots take stacks, and a slot's positions take columns, from left to right.
+    uint8_t at[SIDE]  # position -> column, or UNSET
+    uint8_t position[SIDE]  # column -> position, or UNSET
+    uint8_t slot[SIDE]  # stack -> slot, or UNSET
+    uint8_t filled[SIDE]  # slot -> positions taken
+    uint8_t slots  # slots taken
+
+
+cdef struct Symmetry:
+    bint transposed
+    uint8_t rows[SIDE]  # position -> row
+    uint8_t columns[SIDE]  # position -> column
+    uint8_t names[SIDE + 1]  # digit -> new digit; 0 stays 0
+
+
+@cython.final
+cdef class _Search:
+    cdef int side, height, width
+    cdef uint8_t stack_of[SIDE]
+    cdef uint8_t grid[SIDE][SIDE]  # as it stands under `trial.transposed`, like `clues`
+    cdef uint8_t clues[SIDE][SIDE]
+    cdef uint8_t above[SIDE]  # column -> the column where the first row has the second row's digit
+    cdef uint8_t least_grid[SIDE][SIDE]
+    cdef uint8_t least_clues[SIDE][SIDE]
+    cdef Symmetry trial, best
+    cdef long grid_ties, clue_ties  # symmetries seen that give `least_grid`; those that give `least_clues` too
+    cdef long orders
+
+    cdef int run(self, const uint8_t *grid, const uint8_t *clues) except -1 nogil:
+        cdef int transposed, row, column, cell, first, second
+        memset(self.least_grid, UNSET, sizeof(self.least_grid))
+        for column in range(self.side):
+            self.stack_of[column] = column // self.width
+        for transposed in range(2 if self.height == self.width else 1):
+            self.trial.transposed = transposed
+            for row in range(self.side):
+                for column in range(self.side):
+                    cell = column * self.side + row if transposed else row * self.side + column
+                    self.grid[row][column] = grid[cell]
+                    self.clues[row][column] = clues[cell]
+            for first in range(self.side):
+                for second in range(self.side):
+                    if first != second and first // self.height == second // self.height:
+                        self.try_top_rows(first, second)
+        return 0
+
+    cdef int try_top_rows(self, int first, int second) except -1 nogil:
+        cdef uint8_t column_of[SIDE + 1]
+        cdef Columns order
+        cdef int column
+        for column in range(self.side):
+            column_of[self.grid[first][column]] = column
+        for column in range(self.side):
+            self.above[column] = column_of[self.grid[second][column]]
+        self.trial.rows[0] = first
+        self.trial.rows[1] = second
+        memset(&order, UNSET, sizeof(order))
+        memset(order.filled, 0, SIDE)
+        order.slots = 0
+        return self.extend(&order, 0)
+
+    cdef inline int place(self, Columns *order, int column) noexcept nogil:
+        """The column's position; if it has none, it takes the leftmost that is open to it."""
+        cdef int stack = self.stack_of[column], slot
+        if order.position[column] == UNSET:
+            if order.slot[stack] == UNSET:
+                order.slot[stack] = order.slots
+                order.slots += 1
+            slot = order.slot[stack]
+            order.position[column] = slot * self.width + order.filled[slot]
+            order.at[order.position[column]] = column
+            order.filled[slot] += 1
+        return order.position[column]
+
+    cdef int extend(self, Columns *order, int position) except -1 nogil:
+        """Completes `order`, whose second row equals the best one left of `position`, in every way that may win."""
+        cdef Columns longer
+        cdef int digit, column, slot
+        while position < self.side and order.at[position] != UNSET:
+            digit = self.place(order, self.above[order.at[position]]) + 1
+            if digit > self.least_grid[1][position]:
+                return 0
+            if digit < self.least_grid[1][position]:
+                self.least_grid[1][position] = digit
+                self.forget_after(1, position)
+            position += 1
+        if position == self.side:
+            return self.finish(order)
+        slot = self.stack_of[position] if self.stack_of[position] < order.slots else UNSET
+        for column in range(self.side):
+            if order.position[column] == UNSET and order.slot[self.stack_of[column]] == slot:
+                longer = order[0]
+                self.place(&longer, column)
+                self.extend(&longer, position)
+        return 0
+
+    cdef void forget_after(self, int row, int position) noexcept nogil:
+        """The best image has just fallen at this cell, so nothing known about its later cells holds any more."""
+        cdef int cell = row * SIDE + position + 1
+        memset(<uint8_t *> self.least_grid + cell, UNSET, SIDE * SIDE - cell)
+        self.grid_ties = 0
+
+    cdef int finish(self, const Columns *order) except -1 nogil:
+        cdef int row, position, digit
+        self.orders += 1
+        if self.orders % POLL == 0:
+            with gil:
+                PyErr_CheckSignals()
+        for position in range(self.side):
+            self.trial.columns[position] = order.at[position]
+            self.trial.names[self.grid[self.trial.rows[0]][order.at[position]]] = position + 1
+        self.sort_rows()
+        for row in range(2, self.side):
+            for position in range(self.side):
+                digit = self.trial.names[self.grid[self.trial.rows[row]][order.at[position]]]
+                if digit > self.least_grid[row][position]:
+                    return 0
+                if digit < self.least_grid[row][position]:
+                    self.least_grid[row][position] = digit
+                    self.forget_after(row, position)
+        self.compare_clues()
+        return 0
+
+    cdef void sort_rows(self) noexcept nogil:
+        """Orders the rows below the top two, and the bands below the top one, by their first digit."""
+        cdef uint8_t starting[SIDE + 1]  # new first digit -> row
+        cdef uint8_t below[SIDE]  # band -> the position of its next row, or 0 before its first
+        cdef int row, digit, band, free = self.height
+        for row in range(self.side):
+            starting[self.trial.names[self.grid[row][self.trial.columns[0]]]] = row
+        memset(below, 0, SIDE)
+        below[self.trial.rows[0] // self.height] = 2
+        for digit in range(2, self.side + 1):
+            row = starting[digit]
+            if row != self.trial.rows[1]:
+                band = row // self.height
+                if below[band] == 0:
+                    below[band] = free
+                    free += self.height
+                self.trial.rows[below[band]] = row
+                below[band] += 1
+
+    cdef void compare_clues(self) noexcept nogil:
+        """Among the symmetries that give the least grid, keeps the first that gives the least clues."""
+        cdef uint8_t image[SIDE][SIDE]
+        cdef int row, position, sign
+        memset(image, 0, sizeof(image))
+        for row in range(self.side):
+            for position in range(self.side):
+                image[row][position] = self.trial.names[self.clues[self.trial.rows[row]][self.trial.columns[position]]]
+        sign = memcmp(image, self.least_clues, sizeof(image)) if self.grid_ties else -1
+        self.grid_ties += 1
+        if sign < 0:
+            memcpy(self.least_clues, image, sizeof(image))
+            self.best = self.trial
+            self.clue_ties = 0
+        if sign <= 0:
+            self.clue_ties += 1
+
+
+def minlex(bytes grid not None, bytes clues not None, int height, int width):
+    """Finds the symmetry that gives the least image of a valid, complete `grid`, and then of `clues` (0 is empty).
+
+    Returns it as (transposed, rows, columns, digits), the number of automorphisms of the clues, and that of the grid.
+    """
+    if not (2 <= height <= SIDE and 2 <= width <= SIDE // height):
+        raise ValueError(f"boxes of {height}x{width} are not supported")
+    cdef int side = height * width
+    cdef const uint8_t *grid_cells = grid
+    cdef const uint8_t *clue_cells = clues
+    if len(grid) != side * side or len(clues) != side * side or not _valid(grid_cells, clue_cells, height, width):
+        raise ValueError("not a complete sudoku grid with some of its digits as clues")
+    cdef _Search search = _Search()
+    search.side, search.height, search.width = side, height, width
+    with nogil:
+        search.run(grid_cells, clue_cells)
+    cdef Symmetry *best = &search.best
+    symmetry = best.transposed, tuple(best.rows[:side]), tuple(best.columns[:side]), tuple(best.names[1:side + 1])
+    return symmetry, search.clue_ties, search.grid_ties
+
+
+cdef bint _valid(const uint8_t *grid, const uint8_t *clues, int height, int width) noexcept:
+    """The search indexes arrays by digit and trusts each to be found once a line."""
+    cdef unsigned seen[3][SIDE]
+    cdef unsigned bit
+    cdef int side = height * width, row, column, box, digit
+    memset(seen, 0, sizeof(seen))
+    for row in range(side):
+        for column in range(side):
+            digit = grid[row * side + column]
+            if not 1 <= digit <= side or clues[row * side + column] not in (0, digit):
+                return False
+            bit = 1u << digit
+            box = row // height * height + column // width
+            if (seen[0][row] | seen[1][column] | seen[2][box]) & bit:
+                return False
+            seen[0][row] |= bit
+            seen[1][column] |= bit
+            seen[2][box] |= bit
+    return True
