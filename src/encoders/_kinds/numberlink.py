@@ -1,9 +1,10 @@
 """Numberlink: join each pair of equal numbers by a path through cell centres. Paths do not meet; cells may stay unused.
 
 Items: for each cell a primary one, and a secondary one that is coloured 1 if it is unused; a secondary one for each
-edge, coloured 1 if it is on; for each binary digit of a pair's label, a secondary one a cell and a primary one an edge.
-Options: for a number, each way to have one edge on, with its label; for another cell, each way to have two edges on,
-or none and the label 0; for an edge and a digit, to be off, or on with the same digit at both ends.
+edge, coloured 1 if it is on. Each cell has the label of a pair. For each binary digit of that there are a secondary and
+a primary item a cell, and a primary one an edge.
+Options: for a number, each way to have one edge on; for another cell, each way to have two on, or none and the label 0;
+for a cell's digit, its values; for an edge's digit, to be off, or on with the same value at both ends.
 The constraint `NoCycle` forbids stray cycles.
 """
 
@@ -11,7 +12,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ from ._board import Board, Cell, follow, neighbours
 from ._lattice import SKIP, SPOKES, Ints, Lattice, clue_array, with_degree
 
 _ENDS, _VISITS = with_degree(1).tolist(), with_degree(2).tolist()
-_LINKS = np.array([[on, a, b] for on, a, b in product((0, 1), repeat=3) if a == b or not on])
+_LINKS = np.array([[0, SKIP, SKIP], [1, 0, 0], [1, 1, 1]])  # an edge, and a digit at its two ends
 # A face's sides, and whether its top left and top right cells are unused. Three sides are a U-turn, which can be cut
 # short; a corner at the bottom can be flipped into an unused cell at the top.
 _TIDY_FACES = np.array(
@@ -97,9 +97,12 @@ def _lay_out(board: Board[int], fill: bool = False) -> tuple[Lattice, Ints]:
     cells = np.column_stack([lattice.around(lattice.points, SPOKES), unused, digits])
 
     lattice.stamp(cells[free], [*([*edges, 0, *[SKIP] * bits] for edges in _VISITS), [0, 0, 0, 0, 1, *[0] * bits]])
-    ways = [[*edges, 0, *(k >> bit & 1 for bit in range(bits))] for k in range(len(order)) for edges in _ENDS]
-    if ways:
-        lattice.stamp(cells[~free], ways, labels[~free, None] == np.arange(len(ways)) // len(_ENDS))
+    lattice.stamp(cells[~free, :5], _ENDS)
+
+    spellers = builder.primary("s", digits.shape)
+    given = (labels[:, None] >> np.arange(bits) & 1).reshape(-1, 1)
+    allowed = free.repeat(bits)[:, None] | (given == [0, 1])
+    lattice.stamp(np.column_stack([spellers.ravel(), digits.ravel()]), [[0], [1]], allowed)
 
     links = builder.primary("l", (len(lattice.edges), bits))
     first, second = digits[lattice.ends.T]
