@@ -96,8 +96,9 @@ def _canonicalising(distinct: bool, timeout: float | None) -> Task:
 
 
 def _comparing(other: str, box: str | None, timeout: float | None, out: Output) -> Task:
-    source = encoders.load(encoders.kind("sudoku"), other)
-    sudoku = encoders.parse("sudoku", source, box=box)
+    kind = encoders.kind("sudoku")
+    source = encoders.load(kind, other)
+    sudoku = encoders.parse(kind, source, box=box)
     try:
         target = forms.canonical(sudoku, timeout=timeout)
     except InputError as error:

@@ -99,7 +99,10 @@ class _Board:
 class BlockPartyKind(Kind[BlockParty]):
     name = "blockparty"
     rules = "Fill each region of N cells with 1 to N, so that the nearest K to each K is at taxicab distance K."
-    example = "5 5\n3 - - - -\n- - - - 2\n- - - - -\n- - - - -\n- - 4 - -\nf d h h h\nf f c h h\nf f c b b\na g g g b\ne e g g b\n"
+    example = (
+        "5 5\n3 - - - -\n- - - - 2\n- - - - -\n- - - - -\n- - 4 - -\n"
+        "f d h h h\nf f c h h\nf f c b b\na g g g b\ne e g g b\n"
+    )
     formats = (Format("grid", _read_grid),)
 
     def encode(self, puzzle: BlockParty) -> Encoding:

@@ -82,7 +82,7 @@ def _square_blocks(text: str) -> Grid | None:
     if (
         not 1 <= side <= 32
         or len(lines) % side
-        or not all(re.fullmatch(rf"[^\s,;]{{{side}}}", row) for _, row in lines)
+        or not all(re.fullmatch(rf"[^\s,;|]{{{side}}}", row) for _, row in lines)
     ):
         return None
     return Grid(side, side, (), [list(row) for _, row in lines], [n for n, _ in lines], headed=False, packed=True)
