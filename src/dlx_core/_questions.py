@@ -56,6 +56,27 @@ class Questions:
         with Run(self._workshop(), **keywords) as run:
             return enumeration.count(run)
 
+    def sample(self, k: int = 1, seed: int | None = None, **keywords: Any) -> list[Solution]:
+        """k solutions drawn uniformly and independently, so they may repeat; none if there is no solution."""
+        from random import Random
+
+        from dlx_core._search.sampling import MOST_SAMPLES, sample
+
+        if not 0 <= index(k) <= MOST_SAMPLES:
+            raise ValueError(f"the number of samples must be from 0 to {MOST_SAMPLES:,}")
+        run = self._local_run("sample", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)})
+        if seed is not None and run.strategy in ("auto", "learn"):  # earlier questions must not change the draw
+            run.workshop = Workshop(run.workshop.model, run.workshop.rules, run.workshop.settings)
+        with run:
+            return sample(run, k, Random(None if seed is None else str(index(seed)))) if k else []
+
+    def option_counts(self, **keywords: Any) -> list[int]:
+        """For each option, the number of solutions that use it."""
+        from dlx_core._search.sampling import option_counts
+
+        with self._local_run("option_counts", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)}) as run:
+            return option_counts(run)
+
     def estimate(self, probes: int | None = None, **keywords: Any) -> Estimate:
         """The nodes, solutions and seconds of counting by links, from random probes: by default, a second's worth."""
         from dlx_core._search.estimation import estimate

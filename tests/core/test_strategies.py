@@ -21,6 +21,8 @@ VARIANTS = {
     "learn": ("learn", Settings()),
     "learn-no-tables": ("learn", Settings(tables=False)),
     "learn-restless": ("learn", Settings(restart_conflicts=1, first_reduction=1, slice=1)),
+    "memo": ("memo", Settings()),
+    "memo-tiny-cache-and-slices": ("memo", Settings(cache=300, slice=1)),
     "auto": ("auto", Settings()),
 }
 

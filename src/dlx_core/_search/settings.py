@@ -15,6 +15,15 @@ class Settings(NamedTuple):
     first_reduction: int = 2000  # learn: conflicts before learned clauses are first thinned out
     tables: bool = True  # learn: compile suitable items into table constraints
     audit: bool = False  # learn: record every learned clause, for Learn.audit
+    cache: int | None = None  # memo: the cap on its cache in bytes; by default $DLX_CACHE_MB megabytes, or 1000
+
+    def cache_bytes(self) -> int:
+        if self.cache is not None:
+            return self.cache
+        text = os.environ.get("DLX_CACHE_MB", "").strip() or "1000"
+        if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+            raise ValueError(f"DLX_CACHE_MB must be a whole number of megabytes from 1 to 999999999, not {text!r}")
+        return int(text) * 10**6
 
     def kernel_number(self) -> int | None:
         name = self.kernel or os.environ.get("DLX_KERNEL") or KERNELS[-1]

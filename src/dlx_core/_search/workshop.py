@@ -53,6 +53,10 @@ class Workshop:
             from dlx_core._search.probes import Probes
 
             return Probes(self.model, self.rules, seed)
+        if name == "memo":
+            from dlx_core._search.memo.search import Memo
+
+            return Memo(self.model, self.rules, self.order(seed), self.settings.cache_bytes())
         return Links(self.model, self.rules, self.order(seed), self.settings.kernel_number())
 
     def order(self, seed: int | None) -> list[int] | None:

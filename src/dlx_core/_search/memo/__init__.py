@@ -1,0 +1,1 @@
+"""The strategy that memoises subproblems. Start with search.pyx."""
