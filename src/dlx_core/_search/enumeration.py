@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 from dlx_core._entries import Solution
 from dlx_core._search import auto
@@ -13,12 +13,22 @@ MOST_AHEAD = 1024  # solutions found before they are asked for; the batch starts
 
 def count(run: Run) -> int:
     """Call it inside `with run`."""
+    if run.checkpoint is not None:
+        from dlx_core._parallel import resuming
+
+        return resuming.count(run, _count)
+    return _count(run)
+
+
+def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
     for engine in auto.for_counting(run):
         if run.step(engine, UNLIMITED, False):
             run.stats.engine = engine.name
             run.finish()
             return engine.count
         run.check(engine)
+        if between_slices:
+            between_slices()
     raise AssertionError("a schedule never ends")
 
 

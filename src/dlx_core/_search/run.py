@@ -6,17 +6,19 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from operator import index
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from dlx_core._entries import Solution
-from dlx_core._errors import GaveUp
+from dlx_core._errors import GaveUp, InputError
 from dlx_core._search.engine import Engine
 from dlx_core._stats import Stats
 
 if TYPE_CHECKING:
+    from dlx_core._parallel.pool import Pool, Progress
     from dlx_core._search.workshop import Workshop
 
 ENGINES = ("auto", "links", "memo", "learn")
+SPLITTABLE = ("links", "cheapest")  # the engines that threads and a cluster can share
 UNLIMITED = 1 << 62
 
 
@@ -48,6 +50,9 @@ class Run:
             raise ValueError("max_nodes cannot be negative")
         if index(jobs) < 1:
             raise ValueError("jobs must be at least 1")
+        if (cluster is not None or checkpoint is not None) and engine in ("memo", "learn"):
+            what = "run on a cluster" if checkpoint is None else "keep a checkpoint"
+            raise InputError(f"the {engine} engine cannot {what}: use links or auto")
         self.workshop, self.strategy, self.seed = workshop, engine, None if seed is None else index(seed)
         self.chosen, self.forbidden = workshop.checked(chosen), workshop.checked(forbidden)
         self.timeout, self.max_nodes = timeout, UNLIMITED if max_nodes is None else int(min(max_nodes, UNLIMITED))
@@ -56,6 +61,7 @@ class Run:
         self.reports = stats is not None or progress is not None  # someone will read the costlier statistics
         self.slice = workshop.settings.slice  # a schedule may shorten it
         self.engines: dict[str, Engine] = {}
+        self.pools: dict[str, Pool] = {}  # those of the engines that are many workers
 
     def __enter__(self) -> Run:
         if self.reports:
@@ -64,18 +70,45 @@ class Run:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        for name in self.pools:
+            self.dismiss(name)
         for name, engine in self.engines.items():
             if self.reports or exception[0] is GaveUp:
                 self.stats.counters.update(engine.counters())
-            self.workshop.give_back(name, self.seed, engine)
+            if name not in self.pools:
+                self.workshop.give_back(name, self.seed, engine)
 
     def engine(self, name: str) -> Engine:
-        """The question's engine of that name, which is started on first use."""
+        """The question's engine of that name, which is started on first use. It may be a pool of workers."""
         engine = self.engines.get(name)
         if engine is None:
+            if self.checkpoint is not None and not self.pools:  # a count would have opened its pool by now
+                raise InputError("only a count can keep a checkpoint")
+            if (self.jobs > 1 or self.cluster is not None) and name in SPLITTABLE:
+                return cast(Engine, self.pool(name))
             engine = self.engines[name] = self.workshop.take(name, self.seed)
             engine.start(self.chosen, self.forbidden)
         return engine
+
+    def pool(self, name: str, progress: Progress | None = None) -> Pool:
+        """Makes threads, or the cluster, the engine of that name. They go on from `progress`, if that is given."""
+        if self.cluster is None:
+            from dlx_core._parallel.threads import Threads
+
+            self.pools[name] = Threads(self, name, progress)
+        else:
+            from dlx_core._parallel.cluster import Cluster
+
+            self.pools[name] = Cluster(self, name, progress)
+        self.engines[name] = cast(Engine, self.pools[name])
+        return self.pools[name]
+
+    def dismiss(self, name: str) -> None:
+        """Says that this engine will get no more slices. The workers of a pool would otherwise go on without them."""
+        if pool := self.pools.get(name):
+            before = pool.nodes
+            pool.close()
+            self.stats.nodes += pool.nodes - before
 
     def step(self, engine: Engine, solutions: int, keep: bool) -> bool:
         """Runs one slice, which stops after that many solutions, and says whether the engine has finished."""

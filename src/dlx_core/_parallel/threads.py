@@ -1,0 +1,140 @@
+"""A pool of threads. Each searches without the GIL, and between slices gives work to any that has none."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import Counter
+from contextlib import suppress
+from time import perf_counter, sleep
+from typing import TYPE_CHECKING
+
+from dlx_core._parallel.pool import Pool, Progress
+from dlx_core._parallel.stack import copy, share
+from dlx_core._parallel.walker import Quota, Walker
+
+if TYPE_CHECKING:
+    from dlx_core._search.run import Run
+
+SLICES_ALONE = 2  # searched by the asking thread before any other is started
+SLICES_AT_ONCE = 2  # a worker takes the GIL once in this many
+THREADS_A_CORE = 4  # more could only slow the search, and the answer to Ctrl-C
+SHARE_SECONDS = 0.05  # between a worker's estimates of what it has left
+
+
+class Threads(Pool):
+    def __init__(self, run: Run, name: str, progress: Progress | None) -> None:
+        super().__init__(run, name, progress)
+        self._jobs = min(run.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
+        self._changed = threading.Condition(self._lock)
+        self._first = Walker(self._workshop.take(name, run.seed), *self._assumptions)
+        self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
+        self._watched = run.progress is not None
+        self._alone = 0 if run.checkpoint is not None else SLICES_ALONE * self._workshop.settings.slice
+        self._searching = 0  # walkers that are in a slice, and must not be looked at
+        self._paused = self._returned = False
+
+    def done(self) -> float | None:
+        with self._lock:
+            return max(0.0, 1 - sum(self._shares.values()) - sum(map(share, self._waiting)))
+
+    def counters(self) -> Counter[str]:
+        counters = Counter(threads=max(len(self._threads), 1))
+        for walker in () if self._searching else self._shares:
+            counters.update(walker.counters())
+        return counters
+
+    def progress(self) -> Progress | None:
+        try:
+            with self._lock:
+                self._paused = True
+            while self._searching and not self._damaged:
+                sleep(0.0005)
+            with self._lock:
+                if self._damaged:
+                    return None
+                left = [walker.remaining() for walker in self._shares]
+                stacks = [*map(copy, self._waiting), *(stack for stack, _ in left if stack is not None)]
+                return Progress(self._total.count - sum(again for _, again in left), stacks)
+        finally:
+            with self._lock:
+                self._paused = False
+                self._wake()
+
+    def _drive(self, work: int) -> None:
+        if not self._threads and self._total.work < self._alone:  # nothing is saved, so Ctrl-C can do no harm here
+            if not self._batches and self._take_up(self._first):
+                self._searching += 1
+                self._slice(
+                    self._first, self._grant(work, 1) or Quota(work, 0, self._wanted, self._keep), self._watched
+                )
+            return
+        with self._lock:
+            if not self._threads:
+                self._spawn(lambda: self._work(self._first))
+            self._wake()
+        self._wait()
+
+    def _wake(self) -> None:
+        self._changed.notify_all()
+
+    def _join(self) -> None:
+        for thread in self._threads:
+            with suppress(RuntimeError):  # Ctrl-C came before it was started
+                thread.join()
+        if not self._returned and not self._searching:
+            self._returned = True
+            self._workshop.give_back(self.name, self._seed, self._first.engine)
+
+    def _help(self) -> None:
+        walker = Walker(self._workshop.build(self.name, self._seed), *self._assumptions)
+        with self._lock:
+            self._shares[walker] = 0.0
+        self._work(walker)
+
+    def _work(self, walker: Walker) -> None:
+        next_estimate = 0.0
+        while quota := self._next(walker):
+            estimate = self._watched and perf_counter() >= next_estimate
+            self._slice(walker, quota, estimate)
+            if estimate:
+                next_estimate = perf_counter() + SHARE_SECONDS
+
+    def _next(self, walker: Walker) -> Quota | None:
+        """Waits until the walker has work and leave to do it. None means that the pool is closed."""
+        with self._lock:
+            while not self._closed and not self.finished():
+                if not self._paused and self._take_up(walker):
+                    self._share_out(walker)
+                    if quota := self._grant(SLICES_AT_ONCE * self._workshop.settings.slice, self._jobs):
+                        self._searching += 1
+                        return quota
+                self._changed.wait()
+            self._wake()
+            return None
+
+    def _slice(self, walker: Walker, quota: Quota, estimate: bool = False) -> None:
+        gain = walker.advance(quota)
+        with self._lock:
+            self._holders -= walker.stack is None
+            if estimate or walker.stack is None:
+                self._shares[walker] = walker.share()
+            self._searching -= 1
+            self._book(quota, gain)
+
+    def _take_up(self, walker: Walker) -> bool:
+        if walker.stack is None and self._waiting:
+            walker.stack = self._waiting.pop()
+            self._holders += 1
+            self._shares[walker] = share(walker.stack)
+        return walker.stack is not None
+
+    def _share_out(self, walker: Walker) -> None:
+        """Splits the walker's work until there is some for every thread, and starts those that are missing."""
+        while self._holders + len(self._waiting) < self._jobs and (given := walker.split()) is not None:
+            self._waiting.append(given)
+            self._shares[walker] = walker.share()
+            self._changed.notify_all()
+        while len(self._threads) < min(self._jobs, self._holders + len(self._waiting)):
+            if not self._spawn(self._help):
+                self._jobs = len(self._threads)
