@@ -1,0 +1,129 @@
+"""A puzzle setter's work: sudoku batches, canonical forms, new puzzles and word grids. Times are CPU seconds."""
+
+import json
+from argparse import ArgumentParser
+from statistics import median
+from typing import Any
+
+from ..harness import Bench, Run, ratio, timed
+
+PUZZLES = [("sudoku", 9), ("slitherlink", 10), ("slitherlink", 20), ("masyu", 10)]
+WORD_GRIDS = ["7x7", "7x8", "8x8", "8x9"]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=list(PARTS), help="the parts to run")
+    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="seeds for each new puzzle and word grid")
+    parser.add_argument("--sizes", nargs="+", metavar="RxC", help="only new puzzles and word grids of these sizes")
+
+
+def _lines(bench: Bench, name: str) -> list[str]:
+    return (bench.args.shared / "data" / name).read_text().splitlines()
+
+
+def _batches(bench: Bench) -> None:
+    """Through the command, with its printing. The time of a batch of two is taken off, for starting up."""
+    rows = []
+    for name, copies, flags in (("17clue", 10, ["--json"]), ("17clue", 10, []), ("hardest1905", 1, ["--json"])):
+        puzzles, answers = (_lines(bench, f"sudoku/{name}{end}.txt") * copies for end in ("", ".solutions"))
+        runs = []
+        for some in (puzzles[:2], puzzles):
+            (path := bench.scratch / "batch.txt").write_text("\n".join(some) + "\n")
+            runs.append(bench.dlx("puzzle", "sudoku", path, "--unique", "--jobs", 1, *flags))
+        if bench.finished(runs[1], name):
+            found = runs[1].value.stdout.splitlines()
+            found = [_brief(json.loads(line)) for line in found] if flags else found
+            bench.check(found == [f"{answer} unique" for answer in answers], f"the answers to {name}")
+            time = runs[1].cpu - runs[0].cpu
+            rows.append([" ".join([name, *flags]), len(puzzles), time, ratio(len(puzzles), time)])
+    bench.table("Sudokus proved unique on one thread", ["batch", "puzzles", "seconds", "a second"], rows)
+
+
+def _brief(result: dict[str, Any]) -> str:
+    return "".join(str(digit) for row in result.get("answer", ()) for digit in row) + " unique" * result["unique"]
+
+
+def canonicalise(grids: list[str]) -> list[tuple[str, int]]:
+    from encoders.canon import canonical
+
+    return [(form.grid, form.automorphisms) for form in map(canonical, grids)]
+
+
+def canonicalise_twins(answer: list[list[int]]) -> bool:
+    from encoders.canon import canonical, scramble
+
+    text = "16 16\n" + "".join(" ".join(map(str, row)) + "\n" for row in answer)
+    with timed():
+        form = canonical(text)
+    return canonical(scramble(text, 1)[0]).grid == form.grid
+
+
+def _canon(bench: Bench) -> None:
+    cases = [json.loads(line) for line in _lines(bench, "sudoku-canon/cases.jsonl")]
+    grids = [case["grid"] for case in cases]
+    nines = bench.once(canonicalise, grids, warm_up=[grids[:1]])
+    if bench.finished(nines, "canon"):
+        bench.check(nines.value == [[case["minlex"], case["automorphisms"]] for case in cases], "the minlex forms")
+    large = [[case["answer"]] for case in map(json.loads, _lines(bench, "puzzles/sudoku.jsonl")) if case["rows"] == 16]
+    runs = bench.each(canonicalise_twins, large[:5], warm_up=large[0])
+    time = sum(bench.expect(run, True, "a scrambled 16x16 grid").cpu for run in runs)
+    rows = [["9x9", len(grids), nines.cpu, ratio(len(grids), nines.cpu)], ["16x16", 5, time, ratio(5, time)]]
+    bench.table("Canonical forms", ["size", "grids", "seconds", "a second"], rows)
+
+
+def generate(kind: str, side: int, seed: int) -> str:
+    import encoders
+
+    return encoders.kind(kind).write(encoders.generate(kind, side, seed=seed))
+
+
+def count_by_cpsat(kind: str, text: str) -> int:
+    from ..peers import cpsat
+
+    return len(cpsat.solve(kind, text))
+
+
+def _spread(runs: list[Run]) -> list[object]:
+    cpu = [run.cpu for run in runs]
+    solved = sum(not run.failure for run in runs)
+    return [f"{solved}/{len(runs)}", median(cpu), max(cpu), round(max(run.megabytes for run in runs))]
+
+
+def _generating(bench: Bench) -> None:
+    rows = []
+    for kind, side in PUZZLES:
+        if f"{side}x{side}" in (bench.args.sizes or [f"{side}x{side}"]):
+            runs = bench.each(generate, [(kind, side, seed) for seed in range(bench.args.seeds)], warm_up=(kind, 4, 0))
+            texts = [(kind, run.value) for run in runs if bench.finished(run, f"generating {kind}")]
+            for verdict in bench.each(count_by_cpsat, texts):
+                bench.check(not verdict.failure, f"CP-SAT could not confirm a new {kind}: {verdict.failure}")
+                bench.expect(verdict, 1, f"counting the answers of a new {kind}")
+            rows.append([f"{kind} {side}x{side}", *_spread(runs)])
+    bench.table("New minimal puzzles, confirmed by CP-SAT", ["puzzle", "made", "median", "worst", "peak MB"], rows)
+
+
+def fill_word_grid(size: str, dictionary: str, seed: int) -> str | None:
+    """The fault in the grid, if there is one. Reading the dictionary is timed too."""
+    import encoders
+
+    with timed():
+        result = encoders.solve("bigrams", size, dictionary=dictionary, seed=seed)
+    return result.kind.check(result.puzzle, result.answer)
+
+
+def _word_grids(bench: Bench) -> None:
+    rows, words = [], bench.args.shared / "data/words/web2.gz"
+    for size in (size for size in WORD_GRIDS if size in (bench.args.sizes or WORD_GRIDS)):
+        runs = [bench.once(fill_word_grid, size, words, seed) for seed in range(bench.args.seeds)]
+        for run in runs:
+            bench.check(not bench.finished(run, f"bigrams {size}") or run.value is None, f"bigrams {size}: {run.value}")
+        rows.append([size, *_spread(runs)])
+    bench.table("Bigram grids on web2", ["size", "filled", "median", "worst", "peak MB"], rows)
+
+
+PARTS = {"batch": _batches, "canon": _canon, "generate": _generating, "bigrams": _word_grids}
+
+
+def run(bench: Bench) -> None:
+    for part in bench.args.parts:
+        PARTS[part](bench)
