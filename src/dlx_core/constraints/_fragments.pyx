@@ -16,7 +16,7 @@ cdef enum:  # why an edge was settled or the state rejected: a hint is 4 * subje
     APART = 3  # subject: an edge that the first edge of the loop cannot reach
 
 cdef enum:
-    SHORT_REASON = 12  # a cycle with no more edges to blame than this is not worth the search for a cut
+    SHORT_REASON = 20  # a cycle with no more edges to blame than this is not worth the search for a cut
 
 cdef struct Arc:
     int edge, to
@@ -25,6 +25,7 @@ cdef struct Arc:
 @cython.final
 cdef class Fragments(Propagator):
     cdef bint loop  # exactly one cycle; otherwise none
+    cdef bint alone  # that is the whole rule; otherwise a subclass of the constraint has more to say in holds()
     cdef int n_vertices, n_edges
     cdef int* ends  # two by edge
     cdef int* first  # vertex v has arcs[first[v] .. first[v + 1] - 1]
@@ -50,11 +51,12 @@ cdef class Fragments(Propagator):
     cdef int* entry
     cdef Ints cut
 
-    def __init__(self, ends, int n_vertices, bint loop):
+    def __init__(self, ends, int n_vertices, bint loop, bint alone):
         cdef Py_ssize_t n
         cdef int* given = borrow(ends, &n)
         cdef int k, v
         self.loop, self.n_vertices, self.n_edges, self.closer = loop, n_vertices, <int>n // 2, -1
+        self.alone = alone
         self.ends, self.first = self.ints(n, 0), self.ints(n_vertices + 2, 0)
         self.arcs = <Arc*>self.zeros(n, sizeof(Arc))
         self.mate, self.spare = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
@@ -168,10 +170,10 @@ cdef class Fragments(Propagator):
         return 1
 
     cdef int on_complete(self) except -1 nogil:
-        return self.closer >= 0 or not self.loop
+        return (self.closer >= 0 or not self.loop) and (self.alone or Propagator.on_complete(self))
 
     cdef int on_fixpoint(self) except -1 nogil:
-        """Sweeps the graph as often as that pays: twice as soon after a find, and later after none."""
+        """Sweeps the graph as often as that pays: sooner after a find, and later after none."""
         if not self.loop or self.closer >= 0 or not self.n_on or self.told <= self.patience:
             return 1
         cdef Py_ssize_t before = self.desk.demands.size
@@ -180,7 +182,7 @@ cdef class Fragments(Propagator):
         if not verdict or self.desk.demands.size > before:
             self.patience //= 4
         else:
-            self.patience = min(2 * self.patience + self.n_edges // 16, 2 * <int64_t>self.n_edges)
+            self.patience = min(2 * self.patience + self.n_edges // 8, 4 * <int64_t>self.n_edges)
         self.told = 0
         self.desk.work += 15 * self.n_edges
         return verdict
@@ -347,6 +349,8 @@ cdef class Fragments(Propagator):
     cdef int on_key(self) except -1 nogil:
         """The mates of the vertices that both have an edge and may get another."""
         cdef int w, v, bits, mate
+        if not self.alone:
+            return 0
         if self.closer >= 0:
             emit(self, -1)
             return 1

@@ -129,7 +129,7 @@ class SingleLoop(_GraphConstraint):
         return len(_walk(neighbours, min(neighbours))) == len(neighbours)
 
     def propagator(self) -> Propagator:
-        return Fragments(self._ends, len(self.vertices), True)
+        return Fragments(self._ends, len(self.vertices), True, type(self).holds is SingleLoop.holds)
 
     def describe(self, true: Set[int]) -> dict[str, Any]:
         if not self.holds(true):
@@ -173,7 +173,7 @@ class NoCycle(_GraphConstraint):
         return walked == 2 * len(neighbours)  # each path is walked from both ends, and a cycle not at all
 
     def propagator(self) -> Propagator:
-        return Fragments(self._ends, len(self.vertices), False)
+        return Fragments(self._ends, len(self.vertices), False, type(self).holds is NoCycle.holds)
 
 
 def _named_edges(primary: Iterable[Hashable], secondary: Iterable[Hashable]) -> dict[Hashable, Edge]:

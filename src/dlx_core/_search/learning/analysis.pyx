@@ -73,7 +73,7 @@ cdef class Analysis(Memory):
         cdef int first_option = self.assignment.formula.first_option
         if (
             literal >> 1 >= first_option and variable.why == BY_LITERAL and variable.source >> 1 < first_option
-            and variable.level
+            and variable.level == self.assignment.variables[variable.source >> 1].level
         ):  # one colour rules out many options, so blame the colour
             literal = variable.source
             variable = &self.assignment.variables[literal >> 1]

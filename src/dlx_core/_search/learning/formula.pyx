@@ -57,7 +57,7 @@ cdef int build(Formula self, bint with_tables) except -1 nogil:
         constrain_secondary(self, x)
     index_effects(self)
     release(&self._pairs)
-    self.work = 25 * <int64_t>self.model.n_entries
+    self.work = 20 * <int64_t>self.model.n_entries
     return 0
 
 

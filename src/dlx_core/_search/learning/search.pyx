@@ -14,14 +14,6 @@ from dlx_core._search.engine cimport Engine, spent
 from dlx_core._search.learning.analysis cimport Analysis
 from dlx_core._search.learning.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
 from dlx_core._search.learning.formula cimport Table, n_tables
-from dlx_core._search.learning.order cimport reinsert
-
-import os
-cdef double P0, P1, P2, P3, P4, P5
-def tune(a,b,c,d,e,f):
-    global P0,P1,P2,P3,P4,P5
-    P0,P1,P2,P3,P4,P5=a,b,c,d,e,f
-tune(0.92,0,1,0,0,0)
 
 
 cdef int64_t luby(int64_t k) noexcept nogil:
@@ -48,11 +40,11 @@ cdef class Learn(Engine):
     cdef Ints units  # learned while above level 0, to be put there before the next question
     cdef Ints reasons  # scratch
     cdef int64_t restart_unit, next_restart, reduction_gap, next_reduction  # in conflicts
+    cdef int64_t next_switch  # between touring and settled branching
     cdef int64_t conflicts, restarts, reductions  # ever
     cdef int64_t old_conflicts, old_restarts, old_propagations  # those of earlier questions
 
     def __init__(self, Model model, rules, settings):
-        cdef int v
         Engine.__init__(self, model)
         self.own(&self.units)
         self.own(&self.reasons)
@@ -62,10 +54,6 @@ cdef class Learn(Engine):
         self.next_reduction = self.reduction_gap = settings.first_reduction
         with nogil:
             self.hopeless = not self.assignment.start()
-            for v in range(self.assignment.formula.first_ban):
-                self.assignment.order.sign[v] = <int>P1 if v < self.assignment.formula.first_option else 0
-                if not self.assignment.value[2 * v]:
-                    reinsert(self.assignment.order, v)
 
     def shuffle(self, uint64_t seed):
         self.assignment.backtrack(0)
@@ -77,6 +65,8 @@ cdef class Learn(Engine):
         self.old_conflicts, self.old_restarts = self.conflicts, self.restarts
         self.old_propagations = self.assignment.propagations
         self.next_restart = self.conflicts + self.restart_unit
+        self.next_switch = self.conflicts + 20 * self.restart_unit + self.assignment.formula.first_option
+        self.assignment.order.set_touring(True)
         self.finished = not self.return_to_root()
         if self.finished:
             return 0
@@ -143,22 +133,18 @@ cdef class Learn(Engine):
                 self.flip(self.assignment.level)
             else:
                 self.resolve()
-            self.work += self.assignment.work + 50
-            self.assignment.work = 0
+            self.work += 2 * (self.assignment.work + self.assignment.order.work) + 100
+            self.assignment.work = self.assignment.order.work = 0
         return self.finished
 
     cdef inline int next_decision(self) noexcept nogil:
         """The literal to try next, or -1 if every variable has a value."""
-        cdef int v
-        while self.assignment.order.size:
-            v = self.assignment.order.heap[0]
-            if not self.assignment.value[2 * v]:
-                if P3 and v >= self.assignment.formula.first_option:
-                    return 2 * v
-                return 2 * v + self.assignment.order.sign[v]
-            self.assignment.order.pop()
-            self.assignment.work += 30
-        return -1
+        cdef int v = self.assignment.order.next(self.assignment.value)
+        if v < 0:
+            return -1
+        if v >= self.assignment.formula.first_option:
+            return 2 * v  # choosing an option says far more than ruling one out
+        return 2 * v + self.assignment.order.sign[v]
 
     cdef int resolve(self) except -1 nogil:
         """Learns from the conflict and jumps back."""
@@ -173,7 +159,7 @@ cdef class Learn(Engine):
             return 0
         self.assignment.backtrack(level)
         self.analysis.run()
-        self.assignment.order.decay(P0)
+        self.assignment.order.decay()
         literal = self.analysis.clause.data[0]
         offset = self.assignment.learn(&self.analysis.clause, self.analysis.glue)
         self.assignment.backtrack(max(self.analysis.level, self.frozen))
@@ -202,8 +188,12 @@ cdef class Learn(Engine):
         """Keeps the decisions that would be made again anyway."""
         cdef int level = self.frozen, literal = self.next_decision()
         cdef double* activity = self.assignment.order.activity
+        cdef int64_t so_far = self.conflicts - self.old_conflicts
         self.restarts += 1
         self.next_restart = self.conflicts + self.restart_unit * luby(self.restarts - self.old_restarts)
+        if self.conflicts >= self.next_switch:
+            self.assignment.order.set_touring(not self.assignment.order.touring)
+            self.next_switch += so_far // 4 if self.assignment.order.touring else 2 * so_far
         if literal < 0:
             return
         while level < self.assignment.level and (
