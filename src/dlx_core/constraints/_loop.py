@@ -140,7 +140,7 @@ class SingleLoop(_GraphConstraint):
     def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Problem) -> list[list[str]] | None:
         """Nothing but the name, where Knuth's convention gives the same graph."""
         rows = super().directive(spell, problem) or []
-        items = problem._spelled().item_words
+        items = list(problem._spelled().item_words)
         try:
             named = _named_edges(items[: len(problem.primary)], items[len(problem.primary) :])
         except ValueError:
