@@ -26,6 +26,7 @@ def test_encodings_and_line_ends(encoding, newline):
     [
         BODY,
         BODY.upper().rstrip(),
+        BODY.replace("1", "１") + "```\n",
         BODY.replace("-", "–").replace(" ", "\u00a0"),
         BODY.replace(" ", "").replace("-", "."),
         BODY.replace("\n", "\n# a remark\n", 1),
@@ -81,6 +82,7 @@ def test_blocks_extra_numbers_and_tokens_with_commas():
         ("100000 100000\n-", "line 1: a grid has 1 to 500 rows"),
         ("wbw.\n..w..\n.....", "row 1 has 4 cells"),
         (",,\n1,,2\n,3,\n,,1", "line 1: this is either a blank line"),
+        ("1,,\n,2,\n", "spare separator"),
         ("0 0", "not 0x0"),
         ("3 4", "no rows"),
         (",,\n", "no cells"),

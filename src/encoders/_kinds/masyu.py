@@ -93,7 +93,7 @@ def _read_game_id(text: str) -> Board[int]:
 
 
 class _Stringer:
-    """Reshapes a loop so that it suits many pearls. One counts only if its symmetric images are pearls too."""
+    """Reshapes a loop so that it suits many pearls. One counts little unless its symmetric images are pearls too."""
 
     _WORTH = (0, 1.0, 1.6)  # of no pearl, a white one and a black one
 
@@ -122,7 +122,8 @@ class _Stringer:
 
     def _worth(self, point: int) -> float:
         worths = [self._WORTH[self.pearls[image]] for image in self.orbits[point]]
-        return sum(worths) / len(worths) * (1 if all(worths) else 0.3)
+        share = sum(map(bool, worths)) / len(worths)
+        return sum(worths) * (1 if share == 1 else share / 2)
 
     def _gain(self, face: int) -> float:
         gain = 0.0
@@ -210,7 +211,8 @@ class Masyu(Setter[Board[int]]):
         random: Random,
     ) -> Board[int]:
         region = Region(puzzle.rows - 1, puzzle.cols - 1, random).enclose(answer)
-        return _Stringer(region, images).board(region.faces(near=cells))
+        doubt = sorted(images(random.choice(sorted(cells))))
+        return _Stringer(region, images).board(region.faces(near=doubt, reach=random.choice((1, 2, 2, 3))))
 
     def keep(self, puzzle: Board[int], cells: Iterable[Cell]) -> Board[int]:
         return puzzle.only(cells)

@@ -21,6 +21,7 @@ MAX_SIDE = 500
 EMPTY = frozenset(["-", ".", "_", ""])  # the ways to write an empty cell
 
 _CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
+_ADD_HEADER = "add a header, ROWS COLS"
 _MAX_TEXT = 16_000_000
 _SIZE = re.compile(r"\s*([0-9]{1,9})(?:\s*[x×*, ]\s*([0-9]{1,9}))?\s*", re.IGNORECASE)
 
@@ -118,11 +119,14 @@ def _unpadded(rows: list[Row], size: Sequence[int] | None, blocks: int) -> list[
         return filled
     if blocks == 2 and len(rows) % 2 and rows[len(rows) // 2].blank:
         rows = rows[: len(rows) // 2] + rows[len(rows) // 2 + 1 :]
-    outer = [row for row in (rows[0], rows[-1]) if row.blank]
-    if outer and len(rows) != blocks * len(rows[0].tokens):
-        raise InputError(
-            "this is either a blank line or a row of empty cells; add a header, ROWS COLS", line=outer[0].line
-        )
+    if len(rows) != blocks * len(rows[0].tokens):  # a square is taken at its word
+        for row in rows[0], rows[-1]:
+            if row.blank:
+                raise InputError(f"this is either a blank line or a row of empty cells; {_ADD_HEADER}", line=row.line)
+        if not any(row.tokens[-1] for row in rows):
+            raise InputError(
+                f"lines end either in a spare separator or an empty cell; {_ADD_HEADER}", line=rows[0].line
+            )
     return rows
 
 

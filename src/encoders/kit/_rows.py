@@ -50,7 +50,9 @@ def _delimiter(lines: Sequence[str], commas: bool) -> str | None:
 
 
 def _split(text: str, commas: bool) -> list[Row]:
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(" \f")]
+    lines = [
+        (n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(" \f") and not line.startswith("```")
+    ]
     mark = _delimiter([line for _, line in lines if not _WORD.search(line)] or [line for _, line in lines], commas)
     rows = []
     for n, line in lines:

@@ -20,6 +20,7 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "\ufeff\u200b"), ""),
     **dict.fromkeys(map(ord, "\u0085\u2028\u2029"), "\n"),
     **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
+    **{code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)},  # the full-width forms of East Asian keyboards
     0x2026: "...",
     0x00B7: ".",
 }
