@@ -78,7 +78,7 @@ cdef class Cache(Memory):
         shard.entries.size += length
         shard.n_entries += 1
         self.n_entries += 1
-        self.work += 20 + 3 * length
+        self.work += 60 + 6 * length
         self.period -= length
         if self.period < 0:
             self.period, self.deepest_before, self.deepest = self.capacity // 6, self.deepest, 0
@@ -116,7 +116,7 @@ cdef void enter_all(Cache cache, Shard* shard) noexcept nogil:
         entry = <Entry*>(shard.entries.data + place)
         enter(shard, hashed(<int*>entry + HEADER, entry.key_size), place)
         place += length_of(cache, entry)
-    cache.work += 10 * shard.n_entries + shard.entries.size
+    cache.work += 20 * shard.n_entries + 2 * shard.entries.size
 
 
 cdef inline int make_room(Cache cache, Shard* shard, Py_ssize_t length) except -1 nogil:
@@ -141,7 +141,7 @@ cdef inline int make_room(Cache cache, Shard* shard, Py_ssize_t length) except -
         if not block:
             out_of_memory()
         shard.entries.data, shard.entries.capacity = <int*>block, n
-        cache.work += 100 + n
+        cache.work += 200 + 2 * n
     return 1
 
 
@@ -163,7 +163,7 @@ cdef void sweep(Cache cache, Shard* shard) noexcept nogil:
     cdef Py_ssize_t length, place = 0, kept = 0
     cdef int deepest = max(cache.deepest, cache.deepest_before)
     cdef Entry* entry
-    cache.work += 5 * shard.n_entries + shard.entries.size // 2
+    cache.work += 15 * shard.n_entries + shard.entries.size
     while place < shard.entries.size:
         entry = <Entry*>(shard.entries.data + place)
         length = length_of(cache, entry)

@@ -13,10 +13,10 @@ from dlx_core._model cimport Model
 from dlx_core._search.memo.sweep cimport BREADTH, NEWEST, OLDEST, Sweep
 
 cdef enum:
-    PAUSE = 50_000  # work between yields
+    PAUSE = 100_000  # work between yields
     FEWEST_SWEEPS = 3
     MOST_SWEEPS = 60
-    MOST_WORK = 20_000_000  # after which only the fewest are tried
+    MOST_WORK = 40_000_000  # after which only the fewest are tried
 
 cdef struct Item:
     int uses, passed  # its options, and those of them that belong to the items placed so far
@@ -81,7 +81,7 @@ cdef class Ordering(Memory):
         for k in range(self.model.n_items):
             self.items[k].passed = 0
         self.bits = self.cost = self.n_frontier = self.widest = 0
-        self.work += 3000 + 2 * <int64_t>self.model.n_items
+        self.work += 8000 + 2 * <int64_t>self.model.n_items
         for k in range(self.model.n_primary):
             self.place(items[k])
             if self.best is not None and self.cost >= self.best_cost:
@@ -102,7 +102,7 @@ cdef class Ordering(Memory):
             elif x < model.n_primary and model.upper[x] > 1:
                 values = model.upper[x] if model.upper[x] < self.items[x].uses else model.lower[x]
                 self.items[x].bits = logarithm(max(2, values + 1))
-        self.work += 10 * <int64_t>model.n_items
+        self.work += 20 * <int64_t>model.n_items
 
     cdef void place(self, int x) noexcept:
         cdef Model model = self.model
@@ -119,8 +119,8 @@ cdef class Ordering(Memory):
                     self.bits += entropy(item, item.passed + 1) - entropy(item, item.passed)
                     self.n_frontier += (item.passed == 0) - (item.passed + 1 == item.uses)
                     item.passed += 1
-                self.work += 6 * (model.start[option + 1] - model.start[option])
-        self.work += 30 + 2 * (model.first[x + 1] - model.first[x])
+                self.work += 12 * (model.start[option + 1] - model.start[option])
+        self.work += 60 + 4 * (model.first[x + 1] - model.first[x])
         self.widest = max(self.widest, self.n_frontier)
         if n:
             self.cost = logarithm_of_sum(self.cost, before + logarithm(n))
@@ -129,7 +129,8 @@ cdef class Ordering(Memory):
 cdef inline double entropy(Item* item, int passed) noexcept:
     if item.bits:
         return item.bits if 0 < passed < item.uses else 0
-    return 4.0 * passed * (item.uses - passed) / (<double>item.uses * item.uses)
+    cdef double bias = 2.0 * passed / item.uses - 1
+    return 1 - bias * bias * bias * bias
 
 
 # These two are rough, but unlike the C library's they are the same on every machine.

@@ -5,7 +5,7 @@ from dlx_core._memory cimport pop, push, reserve
 from dlx_core._search.hub cimport Hub, watched
 
 cdef enum:
-    PAUSE = 50_000  # work between yields
+    PAUSE = 100_000  # work between yields
     UNPLACED = -1  # the step of an item that none has mentioned
     WATCHED = -2  # in place of Field.watched, until the item leaves
 
@@ -90,7 +90,7 @@ cdef void add_steps(Plan plan, int item) noexcept:
             plan.n_steps += 1
             step += 1
             step.choices = plan.n_choices
-    plan.work += 20 + 6 * (end - model.first[item])
+    plan.work += 40 + 10 * (end - model.first[item])
 
 
 cdef void count_mentions(Plan plan, int step) noexcept:
@@ -104,7 +104,7 @@ cdef void count_mentions(Plan plan, int step) noexcept:
             field = &plan.fields[model.owner[model.column[e]]]
             field.left += field.step != step + 1
             field.step = step + 1
-        plan.work += 10 + 5 * (model.start[option + 1] - model.start[option])
+        plan.work += 20 + 10 * (model.start[option + 1] - model.start[option])
 
 
 cdef int size_field(Plan plan, int item, Hub hub) except -1:
@@ -136,7 +136,7 @@ cdef int size_field(Plan plan, int item, Hub hub) except -1:
             plan.codes[c], lowest = <uint32_t>code, code & (~code + 1)
             code = (code + lowest) | ((code ^ (code + lowest)) >> 2) // lowest  # the next with as many ones (Gosper)
     plan.codes[item] = ones(field.size)
-    plan.work += 20 + 10 * n_colours
+    plan.work += 40 + 20 * n_colours
     return 0
 
 
@@ -163,7 +163,7 @@ cdef int add_touches(Plan plan, int step, int choice) except -1:
         c = model.column[e]
         item = model.owner[c]
         field = &plan.fields[item]
-        plan.work += 20
+        plan.work += 40
         if not field.size:
             continue
         if field.step == UNPLACED:
@@ -222,5 +222,5 @@ cdef int end_step(Plan plan, int number) except -1:
             field.watched = <int>plan.watched.size
             push(&plan.watched, item)
     step[1].counters, step[1].exits = n_counters, end
-    plan.work += 30 + 15 * plan.mentioned.size
+    plan.work += 60 + 30 * plan.mentioned.size
     return 0

@@ -175,7 +175,7 @@ cdef class Memo(Engine):
                 else:
                     self.close(frame)
             self.unsaved += self.walk.work
-            self.work += self.walk.work + 4
+            self.work += self.walk.work + 10
             self.walk.work = 0
 
     cdef inline Frame* top(self) noexcept nogil:
@@ -223,7 +223,7 @@ cdef class Memo(Engine):
         if count.size:
             add(&self.total, count)
             self.noted = False
-            self.walk.work += count.size
+            self.walk.work += 2 * count.size
             if self.task == WEIGHING:
                 self.credit(count)
         return 0
@@ -241,7 +241,7 @@ cdef class Memo(Engine):
         cdef int size = self.walk.write_key(step, &self.stack) if self.key_sizes < MOST_KEY_SIZES else 0
         cdef uint64_t code = hashed(self.stack.data + key, size) if size else 0
         cdef Entry* entry = self.cache.find(self.stack.data + key, size, code) if size else NULL
-        self.walk.work += 25 + min(self.cache.n_entries >> 13, 100)
+        self.walk.work += 80 + min(self.cache.n_entries >> 12, 300)
         self.hits += entry != NULL
         self.misses += entry == NULL
         if entry and self.passes(entry):
@@ -276,25 +276,26 @@ cdef class Memo(Engine):
         else:
             for k in range(self.total.size):
                 push(&self.stack, self.total.data[k])
-            self.walk.work += 2 * self.total.size
+            self.walk.work += 4 * self.total.size
         self.noted = True
         return 0
 
     cdef inline int close(self, Frame* frame) except -1 nogil:
         cdef int64_t cost = self.unsaved - frame.unsaved
         cdef bint stored = frame.known
+        cdef int* key = self.stack.data + frame.key
         self.frames.size -= FRAME
         self.key_sizes -= frame.key_size
         self.stack.size, self.noted = frame.key, False
         subtract(&self.scratch, whole(&self.total), view(self.stack.data + frame.before, frame.before_size))
-        self.work += self.total.size
+        self.work += 3 * self.total.size
         if self.task == WEIGHING:
             self.tally.close()
             self.credit(whole(&self.scratch))
         elif self.task == COUNTING and self.keep and self.scratch.size:
             pass  # only dead ends are of use in listing
         elif frame.key_size and not stored and cost >> self.cache.least_worth:
-            stored = self.cache.store(self.stack.data + frame.key, frame.key_size, frame.code, whole(&self.scratch), cost)
+            stored = self.cache.store(key, frame.key_size, frame.code, whole(&self.scratch), cost)
             self.work += self.cache.work
             self.cache.work = 0
             if not stored and self.task == RECORDING:  # no entry may be evicted, so try again with fewer
@@ -322,4 +323,4 @@ def prepare(Model model, rules):
     for _ in plan.lay_out(ordering.best, hub):
         yield plan.work, ordering.width, None
         plan.work = 0
-    yield plan.work + 5000 + 5 * <int64_t>model.n_columns, ordering.width, Walk(plan, hub)
+    yield plan.work + 20_000 + 10 * <int64_t>model.n_columns, ordering.width, Walk(plan, hub)

@@ -4,7 +4,7 @@ from libc.limits cimport INT_MAX
 from dlx_core._memory cimport push, sort_ints
 
 cdef enum:
-    PAUSE = 50_000  # work between yields
+    PAUSE = 100_000  # work between yields
     MOST_PAIRS = 4_000_000  # about so many entries are read to find what is near; beyond that, a sample
     UNMET = -1
     PLACED = -2
@@ -37,7 +37,7 @@ cdef class Sweep(Memory):
             for k in range(self.first[x], self.first[x + 1]):
                 self.back[self.first_back[self.near.data[k] + 1]] = x
                 self.first_back[self.near.data[k] + 1] += 1
-            self.work += 4 * (self.first[x + 1] - self.first[x])
+            self.work += 8 * (self.first[x + 1] - self.first[x])
             if self.work > PAUSE:
                 yield
         self.hub_degree = hub_degree(self)
@@ -83,7 +83,7 @@ cdef int find_near(Sweep sweep, int x) except -1:
                 note_near(sweep, x, y)
         k += stride
     sweep.first[x + 1] = <int>sweep.near.size
-    sweep.work += 20 + 3 * read + 5 * (sweep.first[x + 1] - sweep.first[x])
+    sweep.work += 40 + 6 * read + 10 * (sweep.first[x + 1] - sweep.first[x])
     return 0
 
 
@@ -104,19 +104,19 @@ cdef int hub_degree(Sweep sweep) except -1:
     for k in range(n // 2 + 1, n):
         if degrees[k] > 8 and degrees[k] > widest * max(degrees[k - 1], 1):
             best, widest = degrees[k], degrees[k] / <double>max(degrees[k - 1], 1)
-    sweep.work += 10 * <int64_t>n
+    sweep.work += 20 * <int64_t>n
     return best
 
 
 cdef void reset(Sweep sweep, int item) noexcept:
     cdef int k
     sweep.waiting[item], sweep.touched[item] = degree(sweep, item), False
-    sweep.work += 5
+    sweep.work += 10
     if item < sweep.model.n_primary:
         sweep.place[item], sweep.growth[item] = UNMET, -1
         for k in range(sweep.first[item], sweep.first[item + 1]):
             sweep.growth[item] += 1 < degree(sweep, sweep.near.data[k]) < sweep.limit or sweep.near.data[k] == item
-        sweep.work += 2 * (sweep.first[item + 1] - sweep.first[item])
+        sweep.work += 4 * (sweep.first[item + 1] - sweep.first[item])
 
 
 cdef inline bint precedes(Sweep sweep, int x, int y) noexcept:
@@ -128,7 +128,7 @@ cdef inline bint precedes(Sweep sweep, int x, int y) noexcept:
 cdef void meet(Sweep sweep, int x, int saving) noexcept:
     """Makes a primary item a candidate, or a better one."""
     cdef int k = sweep.place[x]
-    sweep.work += 8
+    sweep.work += 15
     if k == PLACED or degree(sweep, x) >= sweep.limit:
         return
     sweep.growth[x] -= saving
@@ -153,7 +153,7 @@ cdef int take_best(Sweep sweep) noexcept:
             break
         sweep.heap[k], sweep.place[sweep.heap[child]] = sweep.heap[child], k
         k, child = child, 2 * child + 1
-        sweep.work += 8
+        sweep.work += 15
     sweep.heap[k], sweep.place[last] = last, k
     sweep.place[best] = PLACED
     return best
@@ -174,5 +174,5 @@ cdef int place_next(Sweep sweep) noexcept:
         elif saving:
             for k in range(sweep.first_back[y], sweep.first_back[y + 1]):
                 meet(sweep, sweep.back[k], saving)
-    sweep.work += 20 + 6 * n
+    sweep.work += 40 + 12 * n
     return x

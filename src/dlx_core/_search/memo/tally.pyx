@@ -36,7 +36,7 @@ cdef class Tally(Memory):
             new_number(self, &self.waiting)
             record[2] = <int>(self.waiting.size // self.size)
         add_multiple(self.waiting.data + (record[2] - 1) * self.size, weight(self), 1)
-        self.work += 40 + 2 * self.size
+        self.work += 60 + 4 * self.size
         return 1
 
     cdef int open(self, Entry* entry) except -1 nogil:
@@ -49,7 +49,7 @@ cdef class Tally(Memory):
             memset(paths, 0, self.size * sizeof(int))
             push(&self.vacant, extra_of(entry)[2])
             extra_of(entry)[2] = OPENED
-        self.work += 30 + 2 * self.size
+        self.work += 40 + 4 * self.size
         return 0
 
     cdef void close(self) noexcept nogil:
@@ -64,7 +64,7 @@ cdef class Tally(Memory):
         cdef Natural product = trimmed(self.product, self.size)
         for k in range(n):
             add_multiple(self.sums + options[k] * self.size, product, 1)
-        self.work += 20 + count.size * paths.size + (n + 1) * (4 + self.size)
+        self.work += 40 + 2 * count.size * paths.size + (n + 1) * (10 + 2 * self.size)
 
 
 cdef inline int* new_number(Tally tally, Ints* numbers) except NULL nogil:

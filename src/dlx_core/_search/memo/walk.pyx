@@ -80,11 +80,13 @@ cdef class Walk(Memory):
             k, end = choices[choice].touches, choices[choice + 1].touches
             while k < end and not self.cells[touches[k].word] & touches[k].conflicts:
                 k += 1
-            if k == end and not self.banned[choice] and (self.hub is None or meets_demands(self, choices[choice].option)):
+            if k < end or self.banned[choice]:
+                continue
+            if self.hub is None or meets_demands(self, choices[choice].option):
                 at[0] = choice
                 at += 1
         out.size = at - out.data
-        self.work += 2 * (none - here.choices)
+        self.work += (4 if self.hub is None else 10) * (none - here.choices)
         return 0
 
     cdef int take(self, int step, int choice) except -1 nogil:
@@ -96,7 +98,7 @@ cdef class Walk(Memory):
         for k in range(taken.touches, taken[1].touches):
             touch = <Touch*>self.plan.touches.data + k
             put(self, touch.word, (self.cells[touch.word] | touch.sets) + touch.adds)
-        self.work += 8 + 2 * (taken[1].touches - taken.touches) + 4 * (here[1].counters - here.counters)
+        self.work += 35 + 5 * (taken[1].touches - taken.touches) + 15 * (here[1].counters - here.counters)
         for k in range(here.counters, here[1].counters):
             if not check_counter(self, <Counter*>self.plan.counters.data + k):
                 return 0
@@ -132,14 +134,14 @@ cdef class Walk(Memory):
             size += 1
             collected(self, self.hub.key())
             rest = &self.hub.desk.output
-            self.work += 10 * rest.size
+            self.work += 25 * rest.size
             if size + rest.size > LONGEST_KEY:
                 return 0
             for k in range(rest.size):
                 key[size + k] = rest.data[k]
             size += <int>rest.size
         out.size += size
-        self.work += 2 * size
+        self.work += 4 * size
         return size
 
     cdef Mark mark(self) noexcept nogil:
@@ -185,7 +187,7 @@ cdef inline int check_counter(Walk walk, Counter* counter) except -1 nogil:
 
 
 cdef inline int collected(Walk walk, int verdict) noexcept nogil:
-    walk.work += walk.hub.desk.work
+    walk.work += 40 + walk.hub.desk.work
     walk.hub.desk.work = 0
     return verdict
 
