@@ -178,7 +178,9 @@ def test_a_loop_travels_in_the_file(tmp_path):
 
 
 def test_an_edge_colour_that_no_option_gives_stays_off():
-    problem = Problem([{"a": None, "x": "1", "y": "1"}], secondary="xy", constraints=[SingleLoop({"x": "uv", "y": "uv"})])
+    problem = Problem(
+        [{"a": None, "x": "1", "y": "1"}], secondary="xy", constraints=[SingleLoop({"x": "uv", "y": "uv"})]
+    )
     assert problem.count() == Problem.parse(written(problem)).count() == 0
 
 
