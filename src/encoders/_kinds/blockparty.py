@@ -65,17 +65,16 @@ class _Board:
         self.distance = abs(r[:, None] - r) + abs(c[:, None] - c)
 
     def apply_givens(self) -> None:
-        """Rule out, again and again, the digits that a settled cell forbids and those that lack a partner."""
+        """Rule out the digits that a settled cell forbids, and those that no cell could partner."""
         givens, allowed = np.array(self.puzzle.givens)[:, None], self.allowed
         allowed &= (givens == 0) | (givens == self.digits)
-        reach = self.digits[:, None, None].astype(np.int16)
-        partners = self.distance == reach  # [digit, cell, cell]
-        rivals = ((self.distance < reach) | (self.region[:, None] == self.region)) & (self.distance > 0)
-        before = -1
-        while before != (before := int(allowed.sum())):
-            allowed &= (partners & allowed.T[:, None]).any(2).T
-            settled = allowed & (allowed.sum(1, keepdims=True) == 1)
-            allowed &= ~(rivals & settled.T[:, None]).any(2).T
+        cells, index = (allowed & (allowed.sum(1, keepdims=True) == 1)).nonzero()
+        distance = self.distance[cells]
+        rivals = ((distance <= index[:, None]) | (self.region[cells, None] == self.region)) & (distance > 0)
+        settled, rival = rivals.nonzero()
+        allowed[rival, index[settled]] = False
+        cells, index = allowed.nonzero()
+        allowed[cells, index] = ((self.distance[cells] == index[:, None] + 1) & allowed.T[index]).any(1)
 
     def encode(self) -> tuple[Encoding, Ints, Ints]:
         """The encoding, and each option's cell and digit."""
@@ -93,7 +92,7 @@ class _Board:
         colours: NDArray[np.int32] = np.full(items.shape, Builder.PLAIN, np.int32)
         np.copyto(colours[:, -rows * cols :], distance == 0, where=distance < reach)
         builder.add(items, colours)
-        return Encoding(builder.build(), decoder(rows, cols, cells, digits)), cells, digits
+        return Encoding(builder.build(), decoder(rows, cols, cells, digits), engine="learn"), cells, digits
 
 
 class BlockPartyKind(Kind[BlockParty]):

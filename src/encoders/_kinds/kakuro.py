@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dlx_core import InputError
 
-from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, at, puzzlink, read_grid
+from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, puzzlink, read_grid
 from ._digits import sums
-from ._digits.puzzle import Group
+from ._digits.puzzle import Group, name_at
 from ._digits.rules import draw_digits, verify_digits
 from ._digits.tokens import check_total
 
@@ -45,8 +45,9 @@ def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[in
         for before, after in zip([-1, *stops], [*stops, len(strip)]):
             total = blocks[strip[before]][way] if before >= 0 else 0
             if total or after > before + 1:
-                r, c = divmod(strip[max(before, 0)], cols)
-                name, line = f"the run {'across' if way else 'down'} from {at(r, c)}", lines[r] if lines else None
+                start = strip[max(before, 0)]
+                name = name_at("the run across from" if way else "the run down from", start, cols)
+                line = lines[start // cols] if lines else None
                 if after == before + 1:
                     raise InputError(f"{name} has the sum {total}, but no cells", line=line)
                 runs.append(Group(name, tuple(strip[before + 1 : after]), total or None))
@@ -112,7 +113,7 @@ class KakuroKind(Kind[Kakuro]):
     formats = (Format("puzzlink", _read_link, puzzlink.recognise, one_line=True), Format("grid", _read_grid))
 
     def encode(self, puzzle: Kakuro) -> Encoding:
-        return sums.encode(_sums(puzzle))
+        return replace(sums.encode_pencilled(_sums(puzzle)), engine="learn")
 
     def switches(self, puzzle: Kakuro) -> tuple[Encoding, list[Clue]]:
         return sums.switches(_sums(puzzle), puzzle.places)

@@ -2,6 +2,7 @@
 
 Items: each cell; each row, column, box and cage with each digit; each cage's sum.
 Options: a digit in a cell; and a set of digits that makes a cage's sum, which uses up the cage's other digits.
+Further cages, which follow from the sums of whole rows, columns and boxes, shorten the search.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from typing import Any
 from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, number, read_grid, tatham
 from ._digits import sums
 from ._digits.flags import BOX, DIAGONALS
+from ._digits.implied import implied_cages
 from ._digits.puzzle import Sudoku, box_shape, square_side
 from ._digits.rules import draw_sudoku, verify_sudoku
 from ._digits.solo import read_solo
@@ -38,7 +40,8 @@ class KillerSudoku(Kind[Sudoku]):
     formats = (Format("tatham", _read_id, tatham.recognise, one_line=True), Format("grid", _read_grid))
 
     def encode(self, puzzle: Sudoku) -> Encoding:
-        return sums.encode(sums.Sums(puzzle.side, puzzle.side, puzzle.givens, puzzle.groups()))
+        groups = puzzle.groups() + implied_cages(puzzle)
+        return sums.encode(sums.Sums(puzzle.side, puzzle.side, puzzle.givens, groups))
 
     def switches(self, puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
         grid = sums.Sums(puzzle.side, puzzle.side, puzzle.givens, puzzle.groups())

@@ -105,7 +105,7 @@ class SudokuKind(Setter[Sudoku]):
         side = square_side(rows, cols)
         blank = Sudoku(side, (0,) * side * side, box_shape(side, flags["box"]), flags["diagonals"])
         encoding = self.encode(blank)
-        solution = encoding.problem.first(seed=random.getrandbits(31), engine=encoding.engine)
+        solution = encoding.problem.first(seed=random.getrandbits(31))
         if solution is None:
             raise InputError(f"no {side}x{side} grid obeys these rules")
         return replace(blank, givens=tuple(digit for row in encoding.decode(solution) for digit in row))

@@ -102,7 +102,7 @@ def _transposed(cells: Cells, side: int) -> Cells:
 
 def _solution(puzzle: Sudoku, search: dict[str, Any]) -> Cells:
     encoding = KIND.encode(puzzle)
-    found = list(encoding.problem.solutions(2, **{"engine": encoding.engine, **search}, chosen=encoding.chosen))
+    found = list(encoding.problem.solutions(2, chosen=encoding.chosen, **search))
     if len(found) != 1:
         raise NotUnique(
             f"this puzzle has no canonical form, as it has {'several solutions' if found else 'no solution'}"

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from ...kit import Clue, at
 from .puzzle import Group
 
 Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 Decode = Callable[[Sequence[int]], list[list[int]]]
 
 
@@ -34,16 +36,27 @@ def decoder(rows: int, cols: int, cells: Ints, digits: Ints) -> Decode:
     return decode
 
 
-def memberships(groups: Sequence[Group], size: int) -> Ints:
-    """For each of `size` cells, the numbers of its groups, padded with -1."""
-    cells = np.fromiter(chain.from_iterable(group.cells for group in groups), np.intp)
-    owners = np.repeat(np.arange(len(groups)), [len(group.cells) for group in groups])
-    order = cells.argsort(kind="stable")
-    cells = cells[order]
+class Layout(NamedTuple):
+    """Which cells are in which groups, both ways round. Each table is padded with -1."""
+
+    cells: Ints  # [k, group]: the group's kth cell
+    seats: Ints  # [k, cell]: where the cell is in the flattened `cells` for the kth time
+    groups: Ints  # [k, cell]: the group of that seat
+
+
+def lay_out(groups: Sequence[Group], size: int) -> Layout:
+    """The layout of groups over `size` cells."""
+    lengths = np.array([len(group.cells) for group in groups])
+    taken = np.arange(lengths.max()) < lengths[:, None]
+    table = np.full(taken.shape, -1)
+    table[taken] = list(chain.from_iterable([group.cells for group in groups]))
+    flat = table.T.ravel()
+    order = flat.argsort(kind="stable")[flat.size - lengths.sum() :]
+    cells = flat[order]
     ranks = np.arange(len(cells)) - cells.searchsorted(cells)
-    table = np.full((size, ranks.max(initial=0) + 1), -1)
-    table[cells, ranks] = owners[order]
-    return table
+    seats = np.full((ranks.max(initial=0) + 1, size), -1)
+    seats[ranks, cells] = order
+    return Layout(flat.reshape(-1, len(groups)), seats, np.where(seats < 0, -1, seats % len(groups)))
 
 
 def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints) -> list[Clue]:
@@ -59,28 +72,28 @@ def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints) -> 
 
 
 def place_digits(
-    builder: Builder,
-    cols: int,
-    member: Ints,
-    exact: NDArray[np.bool_],
-    allowed: NDArray[np.bool_],
-    holes: Collection[int],
+    builder: Builder, cols: int, layout: Layout, allowed: Flags, holes: Collection[int], loose: Flags | None = None
 ) -> tuple[NDArray[np.int32], Ints, Ints]:
-    """Add an option for each `allowed[cell, digit - 1]`. Each digit of an `exact` group must be covered.
+    """Add an option for each `allowed[cell, digit - 1]`. The digits of a `loose` group need not be covered.
 
     Returns the items `[group, digit - 1]`, and each option's cell and digit.
     """
     size, top = allowed.shape
-    open_cells = np.ones(size, bool)
-    open_cells[list(holes)] = False
-    cell_items = builder.primary("p", (size // cols, cols), where=open_cells.reshape(-1, cols)).ravel()
-    where = np.repeat(exact[:, None], top, 1)
-    slots = builder.primary("g", where.shape, where=where, name=_slot_name)
-    if not exact.all():
-        slots = np.where(where, slots, builder.secondary("h", where.shape, where=~where, name=_slot_name))
-    cells, digits = np.nonzero(allowed & open_cells[:, None])
-    groups = member[cells]
-    builder.add(np.column_stack([cell_items[cells], np.where(groups < 0, -1, slots[groups, digits[:, None]])]))
+    open_cells = None
+    if holes:
+        open_cells = np.ones((size // cols, cols), bool)
+        open_cells.ravel()[list(holes)] = False
+        allowed = allowed & open_cells.reshape(-1, 1)
+    places = builder.primary("p", (size // cols, cols), where=open_cells).ravel()
+    shape = layout.cells.shape[1], top
+    slots = np.full((shape[0] + 1, top), -1, np.int32)  # the last row is for the layout's padding
+    slots[:-1] = builder.primary("g", shape, name=_slot_name, where=None if loose is None else ~loose[:, None])
+    if loose is not None:
+        slots[:-1][loose] = builder.secondary("g", shape, name=_slot_name, where=loose[:, None])[loose]
+    cells, digits = allowed.nonzero()
+    items = np.empty((len(cells), len(layout.groups) + 1), np.int32)
+    items[:, 0], items[:, 1:] = places[cells], slots[layout.groups[:, cells], digits].T
+    builder.add(items)
     return slots, cells, digits + 1
 
 

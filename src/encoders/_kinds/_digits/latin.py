@@ -12,7 +12,7 @@ import numpy as np
 from dlx_core import Builder, Problem, Solver
 
 from ...kit import Clue, Encoding
-from .cover import Decode, Ints, decoder, given_clues, memberships, place_digits
+from .cover import Decode, Ints, decoder, given_clues, lay_out, place_digits
 from .puzzle import Sudoku
 
 
@@ -28,26 +28,22 @@ class _Blank(NamedTuple):
 @lru_cache(8)
 def _build(shape: Sudoku) -> _Blank:
     side, groups, builder = shape.side, shape.groups(), Builder()
-    full = np.array([len(group.cells) == side for group in groups])
-    allowed = np.ones((side * side, side), bool)
-    _, cells, digits = place_digits(builder, side, memberships(groups, side * side), full, allowed, shape.holes)
+    loose = np.array([len(group.cells) < side for group in groups])
+    layout, allowed = lay_out(groups, side * side), np.ones((side * side, side), bool)
+    _, cells, digits = place_digits(builder, side, layout, allowed, shape.holes, loose if loose.any() else None)
     return _Blank(builder.build(), decoder(side, side, cells, digits), cells, digits)
 
 
 def encode(puzzle: Sudoku) -> Encoding:
     blank = _build(replace(puzzle, givens=()))
     chosen = np.flatnonzero(np.array(puzzle.givens)[blank.cells] == blank.digits)
-    return Encoding(blank.problem, blank.decode, chosen=chosen.tolist(), engine=_engine(puzzle))
+    return Encoding(blank.problem, blank.decode, chosen=chosen.tolist())
 
 
 def switches(puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
     blank = _build(replace(puzzle, givens=()))
     clues = given_clues(puzzle.givens, puzzle.side, blank.cells, blank.digits)
-    return Encoding(blank.problem, blank.decode, engine=_engine(puzzle)), clues
-
-
-def _engine(puzzle: Sudoku) -> str:
-    return "auto"
+    return Encoding(blank.problem, blank.decode), clues
 
 
 def line_solver(shape: Sudoku, limit: int, search: Mapping[str, Any]) -> Callable[[str], list[Any] | None]:

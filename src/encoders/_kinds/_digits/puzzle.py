@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import isqrt
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dlx_core import InputError
 
@@ -69,16 +70,20 @@ def _houses(side: int, box: Box | None, diagonals: bool) -> list[Group]:
 
 def gather(labels: Iterable[T | None]) -> dict[T, Cells]:
     """The cells that have each label."""
-    found: dict[T, list[int]] = {}
+    found: dict[Any, list[int]] = defaultdict(list)
     for cell, label in enumerate(labels):
-        if label is not None:
-            found.setdefault(label, []).append(cell)
-    return {label: tuple(cells) for label, cells in found.items()}
+        found[label].append(cell)
+    return {label: tuple(cells) for label, cells in found.items() if label is not None}
 
 
-def group_at(noun: str, cells: Cells, cols: int, total: int | None = None) -> Group:
+def group_at(noun: str, cells: Cells, cols: int) -> Group:
     """A group that is named after its first cell."""
-    return Group(f"the {noun} at {at(*divmod(cells[0], cols))}", cells, total)
+    return Group(name_at(f"the {noun} at", cells[0], cols), cells)
+
+
+@lru_cache(1 << 14)
+def name_at(words: str, cell: int, cols: int) -> str:
+    return f"{words} {at(*divmod(cell, cols))}"
 
 
 def square_side(rows: int, cols: int, limit: int = MAX_SIDE) -> int:

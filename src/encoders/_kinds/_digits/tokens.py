@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import chain
 
 from dlx_core import InputError
 
@@ -15,24 +18,32 @@ SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 _BLANKS = EMPTY | {"0", "0.0", "*", "?", "x"}
 
 
+@cache
+def _usual_tokens(top: int) -> dict[str, int]:
+    return {"-": 0, ".": 0} | {str(digit): digit for digit in range(1, top + 1)}
+
+
 def read_givens(grid: Grid, top: int, letters: bool = True) -> Cells:
     """The first block's digits, 1 to `top`, with 0 for empty. Letters go on from 9, or start at A if none is 1 to 9."""
-    used = {token.lower() for row in grid.tokens[: grid.rows] for token in row}
-    lettered = 9 < top <= 26 and not any(token[:1].isdigit() for token in used - _BLANKS)
+    tokens = list(chain.from_iterable(grid.tokens[: grid.rows]))
+    with suppress(KeyError):
+        return tuple(map(_usual_tokens(top).__getitem__, tokens))
+    used = set(map(str.lower, tokens))
+    lettered = top <= 26 and not any(token[:1].isdigit() for token in used - _BLANKS)
     symbols = SYMBOLS.lower()[9 if lettered else 0 :][:top] if letters and top > 9 else ""
     values = dict.fromkeys(_BLANKS, 0) | {symbol: k for k, symbol in enumerate(symbols, 1)}
     if symbols and "0" in used and used & EMPTY:
-        r, row = next((r, row) for r, row in enumerate(grid.tokens) if "0" in row)
-        raise grid.error(r, row.index("0"), "0 may be a digit or an empty cell here; number the digits from 1")
-    rows = grid.cells(lambda token: values[token] if token in values else number(token, 1, top))
-    return tuple(digit for row in rows for digit in row)
+        place = divmod(tokens.index("0"), grid.cols)
+        raise grid.error(*place, "0 may be a digit or an empty cell here; number the digits from 1")
+    return tuple(chain.from_iterable(grid.cells(lambda mark: values[mark] if mark in values else number(mark, 1, top))))
 
 
 def read_regions(grid: Grid, noun: str, partial: bool = False) -> list[Group]:
     """The cells with each label of the second block. With `partial`, an empty cell is in no region."""
-    tokens = [token for row in grid.tokens[grid.rows :] for token in row]
-    names = {token: None if token in EMPTY else re.sub(r"\.0+$", "", token) for token in set(tokens)}
-    labels = [names[token] for token in tokens]
+    tokens = list(chain.from_iterable(grid.tokens[grid.rows :]))
+    labels: list[str | None] = list(tokens)
+    if not EMPTY.isdisjoint(tokens) or "." in "".join(tokens):  # a spreadsheet's 3.0 is 3
+        labels = [None if token in EMPTY else re.sub(r"\.0+$", "", token) for token in tokens]
     if not partial and None in labels:
         raise grid.error(*divmod(labels.index(None), grid.cols), f"this cell has no {noun} label", 1)
     return [group_at(noun, cells, grid.cols) for cells in gather(labels).values()]
@@ -71,10 +82,10 @@ def sum_cages(
         marked = [cell for cell in cage.cells if sums[cell] is not None]
         if len(marked) != 1:
             raise InputError(f"{cage.name} has {len(marked)} sums, not one", line=line((marked or cage.cells)[-1]))
-        summed.append(cage._replace(total=sums[marked[0]]))
+        summed.append(Group(cage.name, cage.cells, sums[marked[0]]))
         check_total(summed[-1], side, line(marked[0]))
-    caged = {cell for cage in cages for cell in cage.cells}
-    for cell, total in enumerate(sums):
+    caged = set(chain.from_iterable(cage.cells for cage in cages))
+    for cell, total in enumerate(sums if len(caged) < len(sums) else ()):
         if total is not None and cell not in caged:
             raise InputError(f"{group_at('sum', (cell,), side).name} is in no cage", line=line(cell))
     return tuple(summed)
