@@ -91,7 +91,7 @@ def _symbols(picture: Picture) -> Iterator[str]:
         yield _disc(r, c, _INK if black else "white", _INK)
     for (r, c), (text, given) in picture.texts.items():
         dark = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
-        ink = "white" if dark else _INK if given or isinstance(picture.fills.get((r, c)), int) else _ANSWER
+        ink = "white" if dark else _INK if given else _ANSWER
         room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
         yield _text(r + 0.5, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
     for ((r, c), corner), text in picture.notes.items():

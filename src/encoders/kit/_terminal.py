@@ -12,8 +12,8 @@ _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
 _LIGHT, _HEAVY, _DOUBLE = 0, 1, 2
 _JOINTS = (" │─└││┌├─┘─┴┐┤┬┼", " ┃━┗┃┃┏┣━┛━┻┓┫┳╋", " ║═╚║║╔╠═╝═╩╗╣╦╬")  # by weight, then by the sum of the arms
 _ASCII = str.maketrans(
-    "".join(_JOINTS) + "·○●█▒↑→↓←★♛",
-    " |-+||++-+-+++++" * 2 + " H=+HH++=+=+++++" + ".O@#:^>v<*Q",
+    "".join(_JOINTS) + "·○●█▒↑→↓←★♛╍╏",
+    " |-+||++-+-+++++" * 2 + " H=+HH++=+=+++++" + ".O@#:^>v<*Q.:",
 )
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
@@ -56,6 +56,14 @@ class _Canvas:
                 self.stroke(self.corner((r, c)), self.corner((r, c + 1)), weight, style)
             if picture.parted(labels, (r, c - 1), (r, c)):
                 self.stroke(self.corner((r, c)), self.corner((r + 1, c)), weight, style)
+
+    def open_cages(self, picture: Picture) -> None:
+        """Dash the heavy borders that run through a cage, which would hide its shape."""
+        for r, c in product(range(picture.rows), range(picture.cols)):
+            y, x = self.corner((r, c))
+            for to, spot, dashes in ((r - 1, c), (y, x + 1), "╍" * self.width), ((r, c - 1), (y + 1, x), "╏"):
+                if picture.parted(picture.labels, to, (r, c)) and not picture.parted(picture.cages, to, (r, c)):
+                    self.put(*spot, dashes)
 
 
 def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
@@ -104,6 +112,8 @@ def _grid_rows(picture: Picture) -> list[list[tuple[str, str]]]:
         if cages is not None:
             canvas.borders(picture, cages, _LIGHT, _FAINT)
         canvas.borders(picture, picture.labels, _LIGHT if cages is None else _HEAVY, "")
+        if picture.cages is not None:
+            canvas.open_cages(picture)
     place = canvas.corner if picture.style == "dots" else canvas.centre
     for (a, b), colour in picture.lines.items():
         if (a, b) in picture.marked_lines:

@@ -1,0 +1,33 @@
+"""Writes gallery.md and its pictures: each kind's own example, solved. Run `python docs/make_gallery.py`."""
+
+import argparse
+from pathlib import Path
+
+import encoders
+
+DOCS = Path(__file__).parent
+LARGER = {"tiles": DOCS.parent / "examples" / "tiles.txt"}  # one that has a monster
+INTRODUCTION = """# Gallery
+
+Each picture is what `dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds` lists, or for
+`examples/tiles.txt`. `python docs/make_gallery.py` writes this page.
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dictionary", type=Path, help="the word list for bigrams, if not the system's")
+    dictionary = parser.parse_args().dictionary
+    (DOCS / "gallery").mkdir(exist_ok=True)
+    sections = [INTRODUCTION]
+    for name in encoders.kinds():
+        kind = encoders.kind(name)
+        flags = {flag.name: dictionary for flag in kind.flags if flag.name == "dictionary"}
+        result = encoders.solve(kind, LARGER.get(name, kind.example), **flags)
+        (DOCS / "gallery" / f"{name}.svg").write_text(result.pictures()[0].svg(), encoding="utf-8")
+        sections.append(f"## {name}\n\n{kind.rules}\n\n![A solved {name} puzzle](gallery/{name}.svg)\n")
+    (DOCS / "gallery.md").write_text("\n".join(sections), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
