@@ -22,7 +22,7 @@ class _Block(NamedTuple):
     """Items that were declared together."""
 
     first: int
-    count: int
+    size: int
     primary: bool
     stem: str
     shape: tuple[int, ...]
@@ -148,7 +148,7 @@ class Builder:
 
     def _are_primary(self) -> NDArray[np.bool_]:
         blocks = self._names.blocks
-        return np.array([block.primary for block in blocks], bool).repeat([block.count for block in blocks] or 0)
+        return np.array([block.primary for block in blocks], bool).repeat([block.size for block in blocks] or 0)
 
     def _declare(
         self, primary: bool, stem: str, shape: Shape, name: Callable[..., Hashable] | None, where: ArrayLike | None

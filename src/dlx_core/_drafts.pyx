@@ -82,12 +82,12 @@ cdef class ArrayDraft(Draft):
 
     def stamp(self, places, patterns, indices, Py_ssize_t n, Py_ssize_t p, Py_ssize_t width):
         """Adds an option where indices[n, p] is not -1 and the pattern fits, and writes its number there."""
-        cdef Py_ssize_t j, k, m, size
+        cdef Py_ssize_t k, m, size
         cdef int* item = borrow(places, &size)
         cdef int* colour = borrow(patterns, &size)
         cdef int* index = borrow(indices, &size)
         cdef bint whole
-        for j in range(n):
+        for _ in range(n):
             whole = True
             for m in range(width):
                 whole &= item[m] != -1

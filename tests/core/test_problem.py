@@ -113,7 +113,7 @@ def test_limits_raise_with_the_partial_result(engine):
     problem = queens(30)
     with pytest.raises(GaveUp) as caught:
         problem.count(engine=engine, max_nodes=5000)
-    assert caught.value.stats.nodes == 5000 and 0 < caught.value.count and not caught.value.stats.complete
+    assert caught.value.stats.nodes == 5000 and caught.value.count > 0 and not caught.value.stats.complete
     assert pickle.loads(pickle.dumps(caught.value)).count == caught.value.count
     with pytest.raises(GaveUp):
         pigeons(30).first(engine=engine, timeout=0.01)

@@ -300,7 +300,7 @@ cdef class Scanner(Draft):
         cdef bint huge = False
         for k in range(1, max(stop - at, 2)):
             if at + k == stop or not c"0" <= at[k] <= c"9":
-                self.refuse(f"{shown(at, stop)}: a cost is '|' and then a whole number from 0 up, with no space between")
+                self.refuse(f"{shown(at, stop)}: a cost is '|' and a whole number from 0 up, with no space between")
             huge |= cost > (INT64_MAX - (at[k] - c"0")) // 10
             cost = 0 if huge else 10 * cost + (at[k] - c"0")
         if huge or cost > INT64_MAX - total:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 
 
 def distinct_words(values: Iterable[Hashable], banned: str = "") -> list[str]:
-    """A string that is already a word stays as it is. In the others `_` replaces what is banned; `~2` settles a clash."""
+    """A string that is already a word stays. In the others `_` replaces what is banned, and `~2` settles a clash."""
     unfit = re.compile(f"[\\0 \\t-\\r\\ud800-\\udfff{re.escape(banned)}]|^$")
     values = list(values)
     taken = {value for value in values if isinstance(value, str) and not unfit.search(value)}

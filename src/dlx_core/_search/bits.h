@@ -114,6 +114,12 @@ static inline Method method_for(int n_live, int n_open, int length, int *cost) {
 
 static inline int64_t packing_cost(int n_live, int length) { return 600 + (int64_t)n_live * (20 + 14 * length); }
 
+/* Old subtrees fade, which also keeps the products in worth_packing from overflowing in a run of weeks. */
+static ALWAYS_INLINE void record_subtree(Bits *s, int bucket, int64_t nodes) {
+    s->sum[bucket] += nodes < 1 << 24 ? nodes : 1 << 24;
+    if (++s->seen[bucket] == 1 << 16) s->sum[bucket] /= 2, s->seen[bucket] /= 2;
+}
+
 /* Whether the nodes expected below a node would save more in a frame of its own than packing one costs. */
 static int worth_packing(const Bits *s, const Frame *f, int n_live, int n_open, int bucket) {
     int then, now = f->method == RECOUNT ? recount_cost(n_open, f->words)
@@ -247,6 +253,11 @@ static void open_root(Frame *f, int base) {
     if (f->method == TALLY)
         for (int i = 0; i < f->slots; i++) counts_of(f, root)[i] = i < n_items ? 0 : COVERED;
     f->top = f->levels - f->stride;
+}
+
+/* One word of the live options of the item that a node branches on. */
+static ALWAYS_INLINE u64 candidates(const Frame *f, Level *node, int w, const int words, const Method method) {
+    return LIVE_OF(node)[w] & (method == BOUNDED && node->item < 0 ? ~(u64)0 : f->rows[(size_t)node->item * words + w]);
 }
 
 static ALWAYS_INLINE void tally(const Frame *f, int16_t *counts, u64 options, int word, int step) {
@@ -414,8 +425,8 @@ static int bits_describe(const Bits *s, int frame, int k, int *out) {
     out[1] = busy ? f->lists.option[s->chosen[node->depth]] : -1;
     out[2] = node->tried - busy;
     for (int w = node->word; w < f->words; w++) {
-        u64 bits = LIVE_OF(node)[w] & (node->item < 0 ? ~(u64)0 : f->rows[(size_t)node->item * f->words + w]);
-        for (bits = w == node->word ? node->todo : bits; bits; bits &= bits - 1)
+        u64 bits = w == node->word ? node->todo : candidates(f, node, w, f->words, f->method);
+        for (; bits; bits &= bits - 1)
             out[3 + n++] = f->lists.option[64 * w + lowest_bit(bits)];
     }
     return n;

@@ -137,12 +137,9 @@ static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t
             status = BITS_DONE;
             break;
         }
-        while (!top->todo && top->word + 1 < words) {
-            int w = ++top->word;
-            top->todo = LIVE_OF(top)[w] & (method == BOUNDED && top->item < 0 ? ~(u64)0 : rows[(size_t)top->item * words + w]);
-        }
+        while (!top->todo && top->word + 1 < words) top->todo = candidates(f, top, ++top->word, words, method);
         if (!top->todo || (method == BOUNDED && top->tried == top->bucket)) {
-            if (method != BOUNDED && (words > 1 || top == ROOT(f))) s->sum[top->bucket] += nodes - top->nodes, s->seen[top->bucket]++;
+            if (method != BOUNDED && (words > 1 || top == ROOT(f))) record_subtree(s, top->bucket, nodes - top->nodes);
             node = top, top = LEVEL((char *)top - stride);
             continue;
         }
@@ -187,7 +184,7 @@ static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t
                 }
             }
             node->item = item, node->word = node->tried = 0;
-            node->todo = LIVE_OF(node)[0] & (method == BOUNDED && item < 0 ? ~(u64)0 : rows[(size_t)item * words]);
+            node->todo = candidates(f, node, 0, words, method);
             top = node, node = LEVEL((char *)node + stride);
         }
         if (item < 0 && s->solutions >= most_solutions) {

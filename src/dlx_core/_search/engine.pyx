@@ -6,7 +6,7 @@ from dlx_core._memory cimport push, reserve, sort_ints
 
 cdef class Engine(Memory):
     def __init__(self, Model model, order=None):
-        """`order`, a permutation of the options, is the order in which to try them. Callers still use the old numbers."""
+        """`order` lists all options in the order in which to try them. Callers still use the old numbers."""
         cdef int k, option
         self.model = model if order is None else model.selected(order)
         if order is not None:

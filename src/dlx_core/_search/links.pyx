@@ -73,7 +73,8 @@ cdef class Links(Engine):
         """Packs what is left of the problem for the endgame."""
         cdef int o, x, used
         cdef bits.Lists lists = bits.Lists(
-            self.model.n_columns, self.model.n_primary, self.model.start, self.model.column, self.model.owner, NULL, NULL
+            self.model.n_columns, self.model.n_primary, self.model.start, self.model.column, self.model.owner,
+            NULL, NULL,
         )
         self.options.size = self.items.size = self.needs.size = self.spare.size = 0
         reserve(&self.spare, 1)
@@ -109,8 +110,7 @@ cdef class Links(Engine):
 
     cdef bint assume_in_endgame(self) noexcept nogil:
         cdef Py_ssize_t k
-        for k in range(self.model.n_options if self.model.first[self.model.n_columns] < self.model.n_entries
-                       or self.model.bounded else 0):
+        for k in range(self.model.n_options if self.model.bounded else 0):  # only then is any live option a candidate
             if not self.model.usable[k]:
                 bits.bits_forbid(self.endgame, <int>k)
         for k in range(self.forbidden.size):

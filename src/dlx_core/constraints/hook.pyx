@@ -29,7 +29,8 @@ cdef class Propagator(Memory):
         self.n_facts = len(constraint.facts)
         self.values = self.ints(self.n_facts, OPEN)
         self.times = <int64_t*>self.zeros(self.n_facts, sizeof(int64_t))
-        for flag, name in (HAS_NOTICE, "notice"), (HAS_PROPAGATE, "propagate"), (HAS_REASON, "reason"), (HAS_KEY, "key"):
+        methods = {"notice": HAS_NOTICE, "propagate": HAS_PROPAGATE, "reason": HAS_REASON, "key": HAS_KEY}
+        for name, flag in methods.items():
             if getattr(type(self), name) is not getattr(Propagator, name):
                 self.overridden |= flag
         return 0

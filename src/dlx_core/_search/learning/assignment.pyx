@@ -254,7 +254,7 @@ cdef inline void scan_table(Assignment self, int t) noexcept nogil:
 
 
 cdef int explain_table(Assignment self, int t, int literal, int before, Ints* out) except -1 nogil:
-    """A minimal set of earlier literals that leaves no row in which `literal` is false. Later ones are dropped first."""
+    """A minimal set of earlier literals that leaves no row in which `literal` is false. The latest go first."""
     cdef Table table = (<Table*>self.formula.tables.data)[t]
     cdef Cell* cells = <Cell*>self.formula.cells.data
     cdef int[MOST_CAUSES] causes

@@ -18,7 +18,8 @@ cdef class Order(Memory):
         self.n_variables, self.increment, self.touring = n_variables, 1, True
         self.activity = <double*>self.zeros(n_variables, sizeof(double))
         self.sign = <uint8_t*>self.zeros(n_variables, 1)
-        self.heap, self.place, self.tour = self.ints(n_variables, 0), self.ints(n_variables, -1), self.ints(n_variables, 0)
+        self.heap, self.place = self.ints(n_variables, 0), self.ints(n_variables, -1)
+        self.tour = self.ints(n_variables, 0)
         for v in range(n_variables):
             self.tour[v], self.sign[v] = v, 1
 
