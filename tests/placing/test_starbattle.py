@@ -1,5 +1,6 @@
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError
+from encoders._kinds import starbattle
 
 KIND = encoders.kind("starbattle")
 GRID = "a a b b\nc a b b\nc c d d\nc c d d\n"
@@ -32,12 +34,24 @@ def skies(side, stars):
 @given(st.sampled_from([(1, 1), (3, 1), (4, 1), (5, 1), (6, 1), (8, 2)]), st.randoms(use_true_random=False))
 def test_answers_are_those_of_brute_force(size, random):
     side, stars = size
-    grid = [[random.choice([*map(str, range(side)), "#"]) for _ in range(side)] for _ in range(side)]
-    for k, (r, c) in enumerate(random.choice(skies(*size) or [[[k, k] for k in range(side)]])):
-        grid[r][c] = str(k // stars)
+    centres = random.choice(skies(*size) or [[[k, k] for k in range(side)]])
+    if random.random() < 0.3:
+        centres = random.sample([[r, c] for r in range(side) for c in range(side)], side * stars)
+    grid = [["#"] * side for _ in range(side)]
+    for r, c in product(range(side), repeat=2):
+        if [r, c] in centres or random.random() < 0.9:
+            distances = [abs(r - y) + abs(c - x) for y, x in centres]
+            grid[r][c] = str(distances.index(min(distances)) // stars)
     puzzle = KIND.parse(f"{side} {side} {stars}\n" + "\n".join(map(" ".join, grid)))
-    answers = [result.answer for result in encoders.results(KIND, puzzle, limit=None) if result.answer]
-    assert sorted(answers) == [sky for sky in skies(*size) if KIND.check(puzzle, sky) is None]
+    expected = [sky for sky in skies(*size) if KIND.check(puzzle, sky) is None]
+    for sides in (range(0), range(99)):
+        with patch.object(starbattle, "WITH_LEFTOVERS", sides):
+            assert sorted(r.answer for r in encoders.results(KIND, puzzle, limit=None) if r.answer) == expected
+
+
+def test_clashing_regions_are_named():
+    result = encoders.solve(KIND, "a a b b\nc c c c\nc c d d\nc c d d\n", explain=True)
+    assert result.clash == ["the region at row 1, column 1", "the region at row 1, column 3"]
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ class Shikaku(Kind[Puzzle]):
             r, c = map(int, re.findall("[0-9]+", str(item)))
             return f"the {'?' if clues.get((r, c)) == UNKNOWN else clues.get((r, c), 'cell')} at {at(r, c)}"
 
-        return Encoding(b.build(), decode, describe=describe)
+        return Encoding(b.build(), decode, engine="learn", describe=describe)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         covered = set()

@@ -2,37 +2,47 @@
 
 Rules: put K stars in each row, column and region. No two stars touch, even at a corner. A blocked cell has no star.
 
-Items: each row, column and region is primary, to be covered K times. Each 2x2 square is secondary.
+Items: each row, column and region is primary, to be covered K times. So are some sets of cells that must then have
+K stars too, which search alone is slow to see. Each 2x2 square is secondary.
 
-Options: a star in a cell, which covers its row, column and region and the four squares round it.
+Options: a star in a cell, which covers its row, column, region and sets, and the four squares round it.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 
-from ..kit import EMPTY, Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_cells, at, puzzlink, read_grid
+from ..kit import EMPTY, Clue, Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_cells, at, puzzlink, read_grid
 
 BLOCKED = -1
 SMALLEST_WITH_TWO_STARS = 8
+SMALL = 10  # up to this side, plain backtracking is quicker than learning
+WITH_LEFTOVERS = range(11, 41)  # on smaller grids they cost more than they save, and on larger ones too much memory
+
+Ints = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
 class Puzzle:
     regions: list[list[int]]  # numbered from 0, or BLOCKED
     stars: int
+    ignored: frozenset[int] = frozenset()  # regions that may hold any number, while a clash is being explained
+
+    def first_cell(self, region: int) -> tuple[int, int]:
+        return next((r, row.index(region)) for r, row in enumerate(self.regions) if region in row)
 
     def region_name(self, region: int) -> str:
-        r = next(r for r, row in enumerate(self.regions) if region in row)
-        return f"the region at {at(r, self.regions[r].index(region))}"
+        return f"the region at {at(*self.first_cell(region))}"
 
 
 def _puzzle(regions: list[list[int]], written: int | None, stars: int | None, line: int | None = None) -> Puzzle:
@@ -73,6 +83,35 @@ def _read_link(text: str, stars: int | None) -> Puzzle:
     return _puzzle(link.regions(), int(written[1]), stars)
 
 
+def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which of these cells can have no star, and [set, cell] for sets that hold just as many stars as a row.
+
+    Take a band of neighbouring rows or columns. What is left of it without the regions that lie inside it has a row's
+    stars for each line too many. So has what sticks out of it, of the regions that meet it, for each region too many.
+    """
+    lines = np.array([r, c])
+    met = np.zeros((2, side + 1, side), int)  # [axis, k, region] -> how many of the first k lines meet the region
+    met[[[0], [1]], lines + 1, region] = 1
+    met = met.cumsum(axis=1)
+    start, end = _bands(side)
+    within = met[:, end] - met[:, start]  # [axis, band, region]
+    inside, meeting = within == met[:, -1:], within > 0
+    regions = np.array([inside, meeting])
+    counts = regions.sum(axis=3)
+    spare = np.array([end - start - counts[0], counts[1] - (end - start)])
+    way, axis, band = np.nonzero((spare <= 1) & (counts > 0) & (counts < side))
+    in_band = (start[band, None] <= lines[axis]) & (lines[axis] < end[band, None])
+    sets, tight = in_band ^ regions[way, axis, band][:, region], spare[way, axis, band] == 1
+    different = {cells.tobytes(): cells for cells in sets[tight]}
+    return sets[~tight].any(axis=0), np.array(list(different.values()), bool).reshape(-1, len(r))
+
+
+@cache
+def _bands(side: int) -> tuple[Ints, ...]:
+    """Each band's first line, and the line after its last."""
+    return np.triu_indices(side + 1, 1)
+
+
 class StarBattle(Kind[Puzzle]):
     name = "starbattle"
     rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
@@ -83,22 +122,35 @@ class StarBattle(Kind[Puzzle]):
     def encode(self, puzzle: Puzzle) -> Encoding:
         labels = np.array(puzzle.regions)
         side, b = len(labels), Builder()
-        rows, cols, regions = (b.primary(name, side, bounds=(puzzle.stars,) * 2) for name in ("row", "col", "region"))
-        squares = np.full((side + 1, side + 1), -1)
-        squares[1:-1, 1:-1] = b.secondary("square", (side - 1, side - 1))
         r, c = np.nonzero(labels != BLOCKED)
-        round_it = squares[r, c], squares[r, c + 1], squares[r + 1, c], squares[r + 1, c + 1]
-        b.add(np.array([rows[r], cols[c], regions[labels[r, c]], *round_it]).T)
+        region, leftovers = labels[r, c], np.zeros((0, len(r)), bool)
+        if side in WITH_LEFTOVERS and not puzzle.ignored:
+            starless, leftovers = _leftovers(side, r, c, region)
+            r, c, region, leftovers = r[~starless], c[~starless], region[~starless], leftovers[:, ~starless]
+
+        def name(k: int) -> str:
+            group = min(k // side, 3)
+            return f"{('row', 'col', 'region', 'leftover')[group]}{k - group * side}"
+
+        obeyed = [k - 2 * side not in puzzle.ignored for k in range(3 * side)] if puzzle.ignored else None
+        sets = b.primary("set", 3 * side + len(leftovers), (puzzle.stars, puzzle.stars), name, obeyed)
+        squares = np.full((side + 1, side + 1), -1, np.int32)
+        squares[1:-1, 1:-1] = b.secondary("square", (side - 1, side - 1))
+        round_it = squares.take(r * (side + 1) + c + [[0], [1], [side + 1], [side + 2]])
+        implied = np.where(leftovers, sets[3 * side :, None], -1)
+        b.add(np.concatenate([sets.take([r, side + c, 2 * side + region]), round_it, implied]).T)
 
         def decode(solution: Sequence[int]) -> list[list[int]]:
             return np.array([r, c]).T[sorted(solution)].tolist()
 
-        def describe(item: Hashable) -> str:
-            what = str(item).rstrip("0123456789")
-            k = int(str(item).removeprefix(what))
-            return {"row": f"row {k + 1}", "col": f"column {k + 1}"}.get(what) or puzzle.region_name(k)
+        return Encoding(b.build(), decode, engine="links" if side <= SMALL else "learn")
 
-        return Encoding(b.build(), decode, describe=describe)
+    def clues(self, puzzle: Puzzle) -> list[Clue]:
+        return [Clue(puzzle.region_name(k), puzzle.first_cell(k)) for k in range(len(puzzle.regions))]
+
+    def keep(self, puzzle: Puzzle, cells: Iterable[tuple[int, int]]) -> Puzzle:
+        kept = {puzzle.regions[r][c] for r, c in cells}
+        return replace(puzzle, ignored=frozenset(range(len(puzzle.regions))) - kept)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         side = len(puzzle.regions)
