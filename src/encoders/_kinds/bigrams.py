@@ -16,30 +16,29 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import combinations, groupby, islice
 from math import comb
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 
 from ..kit import Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_rows, at, check_size, read_size
 from ._bigrams.blanks import Annealer
-from ._bigrams.ranking import likeliest
+from ._bigrams.loosening import loosened
+from ._bigrams.ranking import Choice, Ints, likeliest
 from ._bigrams.words import SYSTEM_DICTIONARY, Lexicon, read_words
 
 BLANK = "__"
 MAX_SIDE = 16
 MAX_OPTIONS = 1_000_000  # a larger problem is split by its patterns of blanks
 OPTIONS_PER_ATTEMPT = 5_000  # the larger the complete problem, the longer it is put off
-NODES_PER_ATTEMPT = 10_000
-
-Ints = NDArray[np.intp]
-Choice = tuple[int, Ints, Ints]  # a line (rows come first), its filled cells, and the words that may stand in them
+NODES_FOR_A_PATTERN = 5_000
+NODES_FOR_ITS_NEIGHBOURS = 20_000
+MAX_LOOSENED = 12  # longer lines have too many placings of a word to list
 
 
 @dataclass(frozen=True)
@@ -105,13 +104,15 @@ def _encoding(puzzle: Puzzle, choices: Sequence[Choice]) -> Encoding:
     for _, filled, words in choices:
         used[len(filled)][words] = True
     once = {n: b.secondary(f"w{n}", len(used[n]), where=used[n], name=lexicon.words[n].__getitem__) for n in used}
-    for i, filled, words in choices:
-        line = puzzle.lines[i]
+    for (i, length), group in groupby(choices, lambda choice: (choice[0], len(choice[1]))):
+        _, placings, lists = zip(*group)
+        line, words = puzzle.lines[i], np.concatenate(lists)
         items = np.empty((len(words), 2 + len(line)), np.int32)
-        items[:, 0], items[:, 1], items[:, 2:] = lines[i], once[len(filled)][words], cells.flat[line]
+        items[:, 0], items[:, 1], items[:, 2:] = lines[i], once[length][words], cells.flat[line]
         colours = np.zeros_like(items)
         colours[:, :2] = Builder.PLAIN
-        colours[:, 2 + np.searchsorted(line, filled)] = 1 + lexicon.spellings[len(filled)][:, words].T
+        places = np.searchsorted(line, placings).repeat([len(some) for some in lists], axis=0)
+        np.put_along_axis(colours[:, 2:], places, 1 + lexicon.spellings[length][:, words].T, axis=1)
         b.add(items, colours)
     texts = [BLANK, *lexicon.bigrams]
     return Encoding(
@@ -164,12 +165,16 @@ class Bigrams(Kind[Puzzle]):
             return
         random = Random(str(seed or 0))
         annealer = Annealer(puzzle.lexicon, (puzzle.rows, puzzle.cols), puzzle.lengths(0), puzzle.lengths(puzzle.rows))
-        for _ in range(attempts):
-            choices: list[Choice] = []
-            if (filled := annealer.pattern(random)) is not None:
-                lines = [line[filled.flat[line]] for line in puzzle.lines]
-                choices = list(zip(range(len(lines)), lines, likeliest(puzzle.lexicon, lines, puzzle.rows, random)))
-            yield replace(_encoding(puzzle, choices), max_nodes=NODES_PER_ATTEMPT)
+        for filled in islice(annealer.patterns(random), attempts):
+            if filled is None:
+                yield replace(_encoding(puzzle, []), max_nodes=1)  # a chance to look at the clock
+                continue
+            lines = [line[filled.flat[line]] for line in puzzle.lines]
+            ranked = likeliest(puzzle.lexicon, lines, puzzle.rows, random)
+            yield replace(_encoding(puzzle, ranked), max_nodes=NODES_FOR_A_PATTERN)
+            if max(puzzle.rows, puzzle.cols) <= MAX_LOOSENED and not filled.all():
+                nearby = loosened(puzzle.lexicon, puzzle.lines, puzzle.rows, ranked)
+                yield replace(_encoding(puzzle, nearby), max_nodes=NODES_FOR_ITS_NEIGHBOURS)
 
     def part(self, puzzle: Puzzle, number: int = 1, seed: int | None = None) -> tuple[Encoding, bool]:
         """Where the problem must be split, its attempts: a pattern taken in its turn would hardly have an answer."""

@@ -8,7 +8,8 @@ the same pattern on every machine.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, product, repeat
 from random import Random
 
 import numpy as np
@@ -17,87 +18,80 @@ from numpy.typing import NDArray
 from .words import Lexicon
 
 UNIT = 1000  # the score of a factor of e
-FORBIDDEN = -60 * UNIT  # for a line of a length that cannot be filled, and again for each cell it is away from one
-HEAT = 2.5 * UNIT  # the worst change that is accepted at the start
-STEPS_PER_CELL = 40
+FORBIDDEN = -60 * UNIT  # for each cell by which a line misses the lengths that can be filled
+HEAT = 1500  # the worst change that is accepted at the start
+FIRST_BATCH, LATER_BATCHES = (8, 8), (48, 30)  # patterns annealed side by side, and steps a cell
+MAX_STEPS = 2500
+
+# A move toggles some corners of a rectangle. Mostly it toggles all four, which keeps every line's length.
+MOVES = np.array([[1, 1, 1, 1]] * 12 + [[1, 1, 0, 0]] * 3 + [[1, 0, 1, 0]] * 3 + [[1, 0, 0, 0], [0, 1, 0, 0]], bool)
+
+Grids = NDArray[np.bool_]  # [pattern, row, column] -> is it filled?
 
 
 class Annealer:
     """Makes patterns for a grid whose rows and columns may each fill the given numbers of cells."""
 
-    def __init__(
-        self, lexicon: Lexicon, shape: tuple[int, int], row_lengths: Sequence[int], col_lengths: Sequence[int]
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, shape: tuple[int, int], across: Sequence[int], down: Sequence[int]) -> None:
         self.rows, self.cols = shape
-        self.lengths = row_lengths, col_lengths
-        self.line_score = [
-            [
-                round(UNIT * math.log(len(lexicon.words[n])))
-                if n in lengths
-                else FORBIDDEN * min(abs(n - length) for length in lengths)
-                for n in range(size + 1)
-            ]
-            for lengths, size in ((row_lengths, self.cols), (col_lengths, self.rows))
+        self.fewest = max(self.rows * min(across), self.cols * min(down))
+        self.line_scores = [
+            np.array(
+                [
+                    _score(len(lexicon.words[n])) if n in lengths else FORBIDDEN * min(abs(n - k) for k in lengths)
+                    for n in range(size + 1)
+                ]
+            )
+            for lengths, size in ((across, self.cols), (down, self.rows))
         ]
-        # A slot is a position in a word of some length; those of length n start at n * (n - 1) / 2.
-        slots = _first_slot(max(shape) + 1)
-        self.agreement = [[-5 * UNIT] * slots for _ in range(slots)]
-        frequencies = lexicon.frequencies
-        for across in row_lengths:
-            for down in col_lengths:
-                pairs = len(lexicon.words[across]) * len(lexicon.words[down])
-                for (i, j), agreeing in np.ndenumerate(frequencies[across] @ frequencies[down].T):
-                    score = round(UNIT * math.log((int(agreeing) + 0.01) / pairs))
-                    self.agreement[_first_slot(across) + i][_first_slot(down) + j] = score
+        # A slot is a position, from 1, in a word of some length: length * stride + position.
+        self.stride = max(shape) + 1
+        self.agreement = np.full((self.stride**2, self.stride**2), -5 * UNIT)
+        for m, n in product(across, down):
+            pairs = len(lexicon.words[m]) * len(lexicon.words[n])
+            for (i, j), agreeing in np.ndenumerate(lexicon.frequencies[m] @ lexicon.frequencies[n].T):
+                self.agreement[m * self.stride + i + 1, n * self.stride + j + 1] = _score((agreeing + 0.01) / pairs)
 
-    def pattern(self, random: Random) -> NDArray[np.bool_] | None:
-        """Which cells are filled, or None if the annealing ended on a line that no word fits."""
-        rows, cols = self.rows, self.cols
-        filled = max(rows * min(self.lengths[0]), cols * min(self.lengths[1]))
-        grid = [[False] * cols for _ in range(rows)]
-        for k in range(filled):  # along wrapped diagonals, which spreads the cells evenly over all lines
-            grid[k % rows][(k + k // math.lcm(rows, cols)) % cols] = True
-        score, steps = self._score(grid), STEPS_PER_CELL * rows * cols
+    def patterns(self, random: Random) -> Iterator[Grids | None]:
+        """Patterns without end, the best of each batch first; None for a batch in which none fits the words."""
+        tried: set[bytes] = set()
+        for count, steps in chain([FIRST_BATCH], repeat(LATER_BATCHES)):
+            grids = self._annealed(count, min(steps * self.rows * self.cols, MAX_STEPS), random)
+            grids = grids[np.argsort(-self._scores(grids), kind="stable")]
+            rows, cols = self.line_scores[0][grids.sum(axis=2)], self.line_scores[1][grids.sum(axis=1)]
+            fitting = {grid.tobytes(): grid for grid in grids[(rows >= 0).all(axis=1) & (cols >= 0).all(axis=1)]}
+            best = ([key for key in fitting if key not in tried] or list(fitting))[: count // 2]
+            tried.update(best)
+            yield from [fitting[key] for key in best] or [None]
+
+    def _annealed(self, count: int, steps: int, random: Random) -> Grids:
+        rows, cols, each = self.rows, self.cols, np.arange(count)
+        grids = np.zeros((count, rows, cols), bool)
+        k = np.arange(self.fewest)  # along wrapped diagonals, which spreads the cells evenly over all lines
+        grids[:, k % rows, (k + k // math.lcm(rows, cols)) % cols] = True
+        scores = self._scores(grids)
         for step in range(steps, 0, -1):
-            move = self._move(grid, random)
-            for r, c in move:
-                grid[r][c] ^= True
-            changed = self._score(grid)
-            if changed >= score - HEAT * step / steps * random.random():
-                score = changed
-            else:
-                for r, c in move:
-                    grid[r][c] ^= True
-        found = np.array(grid)
-        fits = np.isin(found.sum(1), self.lengths[0]).all() and np.isin(found.sum(0), self.lengths[1]).all()
-        return found if fits else None
+            dice = (
+                np.frombuffer(random.randbytes(count * (rows + cols + 3)), np.uint8).astype(int).reshape(count, -1) + 1
+            )
+            r, by_row, by_col = dice[:, 0] % rows, dice[:, 3 : 3 + rows], dice[:, 3 + rows :]
+            c, d = (grids[each, r] * by_col).argmax(axis=1), (~grids[each, r] * by_col).argmax(axis=1)
+            s = ((grids[each, :, d] > grids[each, :, c]) * by_row).argmax(axis=1)
+            moved = grids.copy()
+            for corner, toggled in zip(product((r, s), (c, d)), MOVES[dice[:, 1] % len(MOVES)].T):
+                moved[(each, *corner)] ^= toggled
+            changed = self._scores(moved)
+            accepted = changed >= scores - dice[:, 2] * (HEAT * step // steps) // 256
+            grids[accepted], scores[accepted] = moved[accepted], changed[accepted]
+        return grids
 
-    def _move(self, grid: list[list[bool]], random: Random) -> list[tuple[int, int]]:
-        """Cells to toggle: mostly the corners of a rectangle, chosen so that no line changes its length."""
-        for _ in range(20):
-            r, s = int(random.random() * self.rows), int(random.random() * self.rows)
-            c, d = int(random.random() * self.cols), int(random.random() * self.cols)
-            if grid[r][c] == grid[s][d] != grid[r][d] == grid[s][c]:
-                if random.random() < 0.8:
-                    return [(r, c), (r, d), (s, c), (s, d)]
-                return [(r, c), (r, d) if random.random() < 0.5 else (s, c)]
-        return [(r, c)]
-
-    def _score(self, grid: list[list[bool]]) -> int:
-        heights = [sum(column) for column in zip(*grid)]
-        total = sum(self.line_score[1][height] for height in heights)
-        down = [_first_slot(height) for height in heights]
-        for row in grid:
-            width = sum(row)
-            total += self.line_score[0][width]
-            across = _first_slot(width)
-            for c, filled in enumerate(row):
-                if filled:
-                    total += self.agreement[across][down[c]]
-                    across += 1
-                    down[c] += 1
-        return total
+    def _scores(self, grids: Grids) -> NDArray[np.intp]:
+        across, down = grids.cumsum(axis=2), grids.cumsum(axis=1)
+        widths, heights = across[:, :, -1:], down[:, -1:]
+        cells = self.agreement.take((across + widths * self.stride) * self.stride**2 + down + heights * self.stride)
+        lines = self.line_scores[0][widths].sum(axis=(1, 2)) + self.line_scores[1][heights].sum(axis=(1, 2))
+        return lines + (cells * grids).sum(axis=(1, 2))
 
 
-def _first_slot(length: int) -> int:
-    return length * (length - 1) // 2
+def _score(factor: float) -> int:
+    return round(UNIT * math.log(factor))

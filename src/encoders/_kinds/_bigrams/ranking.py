@@ -10,11 +10,15 @@ from numpy.typing import NDArray
 
 from .words import Lexicon
 
-KEPT = (20000, 8000, 4000, 2000, 1000, 300)  # words a line after each sweep
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+Choice = tuple[int, Ints, Ints]  # a line (rows come first), its filled cells, and the words that may stand in them
+
+KEPT = (8000, 2000, 1000, 300)  # words a line after each sweep
 NOISE = 0.5  # how much a cell may favour a bigram at random, so that one pattern gives many rankings
 
 
-def likeliest(lexicon: Lexicon, lines: Sequence[NDArray[np.intp]], rows: int, random: Random) -> list[NDArray[np.intp]]:
+def likeliest(lexicon: Lexicon, lines: Sequence[Ints], rows: int, random: Random) -> list[Choice]:
     """For each line, given as its filled cells with the rows first, the numbers of its best words, best first.
 
     A line tells each of its cells how much weight its words give to each bigram there, and a word weighs the product
@@ -34,17 +38,17 @@ def likeliest(lexicon: Lexicon, lines: Sequence[NDArray[np.intp]], rows: int, ra
             weights = heard[0].take(spellings[i][0])
             for position in range(1, len(line)):
                 weights *= heard[position].take(spellings[i][position])
-            best = _heaviest(weights, kept)
+            best = heaviest(weights, kept)
             if kept == KEPT[-1]:
                 best = best[np.argsort(-weights[best], kind="stable")]
             words[i], spellings[i], weights = words[i][best], spellings[i].take(best, axis=1), weights[best]
             message = np.array([np.bincount(column, weights, bigrams) for column in spellings[i]], float)
             np.divide(message, heard, out=message, where=heard > 0)  # do not echo what the cell said itself
             said[int(i >= rows), line] = message / message.max(axis=1, keepdims=True).clip(1e-300)
-    return words
+    return list(zip(range(len(lines)), lines, words))
 
 
-def _heaviest(weights: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def heaviest(weights: Floats, count: int) -> Ints:
     """Where the weights are above zero and among the `count` largest, ties included."""
     least = np.partition(weights, -count)[-count] if len(weights) > count else 0
     return np.flatnonzero(weights >= least if least else weights)
