@@ -1,6 +1,5 @@
 """Builds the Typer application. Only the command that was asked for is imported, so that it starts quickly."""
 
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -97,8 +96,6 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
 
 
 def run(words: list[str]) -> None:
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)  # counts have any size
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,

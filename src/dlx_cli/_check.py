@@ -75,7 +75,7 @@ def _values(name: str) -> Iterator[Any]:
                 text = decode_text(stream.read())
             except InputError as error:
                 raise InputError(error.cause, file, error.line) from None
-    text, end, decoder = text.rstrip(), 0, json_module.JSONDecoder(parse_int=_whole)
+    text, end, decoder = text.rstrip(), 0, json_module.JSONDecoder()
     if not text:
         raise InputError("there is no answer: the input is empty", file)
     while end < len(text):
@@ -85,12 +85,6 @@ def _values(name: str) -> Iterator[Any]:
             cause = getattr(error, "msg", "it is too deeply nested, or a number is too long")
             raise InputError(f"this is not JSON: {cause}", file, getattr(error, "lineno", None)) from None
         yield value
-
-
-def _whole(digits: str) -> int:
-    if len(digits) > 4000:  # reading takes quadratic time
-        raise ValueError
-    return int(digits)
 
 
 def _shared_out(values: list[Any], ids: list[Any]) -> list[list[Any]]:

@@ -21,7 +21,20 @@ from ._status import ANSWERED, BAD_INPUT, INTERRUPTED, say
 
 _DELAY = 0.02  # seconds for which text may wait, so that a flood of results costs few system calls
 
-to_json = json.JSONEncoder(check_circular=False).encode
+_encode = json.JSONEncoder(check_circular=False).encode
+
+
+def to_json(value: object) -> str:
+    """JSON on one line; so also the digits of a count, which may be more than Python is willing to convert."""
+    try:
+        return _encode(value)
+    except ValueError:
+        limit = sys.get_int_max_str_digits()  # it stays in force for input, where it prevents quadratic time
+        sys.set_int_max_str_digits(0)
+        try:
+            return _encode(value)
+        finally:
+            sys.set_int_max_str_digits(limit)
 
 
 class Output:
@@ -34,6 +47,7 @@ class Output:
         self.ascii = not codecs.lookup(encoding).name.startswith("utf")  # drawings must do without box characters
         self.status = ANSWERED
         self.answered = False  # something worth keeping was written, whatever the status
+        self.waiting = False  # write nothing yet, as the status must be settled first
         self.before_flush: Callable[[], None] = lambda: None
         self._encoding = encoding
         self._pending: list[str] = []
@@ -54,7 +68,7 @@ class Output:
             self.flush()
 
     def flush(self) -> None:
-        if self._pending:
+        if self._pending and not self.waiting:
             self.before_flush()
             with _signals.held():
                 pending, self._pending = self._pending, []
@@ -91,6 +105,7 @@ def _standard_output(drawing: bool) -> Iterator[Output]:
         try:
             yield out
         finally:
+            out.waiting = False
             out.flush()
 
 
@@ -102,20 +117,25 @@ def file_output(path: str) -> Iterator[Output]:
     written = _unused_name(target, path) if precious else path
     if precious and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    with suppress(BrokenPipeError), _naming(path, written), open_output(written) as stream:
+    with suppress(BrokenPipeError, _Worthless), _naming(path, written), open_output(written) as stream:
         out = Output(stream, "utf-8")
         yield out
         out.flush()
+        if out.status >= BAD_INPUT and not out.answered and (precious or not out.writes):
+            raise _Worthless
     if not precious:
         return
-    if out.status < BAD_INPUT or (out.answered and out.status != INTERRUPTED):
-        shutil.copymode(target, written)
-        os.replace(written, target)
-    elif out.answered:
+    if not os.path.exists(written):
+        say(f"{path} is left as it was")
+    elif out.status == INTERRUPTED:
         say(f"{path} is left as it was; what was found is in {written}")
     else:
-        os.unlink(written)
-        say(f"{path} is left as it was")
+        shutil.copymode(target, written)
+        os.replace(written, target)
+
+
+class _Worthless(Exception):
+    """Makes `open_output` drop what was written."""
 
 
 def _unused_name(target: str, path: str) -> str:

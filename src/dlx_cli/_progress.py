@@ -7,13 +7,13 @@ from time import perf_counter
 
 from dlx_core import Stats
 
-from ._output import Output
+from ._output import Output, to_json
 
 _QUIET, _REDRAW = 1.0, 0.1  # seconds
 
 
 def _amount(number: int, noun: str) -> str:
-    digits = str(number)
+    digits = to_json(number)
     shown = f"{number:,}" if len(digits) <= 15 else f"{digits[0]}.{digits[1:3]}e{len(digits) - 1}"
     return f"{shown} {noun}{'s' * (number != 1)}"
 
@@ -75,6 +75,6 @@ class Progress:
 
 
 def show_stats(stats: Stats) -> None:
-    rows = {"engine": stats.engine, "solutions": stats.count, "nodes": stats.nodes, **stats.counters}
+    rows = {"engine": stats.engine, "solutions": to_json(stats.count), "nodes": stats.nodes, **stats.counters}
     for name, value in (*rows.items(), ("seconds", f"{stats.seconds:.6f}")):
         print(f"{name}: {value}", file=sys.stderr)

@@ -46,7 +46,7 @@ class Report:
         if result.clash is not None:
             return None
         if result.count is not None:
-            return f"{result.count}\n"
+            return to_json(result.count) + "\n"
         if not self.batch:
             return None
         words = _verdict(result)

@@ -20,6 +20,7 @@ def solve(file: File, question: Question, loop: Loop = False, json: Json = False
     """Solve a DLX file, and print the chosen options as they were written."""
     with results_to(output) as out:
         stats, start, status = Stats(), None, "interrupted"
+        out.waiting = question.unique or bool(question.cheapest)
         try:
             problem = Problem.read(file, loop=loop)
             start = perf_counter()
@@ -37,6 +38,7 @@ def solve(file: File, question: Question, loop: Loop = False, json: Json = False
             out.worsen(NEGATIVE * (count != 1))
         elif not question.count:
             out.worsen(NEGATIVE * (count == 0))
+        out.waiting = False
         out.write(to_json(last) + "\n" if json else _verdict(question, status, count))
         out.flush()
         if out.status >= GAVE_UP:
@@ -109,7 +111,7 @@ def _word(value: object) -> str:
 def _verdict(question: Question, status: str, count: int) -> str:
     """The end of the plain output. It is a comment, so that it cannot be taken for an option."""
     if question.count:
-        return f"{count}\n" if status == "complete" else ""
+        return to_json(count) + "\n" if status == "complete" else ""
     if status in ("gave-up", "interrupted"):
         verdict = status.replace("-", " ") + ": not proved cheapest" * bool(question.cheapest and count)
     elif count == 0:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cached_property
 from io import BufferedReader, TextIOWrapper
 from typing import Any, BinaryIO, cast
@@ -11,6 +12,13 @@ from dlx_core import InputError, Problem
 
 _FILE = "<stdin>"
 _LONGEST_LINE = 64 << 20
+_LONGEST_COUNT = 100_000  # digits
+
+
+def _whole(digits: str) -> int:
+    if len(digits) > _LONGEST_COUNT:
+        raise ValueError
+    return int(Decimal(digits))  # `int` alone stops at 4,300 digits
 
 
 class Transcript:
@@ -72,8 +80,8 @@ class Transcript:
                 if option is None:
                     raise self._error("this option comes twice; a blank line must part one solution from the next")
                 group.add(option)
-            elif line.isascii() and line.isdigit() and len(line) < 100_000 and self._line == 1:
-                self.count = int(line)
+            elif line.isascii() and line.isdigit() and len(line) <= _LONGEST_COUNT and self._line == 1:
+                self.count = _whole(line)
             elif line:
                 raise self._error(f"{line[:60]!r} is no option of this puzzle; was it encoded with the same flags?")
         if group:
@@ -90,11 +98,11 @@ class Transcript:
     def _record(self, line: str) -> dict[str, Any] | None:
         """A line of JSON, checked and taken note of; None for an option that only looks like one."""
         try:
-            record = json.loads(line)
+            record = json.loads(line, parse_int=_whole)
         except (ValueError, RecursionError) as error:
             if line in self._options:
                 return None
-            raise self._error(f"this line is not JSON: {getattr(error, 'msg', 'it is nested too deeply')}") from None
+            raise self._error(f"this line is not JSON: {getattr(error, 'msg', 'it is too large')}") from None
         options, size = record.get("options"), len(self._problem.options)
         if "options" in record:
             if not isinstance(options, list) or not all(type(k) is int and 0 <= k < size for k in options):
