@@ -77,6 +77,15 @@ class Questions:
         with self._local_run("option_counts", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)}) as run:
             return option_counts(run)
 
+    def cheapest(self, k: int = 1, **keywords: Any) -> list[Solution]:
+        """The k cheapest solutions, or all if there are fewer, cheapest first. GaveUp carries the best so far."""
+        from dlx_core._search.optimisation import cheapest
+
+        if index(k) < 0:
+            raise ValueError("k cannot be negative")
+        with Run(self._workshop(), **keywords) as run:
+            return cheapest(run, min(k, UNLIMITED), self._subject().costs)
+
     def estimate(self, probes: int | None = None, **keywords: Any) -> Estimate:
         """The nodes, solutions and seconds of counting by links, from random probes: by default, a second's worth."""
         from dlx_core._search.estimation import estimate

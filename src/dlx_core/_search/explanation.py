@@ -10,13 +10,10 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 
 from dlx_core._search import enumeration
-from dlx_core._search.engine import Engine
 from dlx_core._search.relaxed import switchable
-from dlx_core._search.run import Run
+from dlx_core._search.run import IDLE, Run
 from dlx_core._search.workshop import Workshop
 from dlx_core._stats import Stats
-
-_IDLE = Engine.__new__(Engine)  # it has no share of the whole job to report
 
 
 def explain(run: Run, among: Sequence[int]) -> list[int] | None:
@@ -33,7 +30,7 @@ def explain(run: Run, among: Sequence[int]) -> list[int] | None:
     every_switch = set(range(given.model.n_options, model.n_options))
 
     def coverable(some: list[int]) -> bool:
-        run.check(_IDLE)
+        run.check(IDLE)
         kept = [option for k in some for option in switches[k]]
         return _solvable(run, workshop, [*every_switch.difference(kept)], kept)
 
@@ -62,7 +59,7 @@ def _solvable(run: Run, workshop: Workshop, chosen: Sequence[int], forbidden: Se
 
     def watch(part: Stats) -> None:
         account(part)
-        run.check(_IDLE)
+        run.check(IDLE)
 
     inner = Run(
         workshop,

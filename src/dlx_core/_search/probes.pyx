@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from dlx_core._memory cimport Ints, push
 from dlx_core._model cimport Model
+from dlx_core._search.chance cimport below
 from dlx_core._search.engine cimport Engine, spent
 from dlx_core._search.state cimport ANY, LIVE, State
 
@@ -59,13 +60,6 @@ cdef class Probes(Engine):
         self.steps.size = 0
         return 0
 
-    cdef inline int below(self, int n) noexcept nogil:
-        """SplitMix64."""
-        self.random += 0x9E3779B97F4A7C15ULL
-        cdef uint64_t z = (self.random ^ self.random >> 30) * 0xBF58476D1CE4E5B9ULL
-        z = (z ^ z >> 27) * 0x94D049BB133111EBULL
-        return <int>((z ^ z >> 31) % <uint64_t>n)
-
     cdef int search(self) except -1 nogil:
         if self.fresh:
             self.fresh, self.weight, self.tree, self.leaves = False, 1, 0, 0
@@ -106,7 +100,7 @@ cdef class Probes(Engine):
         if branches > 1 and self.fork < 0:
             self.fork, self.fork_column = self.state.mark(), self.column
             self.fork_depth, self.fork_leaves = self.steps.size // 3, self.leaves
-        skipped = self.below(branches)
+        skipped = below(&self.random, branches)
         self.weight *= branches
         for _ in range(skipped):
             option = self.state.first_live(self.column, option)

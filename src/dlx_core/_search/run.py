@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "links", "memo", "learn")
 SPLITTABLE = ("links", "cheapest")  # the engines that threads and a cluster can share
 UNLIMITED = 1 << 62
+IDLE = Engine.__new__(Engine)  # for check(), when no engine can tell what share of the whole job is done
 
 
 class Run:

@@ -49,6 +49,10 @@ class Workshop:
             self._idle[name] = seed, engine
 
     def build(self, name: str, seed: int | None) -> Engine:
+        if name == "cheapest":
+            from dlx_core._search.cheapest import Cheapest
+
+            return Cheapest(self.model, self.rules, self.order(seed))
         if name == "probes":
             from dlx_core._search.probes import Probes
 

@@ -1,0 +1,6 @@
+from dlx_core._entries import Solution
+from dlx_core._model import Model
+
+class Neighbourhoods:
+    def __init__(self, model: Model) -> None: ...
+    def kept(self, solution: Solution, size: int, random: int) -> list[int]: ...

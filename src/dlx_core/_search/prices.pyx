@@ -1,0 +1,330 @@
+cimport cython
+from libc.math cimport INFINITY, fabs
+
+from dlx_core._memory cimport push
+
+cdef enum:  # the status of an item
+    UNSEEN, UNPRICED, PRICED, COLOURED
+
+cdef double ROUNDING = 2.0 ** -51  # four times the relative error of one operation
+cdef double BOLDER = 1.3, MEEKER = 0.95  # factors on the reach, after a step that could have gone further, or failed
+cdef double LIGHTEST = 0.02, HEAVIEST = 0.2  # weights of a new solution in the average
+
+
+cdef double smallest(double* values, int n, int k) noexcept nogil:
+    """The value that sorting would put in place k (Hoare's selection)."""
+    cdef int left = 0, right = n - 1, i, j
+    cdef double pivot
+    while left < right:
+        pivot, i, j = values[k], left, right
+        while i <= j:
+            while values[i] < pivot:
+                i += 1
+            while pivot < values[j]:
+                j -= 1
+            if i <= j:
+                values[i], values[j] = values[j], values[i]
+                i += 1
+                j -= 1
+        if j < k:
+            left = i
+        if k < i:
+            right = j
+    return values[k]
+
+
+cdef inline double slope(const Row* row, double usage) noexcept nogil:
+    """How fast the bound rises with the row's price."""
+    if row.price > 0:
+        return row.lower - usage
+    if row.price < 0:
+        return row.upper - usage
+    return min(max(usage, row.lower), row.upper) - usage
+
+
+@cython.final
+cdef class Prices(Memory):
+    cdef int prepare(self, Model model, const int64_t* cost) except -1:
+        cdef int x, k, o, e, c, n_rows = model.n_items, n = model.n_options
+        cdef bint whole, free, any_taken
+        self.model, self.cost = model, cost
+        self.own(&self.homes)
+        self.own(&self.columns)
+        self.home, self.row_of = self.ints(n, -1), self.ints(model.n_entries, 0)
+        order = sorted([(not model.lower[x], model.upper[x] > 1, x) for x in range(model.n_primary)])
+        for whole in True, False:  # a home that has all of its item's options needs no row
+            for _, _, x in order:
+                free, any_taken = True, False
+                for k in range(model.first[x], model.first[x + 1] if whole else 0):
+                    free &= self.home[model.users[k]] < 0
+                for k in range(model.first[x], model.first[x + 1] if free else 0):
+                    if self.home[model.users[k]] < 0:
+                        self.home[model.users[k]], any_taken = x, True
+                if any_taken:
+                    push(&self.homes, x)
+        cdef int* last_home = self.ints(model.n_columns, -1)
+        cdef int* last_row = self.ints(model.n_columns, 0)
+        for x in self.homes.data[:self.homes.size]:
+            for o in model.users[model.first[x]:model.first[x + 1]]:
+                self.longest = max(self.longest, model.start[o + 1] - model.start[o])
+                for e in range(model.start[o], model.start[o + 1] if self.home[o] == x else 0):
+                    c = model.column[e]
+                    if c >= model.n_items and (last_home[c] != x or model.upper[x] > 1):
+                        last_home[c], last_row[c] = x, n_rows
+                        n_rows += 1
+                    self.row_of[e] = c if c < model.n_items else last_row[c]
+        self.blocks = <Block*>self.zeros(self.homes.size, sizeof(Block))
+        self.rows = <Row*>self.zeros(n_rows, sizeof(Row))
+        self.options, self.start, self.taken = self.ints(n + 1, 0), self.ints(n + 1, 0), self.ints(n + 1, 0)
+        self.entries, self.place = self.ints(model.n_entries, 0), self.ints(n_rows, -1)
+        self.status = self.ints(model.n_items, UNSEEN)
+        self.price, self.trial, self.usage = reals(self, n_rows), reals(self, n_rows), reals(self, n_rows)
+        self.share, self.costs, self.reduced = reals(self, n), reals(self, n), reals(self, n)
+        self.tried, self.average, self.scratch = reals(self, n), reals(self, n), reals(self, n)
+        self.room = reals(self, n)
+        self.worth, self.n_names = reals(self, model.n_columns), n_rows
+        return 0
+
+    cdef void forget(self) noexcept nogil:
+        cdef int k
+        for k in range(self.n_rows):
+            self.place[self.rows[k].name] = -1
+        self.n_rows = 0
+        for k in range(self.n_names):
+            self.price[k] = 0
+        for k in range(self.model.n_options):
+            self.share[k] = self.room[k] = 0
+
+    cdef int load(self, State state) except -1 nogil:
+        cdef int k, x, o, e, row, begin, node, n = 0, size = 0
+        for k in range(self.n_rows):
+            self.place[self.rows[k].name] = -1
+        for x in range(self.model.n_items):
+            self.status[x] = UNSEEN
+        self.n_rows = self.n_blocks = self.columns.size = 0
+        for x in self.homes.data[:self.homes.size]:
+            begin, node = n, state.nodes[self.model.n_entries + x].down
+            while node < self.model.n_entries:
+                self.options[n] = state.option[node]
+                n += self.home[state.option[node]] == x
+                node = state.nodes[node].down
+            if n > begin:
+                self.blocks[self.n_blocks] = Block(begin, n, 0, self.model.upper[x] - state.columns[x].used)
+                if n - begin == state.columns[x].size:
+                    self.blocks[self.n_blocks].lower, self.status[x] = max(state.columns[x].need, 0), UNPRICED
+                self.n_blocks += 1
+            self.work += 3 * state.columns[x].size
+        for k in range(n):
+            o = self.options[k]
+            for e in range(self.model.start[o], self.model.start[o + 1]):
+                row = self.place[self.row_of[e]]
+                if row < 0:
+                    row = self._row(state, e)
+                if row >= 0:
+                    self.entries[size] = row
+                    size += 1
+            self.start[k + 1], self.costs[k], self.average[k] = size, <double>self.cost[o], 0
+            self.work += 5 * (self.model.start[o + 1] - self.model.start[o])
+        self.work += self.model.n_items + 2 * self.homes.size
+        self.n_options, self.steps, self.settled = n, 0, False
+        self.value = self._evaluate()
+        self.error = self.magnitude
+        self.reduced, self.tried = self.tried, self.reduced
+        for k in range(self.n_rows):
+            self.rows[k].usage = self.usage[k]
+        for k in range(self.n_taken):
+            self.average[self.taken[k]] = 1
+        return 0
+
+    cdef int _row(self, State state, int entry) except -2 nogil:
+        """Makes the entry's row live and returns its place, or -1 if no live options could break its rule."""
+        cdef int c, column = self.model.column[entry], x = self.model.owner[column], name = self.row_of[entry]
+        cdef int size = state.columns[x].size, room = 1, need = 0
+        cdef Py_ssize_t before = self.columns.size
+        if self.status[x] == UNPRICED:
+            return -1
+        if x < self.model.n_primary:
+            room, need = self.model.upper[x] - state.columns[x].used, max(state.columns[x].need, 0)
+        if self.status[x] == UNSEEN:
+            if size:
+                push(&self.columns, x)
+            for c in range(self.model.facts[x], self.model.facts[x + 1]):
+                if state.columns[c].size:
+                    push(&self.columns, c)
+            self.work += self.model.facts[x + 1] - self.model.facts[x]
+            if self.columns.size > before + 1:
+                self.status[x] = COLOURED
+            else:
+                self.columns.size = before
+                self.status[x] = PRICED if need or size > room else UNPRICED
+                if self.status[x] == UNPRICED:
+                    return -1
+        if self.status[x] == COLOURED:
+            self.rows[self.n_rows] = Row(name, column, -1, 0, self.price[name], 0)
+        else:
+            self.rows[self.n_rows] = Row(name, -1, need, min(room, size), self.price[name], 0)
+        self.place[name], self.trial[self.n_rows] = self.n_rows, self.price[name]
+        self.n_rows += 1
+        return self.n_rows - 1
+
+    cdef double _evaluate(self) noexcept nogil:
+        """Solves the relaxed problem under the trial prices, and returns its cost."""
+        cdef const int* entries = self.entries
+        cdef const int* start = self.start
+        cdef const double* trial = self.trial
+        cdef double* tried = self.tried
+        cdef int b, k, e, best, ties
+        cdef double total = 0, magnitude = 0, value, last
+        cdef Block block
+        for k in range(self.n_rows):
+            total += trial[k] * (self.rows[k].lower if trial[k] > 0 else self.rows[k].upper)
+            magnitude += fabs(trial[k]) * (self.rows[k].upper + 2)
+            self.usage[k] = 0
+        self.n_taken = 0
+        for b in range(self.n_blocks):
+            block, best, last = self.blocks[b], 0, INFINITY
+            for k in range(block.begin, block.end):
+                value = self.costs[k]
+                for e in range(start[k], start[k + 1]):
+                    value -= trial[entries[e]]
+                tried[k] = value
+                if value < last:
+                    best, last = k, value
+            if block.upper == 1:
+                self.taken[self.n_taken] = best
+                self.n_taken += block.lower > 0 or last < 0
+            else:
+                ties = self._select(block, tried, &last)
+                for k in range(block.begin, block.end if ties else 0):
+                    ties -= tried[k] < last
+                for k in range(block.begin, block.end if ties else 0):
+                    if tried[k] < last or (tried[k] == last and ties):
+                        ties -= tried[k] == last
+                        self.taken[self.n_taken] = k
+                        self.n_taken += 1
+        for k in self.taken[:self.n_taken]:
+            total += tried[k]
+            magnitude += fabs(tried[k])
+            for e in range(start[k], start[k + 1]):
+                self.usage[entries[e]] += 1
+        self.magnitude = magnitude
+        self.work += start[self.n_options] + 4 * self.n_options + 12 * (self.n_rows + self.n_blocks) + 50
+        return total + self._colours() if self.columns.size else total
+
+    cdef double _colours(self) noexcept nogil:
+        """Gives each item the colour that earns it most, if any does."""
+        cdef int k, c, best = -1
+        cdef double total = 0
+        for c in self.columns.data[:self.columns.size]:
+            self.worth[c] = 0
+        for k in range(self.n_rows):
+            if self.rows[k].column >= 0:
+                self.worth[self.rows[k].column] += self.trial[k]
+        for c in self.columns.data[:self.columns.size]:
+            if self.worth[c] >= 0:
+                self.worth[c] = 0
+            elif best < 0 or self.model.owner[best] != self.model.owner[c]:
+                best = c
+                total += self.worth[c]
+            elif self.worth[c] < self.worth[best]:
+                total += self.worth[c] - self.worth[best]
+                self.worth[best], best = 0, c
+            else:
+                self.worth[c] = 0
+        for k in range(self.n_rows):
+            if self.rows[k].column >= 0:
+                self.usage[k] -= self.worth[self.rows[k].column] < 0
+        self.work += 4 * self.n_rows + 8 * self.columns.size
+        return total
+
+    cdef int _select(self, Block block, const double* reduced, double* last) noexcept nogil:
+        """How many options the block is best off with; `last` becomes the reduced cost of the dearest of them."""
+        cdef int k, negative = 0, n = block.end - block.begin
+        last[0] = -INFINITY
+        for k in range(n):
+            self.scratch[k] = reduced[block.begin + k]
+            if self.scratch[k] < 0:
+                negative += 1
+                last[0] = max(last[0], self.scratch[k])
+        k = min(max(negative, block.lower), block.upper)
+        if k != negative:
+            last[0] = smallest(self.scratch, n, k - 1)
+        self.work += 12 * n
+        return k
+
+    cdef void step(self) noexcept nogil:
+        cdef int k
+        cdef double length = 0, along = 0, square = 0, old, new, value, weight
+        cdef Row* row
+        for k in range(self.n_rows):
+            self.trial[k] = slope(&self.rows[k], self.rows[k].usage)
+            length += self.trial[k] * self.trial[k]
+        self.steps += 1
+        if length < 1e-12 or not self.reach < 1e40:
+            self.settled = True
+            return
+        weight = self.reach / length
+        for k in range(self.n_rows):
+            row = &self.rows[k]
+            new = row.price + weight * self.trial[k]
+            self.trial[k] = 0 if row.lower != row.upper and new * row.price < 0 else new
+        value = self._evaluate()
+        for k in range(self.n_rows):
+            old, new = slope(&self.rows[k], self.rows[k].usage), slope(&self.rows[k], self.usage[k])
+            along += old * new
+            square += new * new
+        if value > self.value:
+            self.value, self.error = value, self.magnitude
+            self.reduced, self.tried = self.tried, self.reduced
+            for k in range(self.n_rows):
+                self.rows[k].price = self.trial[k]
+            self.reach *= BOLDER if along >= 0 else 1
+        else:
+            self.reach *= MEEKER
+        # The new solution joins the average with the weight that makes the next direction shortest, within limits.
+        weight = (length - along) / max(length - 2 * along + square, 1e-12)
+        weight = max(HEAVIEST, 1.0 / (self.steps + 1)) if weight > HEAVIEST else max(weight, LIGHTEST)
+        for k in range(self.n_rows):
+            self.rows[k].usage += weight * (self.usage[k] - self.rows[k].usage)
+        for k in range(self.n_options):
+            self.average[k] *= 1 - weight
+        for k in self.taken[:self.n_taken]:
+            self.average[k] += weight
+
+    cdef void keep(self) noexcept nogil:
+        cdef int k
+        for k in range(self.n_rows):
+            self.price[self.rows[k].name] = self.rows[k].price
+        for k in range(self.n_options):
+            self.share[self.options[k]] = self.average[k]
+
+    cdef double least(self, double budget) noexcept nogil:
+        cdef double operations = 2 * self.n_rows + self.n_options + self.longest + 8
+        return self.value - operations * ROUNDING * (self.error + budget)
+
+    cdef int exclude(self, State state, double budget, Ints* essential) except -1 nogil:
+        cdef int b, k, n, removed = 0
+        cdef double last, rival, slack = budget - self.least(budget)
+        cdef Block block
+        essential.size = 0
+        for b in range(self.n_blocks):
+            block = self.blocks[b]
+            n = self._select(block, self.reduced, &last)
+            rival = INFINITY if n == block.lower else 0  # what would take the place of one that is left out
+            if block.upper > 1 or not block.lower:
+                if n < block.end - block.begin:
+                    rival = min(rival, smallest(self.scratch, block.end - block.begin, n))
+                for k in range(block.begin, block.end):
+                    if self.reduced[k] <= last and rival - self.reduced[k] > slack:
+                        push(essential, self.options[k])
+            if n < block.upper:  # another may be added, or take the place of the dearest
+                last = max(last, 0)
+            for k in range(block.begin, block.end):
+                self.room[self.options[k]] = 1 - max(self.reduced[k] - last, 0) / (slack + 1)
+                if self.reduced[k] - last > slack:
+                    removed += state.forbid(self.options[k])
+        return removed
+
+
+cdef double* reals(Memory owner, Py_ssize_t n) except NULL:
+    return <double*>owner.zeros(n, sizeof(double))
