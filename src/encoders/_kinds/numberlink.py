@@ -14,9 +14,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from dlx_core import InputError, NoCycle
+from dlx_core import InputError
 
 from ..kit import (
     EMPTY,
@@ -33,18 +31,9 @@ from ..kit import (
     read_grid,
 )
 from ._board import Board, Cell, follow, neighbours
-from ._lattice import SKIP, SPOKES, Ints, Lattice, clue_array, with_degree
+from ._lattice import Ints, clue_array
+from ._paths import every_way, tidy_ways
 
-_ENDS, _VISITS = with_degree(1).tolist(), with_degree(2).tolist()
-_LINKS = np.array([[0, SKIP, SKIP], [1, 0, 0], [1, 1, 1]])  # an edge, and a digit at its two ends
-# A face's sides, and whether its top left and top right cells are unused. Three sides are a U-turn, which can be cut
-# short; a corner at the bottom can be flipped into an unused cell at the top.
-_TIDY_FACES = np.array(
-    [
-        [up, right, down, left, 0 if down and right else SKIP, 0 if down and left else SKIP]
-        for up, right, down, left in with_degree(0, 1, 2)
-    ]
-)
 _NODES_A_CELL = 500  # the budget of an attempt that may well have no answer
 
 
@@ -85,52 +74,10 @@ def _write_url(board: Board[int]) -> str:
     return puzzlink.write("numlin", board.rows, board.cols, puzzlink.write_numbers(board.cells()))
 
 
-def _lay_out(board: Board[int], fill: bool = False) -> tuple[Lattice, Ints]:
-    """The items and options of the rules; and each cell's item "unused", unless the paths must `fill` the grid."""
+def _labels(board: Board[int]) -> Ints:
+    """Each cell's pair, counted from 0, or -1."""
     order = {label: k for k, label in enumerate(_pairs(board))}
-    labels = clue_array(board.rows, board.cols, {cell: order[label] for cell, label in board.clues.items()}).ravel()
-    bits = max(len(order) - 1, 0).bit_length()
-    lattice = Lattice(board.rows, board.cols)
-    builder, free = lattice.builder, labels < 0
-    digits = builder.secondary("d", (len(labels), bits))
-    unused = builder.secondary("u", labels.shape, where=free & (not fill))
-    cells = np.column_stack([lattice.around(lattice.points, SPOKES), unused, digits])
-
-    lattice.stamp(cells[free], [*([*edges, 0, *[SKIP] * bits] for edges in _VISITS), [0, 0, 0, 0, 1, *[0] * bits]])
-    lattice.stamp(cells[~free, :5], _ENDS)
-
-    spellers = builder.primary("s", digits.shape)
-    given = (labels[:, None] >> np.arange(bits) & 1).reshape(-1, 1)
-    allowed = free.repeat(bits)[:, None] | (given == [0, 1])
-    lattice.stamp(np.column_stack([spellers.ravel(), digits.ravel()]), [[0], [1]], allowed)
-
-    links = builder.primary("l", (len(lattice.edges), bits))
-    first, second = digits[lattice.ends.T]
-    places = np.stack([links, np.broadcast_to(lattice.edges[:, None], links.shape), first, second], axis=2)
-    lattice.stamp(places.reshape(-1, 4), _LINKS)
-    return lattice, unused.reshape(board.rows, board.cols)
-
-
-def _tidy(board: Board[int], spare: int | None) -> Encoding:
-    """Only answers whose paths are pulled taut and pushed upwards, as any answer can be.
-
-    `spare` also limits the unused cells of each chessboard colour, beyond those that the colours' balance demands.
-    """
-    dark = np.indices((board.rows, board.cols)).sum(axis=0) % 2 == 0
-    ends = sum(1 if dark[cell] else -1 for cell in board.clues)
-    excess = board.rows * board.cols % 2 - ends // 2  # of dark unused cells over light ones
-    fill = spare == 0 == excess
-    lattice, unused = _lay_out(board, fill)
-    lattice.put(unused)
-    faces = lattice.face_items(np.ones((board.rows - 1, board.cols - 1), bool))
-    lattice.stamp(lattice.around(faces, (*SPOKES, (-1, -1), (-1, 1)), shift=1), _TIDY_FACES)
-    if spare is not None and not fill:
-        builder, free = lattice.builder, unused >= 0
-        limits = builder.primary("spare", (2,), bounds=(0, [spare + max(-excess, 0) or 1, spare + max(excess, 0) or 1]))
-        tallies = builder.primary("t", unused.shape, where=free)
-        places = np.column_stack([tallies[free], unused[free], limits[dark[free] * 1]])
-        lattice.stamp(places, [[0, SKIP], [1, builder.PLAIN]])
-    return lattice.encoding(NoCycle)
+    return clue_array(board.rows, board.cols, {cell: order[label] for cell, label in board.clues.items()})
 
 
 class Numberlink(Kind[Board[int]]):
@@ -143,14 +90,14 @@ class Numberlink(Kind[Board[int]]):
     )
 
     def encode(self, puzzle: Board[int]) -> Encoding:
-        lattice, _ = _lay_out(puzzle)
-        return lattice.encoding(NoCycle)
+        return every_way(_labels(puzzle))
 
     def attempts(self, puzzle: Board[int], seed: int | None) -> Iterator[Encoding]:
         """Published puzzles use every cell, or nearly, and knowing that makes the search far shorter."""
+        labels = _labels(puzzle)
         for spare in 0, 2, 6:
-            yield replace(_tidy(puzzle, spare), max_nodes=_NODES_A_CELL * puzzle.rows * puzzle.cols)
-        yield replace(_tidy(puzzle, None), decisive=True)
+            yield replace(tidy_ways(labels, spare), max_nodes=_NODES_A_CELL * labels.size)
+        yield replace(tidy_ways(labels, None), decisive=True)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         joined = neighbours(answer_edges(answer, puzzle.rows, puzzle.cols))
