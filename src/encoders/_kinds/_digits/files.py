@@ -20,7 +20,9 @@ _TRIPLES = re.compile(r"^[ \t]*([^\s,;]{3}) +([^\s,;]{3}) +([^\s,;]{3})[ \t]*$",
 
 def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
     """The `grid` format, with all that `read_grid` forgives."""
-    grid = read_grid(text)
+    grid = _square_blocks(text)  # here a row such as ABC...... cannot be taken for a title
+    if grid is None or len(grid.tokens) > grid.rows:
+        grid = read_grid(text)
     side = square_side(grid.rows, grid.cols)
     try:
         givens = read_givens(grid, side)
@@ -77,6 +79,8 @@ def read_ss(text: str, box: str | None = None, diagonals: bool = False) -> Sudok
 
 def _square_blocks(text: str) -> Grid | None:
     """The text as blocks of n lines of n characters, if that is all it is."""
+    if " " in text.strip()[:3]:  # the quick way out for the usual header
+        return None
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n", 5000), 1) if line.strip()]
     side = len(lines[0][1]) if lines else 0
     if (

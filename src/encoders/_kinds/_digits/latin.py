@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
+from operator import add, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dlx_core import Builder, Problem, Solver
+from dlx_core import Builder, GaveUp, Problem, Solver
 
 from ...kit import Clue, Encoding
 from .cover import Decode, Ints, decoder, given_clues, lay_out, place_digits
+from .lines import bare_digits
 from .puzzle import Sudoku
+
+_QUICK_NODES = 100_000
+# In a 9x9 grid without holes, option 9 * cell + digit - 1 puts the digit in the cell.
+_BEFORE_CELL = tuple(range(-1, 728, 9))
+_DIGIT = tuple(range(1, 10)) * 81
+_ROWS = itemgetter(*(slice(start, start + 9) for start in range(0, 81, 9)))
 
 
 class _Blank(NamedTuple):
@@ -47,18 +56,24 @@ def switches(puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
 
 
 def line_solver(shape: Sudoku, limit: int, search: Mapping[str, Any]) -> Callable[[str], list[Any] | None]:
-    """From a bare line of 81 cells to its first `limit` answers, with as little Python as can be; None for others."""
+    """From a bare line of 81 cells to its first `limit` answers, with as little Python as can be.
+
+    It gives None for any other line, and for the rare one that plain backtracking does not finish at once.
+    """
     solutions = Solver(_build(shape).problem).solutions
-    search = {**search, "engine": "links" if search.get("engine", "auto") == "auto" else search["engine"]}
+    keywords = {name: search[name] for name in ("engine", "seed", "timeout") if name in search}
+    keywords["max_nodes"] = min(search.get("max_nodes", _QUICK_NODES), _QUICK_NODES)
+    if keywords.get("engine", "auto") == "auto":
+        keywords["engine"] = "links"
 
     def solve(line: str) -> list[Any] | None:
-        if len(line) != 81 or line.strip(".0123456789"):
+        cells = bare_digits(line)
+        if cells is None:
             return None
-        chosen = [start + mark for start, mark in zip(_STARTS, line.encode()) if mark > 48]
-        return [_ROWS.take(solution).reshape(9, 9).tolist() for solution in solutions(limit, chosen=chosen, **search)]
+        chosen = list(map(add, compress(_BEFORE_CELL, cells), filter(None, cells)))
+        try:
+            return [list(_ROWS([*itemgetter(*found)(_DIGIT)])) for found in solutions(limit, chosen=chosen, **keywords)]
+        except GaveUp:
+            return None
 
     return solve
-
-
-_STARTS = [9 * cell - ord("1") for cell in range(81)]
-_ROWS = np.arange(729) % 9 + 1

@@ -14,14 +14,18 @@ from .tokens import SYMBOLS, read_givens
 
 _SEPARATOR = re.compile(r"""[\s,;:|#"']+""")
 _SMALL = re.compile(r"[0-4.*_xX-]{16}|[0-6.*_xX-]{36}")
-_VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_OTHER = 255
+_VALUES = bytes(0 if code == ord(".") else "0123456789".find(chr(code)) % 256 for code in range(256))
 _SPELLING = bytes.maketrans(bytes(range(len(SYMBOLS) + 1)), f".{SYMBOLS}".encode())
 _LONG = 40  # no row of a grid is so long, so this is a line even if its length is wrong
 
 
 def bare_digits(line: str) -> bytes | None:
     """The cells of the commonest input, 81 digits and dots; None for any other."""
-    return line.encode().translate(_VALUES) if len(line) == 81 and not line.strip(".0123456789") else None
+    if len(line) != 81 or not line.isascii():
+        return None
+    cells = line.encode().translate(_VALUES)
+    return None if _OTHER in cells else cells
 
 
 def _holds_cells(field: str) -> bool:

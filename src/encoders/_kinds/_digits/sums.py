@@ -78,7 +78,7 @@ def _deduce(grid: Sums, layout: Layout, owners: Ints, sets: Masks) -> tuple[Mask
             return np.zeros_like(candidates[:-1]), owners, sets
         usable = np.append(np.bitwise_or.reduceat(held, starts[:-1], 1), -1)
         candidates[:-1] &= np.bitwise_and.reduce(usable[layout.seats])
-        before, left = left, len(sets) + np.count_nonzero(_bits(grid.top)[candidates[:-1]])
+        before, left = left, len(sets) + int(np.count_nonzero(_bits(grid.top)[candidates[:-1]]))
         if before - left < _WORTHWHILE + left // 50:
             return candidates[:-1], owners, sets
 
