@@ -65,7 +65,7 @@ def every_way(labels: Ints) -> Encoding:
 
 
 def tidy_ways(labels: Ints, spare: int | None) -> Encoding:
-    """The tidy answers. `spare` limits the unused cells of each chessboard colour, beyond those that balance demands."""
+    """The tidy answers. `spare` limits the unused cells of each chessboard colour, beyond what balance demands."""
     (rows, cols), free = labels.shape, labels.ravel() < 0
     dark = (np.arange(rows)[:, None] + np.arange(cols)).ravel() % 2 == 0
     excess = rows * cols % 2 - (2 * int(dark[~free].sum()) - int((~free).sum())) // 2  # of dark unused cells

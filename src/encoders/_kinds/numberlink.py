@@ -34,7 +34,9 @@ from ._board import Board, Cell, follow, neighbours
 from ._lattice import Ints, clue_array
 from ._paths import every_way, tidy_ways
 
-_NODES_A_CELL = 500  # the budget of an attempt that may well have no answer
+# Published puzzles use every cell, or nearly, and knowing that makes the search far shorter; other puzzles are often
+# easy without it. So these take turns: how many cells of each colour may be spare, and the nodes allowed for each cell.
+_TURNS = ((0, 500), (None, 4), (2, 300), (None, 300), (6, 300), (None, None))
 
 
 def _pairs(board: Board[int]) -> dict[int, list[Cell]]:
@@ -93,11 +95,13 @@ class Numberlink(Kind[Board[int]]):
         return every_way(_labels(puzzle))
 
     def attempts(self, puzzle: Board[int], seed: int | None) -> Iterator[Encoding]:
-        """Published puzzles use every cell, or nearly, and knowing that makes the search far shorter."""
         labels = _labels(puzzle)
-        for spare in 0, 2, 6:
-            yield replace(tidy_ways(labels, spare), max_nodes=_NODES_A_CELL * labels.size)
-        yield replace(tidy_ways(labels, None), decisive=True)
+        made: dict[int | None, Encoding] = {}
+        for spare, nodes in _TURNS:
+            if spare not in made:
+                encoding = tidy_ways(labels, spare)
+                made[spare] = replace(encoding, problem=encoding.solver(), decisive=spare is None)
+            yield replace(made[spare], max_nodes=nodes and nodes * labels.size)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         joined = neighbours(answer_edges(answer, puzzle.rows, puzzle.cols))

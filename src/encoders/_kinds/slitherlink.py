@@ -1,8 +1,8 @@
 """Slitherlink: draw one loop along the grid's lines. A number says how many sides of its cell the loop uses.
 
 Items: a primary one for each lattice point and for each number; a secondary one for each edge, coloured 1 if it is on.
-Further secondary items say of each corner, where two edges meet, whether some of them are on and whether an odd number
-are. They are implied, but carry deductions along diagonals as a person would, which saves nine conflicts in ten.
+Two more at each point say whether its corners have exactly one edge on; opposite corners agree. They are implied, but
+carry deductions along the diagonals as a person would, which saves most of the search.
 Options: for a point, each way to have none or two of its edges on; for a number, each way to have that many sides on.
 Both also colour their corners.
 """
@@ -36,16 +36,13 @@ from ._random_loop import Region
 
 
 def _with_corners(ways: Ints) -> Ints:
-    """Adds "some" and then "odd" for the four corners, clockwise from the top left, to colourings of four edges."""
-    before = np.roll(ways, 1, axis=1)
-    return np.hstack([ways, before | ways, before ^ ways])
+    """Adds to colourings of four edges whether each corner, clockwise from the top left, has exactly one on."""
+    return np.hstack([ways, ways ^ np.roll(ways, 1, axis=1)])
 
 
-_POINTS = _with_corners(PASSING)[:, :10]  # opposite corners of a point are odd together, so they share that item
+_POINTS = _with_corners(PASSING)[:, :6]
 _SIDES = _with_corners(with_degree(0, 1, 2, 3, 4))
 _SIDES_ON = _SIDES[:, :4].sum(axis=1)
-# For each corner item of a cell: the point that it is at, and which of that point's it is.
-_DOWN, _ACROSS, _CORNER = np.array([[0, 0, 1, 1] * 2, [0, 1, 1, 0] * 2, [2, 3, 0, 1, 4, 5, 4, 5]])
 
 
 def _read_grid(text: str) -> Board[int]:
@@ -91,16 +88,14 @@ def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints]:
     lattice = Lattice(board.rows + 1, board.cols + 1)
     numbers = clue_array(board.rows, board.cols, board.clues)
     numbered = numbers >= 0
-    corners = lattice.builder.secondary("c", (board.rows + 1, board.cols + 1, 6), where=bool(board.clues))
-    points = lattice.around(lattice.points, SPOKES)
-    if board.clues:
-        lattice.stamp(np.hstack([points, corners.reshape(-1, 6)]), _POINTS)
-    else:
+    points, sides = lattice.around(lattice.points, SPOKES), lattice.around(lattice.face_items(numbered), SPOKES, 1)
+    if not board.clues:
         lattice.stamp(points, PASSING)
-    r, c = np.nonzero(numbered)
-    sides = lattice.around(lattice.face_items(numbered), SPOKES, shift=1)
-    places = np.hstack([sides, corners[r[:, None] + _DOWN, c[:, None] + _ACROSS, _CORNER]])
-    return lattice, places, numbers[r, c, None] == _SIDES_ON
+        return lattice, np.empty((0, 1 + _SIDES.shape[1]), int), np.empty((0, len(_SIDES)), bool)
+    corners = lattice.builder.secondary("c", (board.rows + 1, board.cols + 1, 2))
+    lattice.stamp(np.concatenate([points, corners.reshape(-1, 2)], axis=1), _POINTS)
+    own = np.concatenate([corners[:-1, :-1, :1], corners[:-1, 1:, 1:], corners[1:, 1:, :1], corners[1:, :-1, 1:]], 2)
+    return lattice, np.concatenate([sides, own[numbered]], axis=1), numbers[numbered][:, None] == _SIDES_ON
 
 
 class Slitherlink(Setter[Board[int]]):
