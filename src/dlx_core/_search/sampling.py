@@ -31,20 +31,27 @@ def sample(run: Run, k: int, random: Random) -> list[Solution]:
 
 
 def option_counts(run: Run) -> list[int]:
-    n_options = run.workshop.model.n_options
-    if run.strategy == "auto" and not enumeration.count(run):
-        return [0] * n_options
-    run.stats.complete, run.stats.done = False, None
-    engine = _winner(run) if run.strategy == "auto" else run.engine(run.strategy)
-    if isinstance(engine, Memo):
-        for begin in engine.record, engine.weigh:
-            begin()
-            while not run.step(engine, UNLIMITED, False):
-                run.check(engine)
+    options = range(run.workshop.model.n_options)
+    if run.strategy in ("links", "learn"):
+        engine = run.engine(run.strategy)
+    elif enumeration.count(run):
+        run.stats.complete, run.stats.done = False, None
+        engine = _winner(run)
+    else:
+        return [0] * len(options)
+    if not isinstance(engine, Memo):
+        uses = _uses(run, engine)
+        counts = [uses[option] for option in options]
+    elif _record(run, engine):
+        engine.weigh()
+        _count(run, engine)
         counts = engine.option_counts()
     else:
-        uses = _uses(run, engine)
-        counts = [uses[option] for option in range(n_options)]
+        counts = []
+        for option in options:
+            engine.start([*run.chosen, option], run.forbidden)
+            counts.append(_count(run, engine))
+            run.check(engine)
     run.finish()
     return counts
 
@@ -56,6 +63,25 @@ def _winner(run: Run) -> Engine:
     if not isinstance(engine, Memo):
         engine.start(run.chosen, run.forbidden)
     return engine
+
+
+def _count(run: Run, engine: Engine) -> int:
+    while not run.step(engine, UNLIMITED, False):
+        run.check(engine)
+    return engine.count
+
+
+def _record(run: Run, memo: Memo) -> bool:
+    """Recording needs more memory than counting, so it is given up if a count for each option looks quicker."""
+    patience, evictions = None, memo.counters()["cache evictions"]
+    memo.record()
+    while not run.step(memo, UNLIMITED, False):
+        run.check(memo)
+        if patience is None and memo.counters()["cache evictions"] > evictions:
+            patience = memo.work * run.workshop.model.n_options // 4
+        if patience is not None and memo.work > patience:
+            return False
+    return True
 
 
 def _pick(run: Run, memo: Memo, ranks: list[int]) -> list[Solution]:

@@ -25,8 +25,8 @@ cdef class Cache(Memory):
     cdef int n_shards
     cdef int64_t capacity  # ints in all
     cdef int64_t room  # ints that one shard may take
-    cdef int extra  # ints at the end of each entry for the caller's use, at first 0; with them nothing is evicted
-    cdef int least_worth  # cheaper subproblems are not stored
+    cdef int extra  # ints at the end of each entry for the caller's use, at first 0; it needs all entries then
+    cdef int least_worth  # cheaper entries do not last
     cdef int deepest, deepest_before  # the last steps looked up in this period and in the one before
     cdef int64_t period  # ints still to be stored before the next period
     cdef int64_t n_entries, evictions
@@ -34,7 +34,7 @@ cdef class Cache(Memory):
 
     cdef void clear(self, int least_worth, int extra) noexcept nogil
     cdef Entry* find(self, const int* key, int size, uint64_t code) noexcept nogil  # valid until the next store
-    # A key starts with its step. Returns 0 if there is no room.
+    # A key starts with its step. Returns 0 if there is no room or, with `extra`, if entries had to be evicted.
     cdef int store(self, const int* key, int size, uint64_t code, Natural count, int64_t cost) except -1 nogil
 
 

@@ -1,7 +1,8 @@
 """At the cap two kinds of entry are evicted: those of steps that the search has left behind, and the cheapest.
 
-An entry's cost leaves out the work below it that other entries save. So as the least cost worth storing rises, what
-stays is a thinner mesh over the whole diagram, and no miss leads to much more than that cost.
+An entry's cost leaves out the work below it that lasting entries save. So as the least cost that lasts rises, what
+stays is a thinner mesh over the whole diagram, and no miss leads to much more than that cost. Cheaper entries fill the
+room that is left until the next sweep, which serves the part of the diagram where the search is now.
 """
 
 cimport cython
@@ -33,7 +34,7 @@ cdef class Cache(Memory):
     cdef void clear(self, int least_worth, int extra) noexcept nogil:
         empty(self)
         self.least_worth, self.extra = least_worth, extra
-        self.room = self.capacity // self.n_shards // (2 if extra else 1)  # the caller needs as much again
+        self.room = self.capacity // self.n_shards * (2 if extra else 3) // 3  # the caller needs the rest
         self.n_entries = self.period = self.deepest = self.deepest_before = 0
 
     cdef Entry* find(self, const int* key, int size, uint64_t code) noexcept nogil:
@@ -57,12 +58,12 @@ cdef class Cache(Memory):
     cdef int store(self, const int* key, int size, uint64_t code, Natural count, int64_t cost) except -1 nogil:
         cdef Shard* shard = shard_of(self, code)
         cdef Py_ssize_t k, length = HEADER + size + count.size + self.extra
-        cdef int worth = self.least_worth
+        cdef int worth = 0
         if not make_room(self, shard, length):
-            if self.extra or 4 * length > self.room:
+            if 4 * length > self.room:
                 return 0
             evict(self, shard)
-            if not make_room(self, shard, length):
+            if self.extra or not make_room(self, shard, length):
                 return 0
         while cost >> worth > 1:
             worth += 1

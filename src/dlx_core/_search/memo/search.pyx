@@ -65,7 +65,7 @@ cdef class Memo(Engine):
     cdef Py_ssize_t key_sizes  # of all frames
     cdef Ints total, scratch
     cdef bint noted  # the last frame holds the total as it is now
-    cdef int64_t unsaved  # work that no entry of the cache saves
+    cdef int64_t unsaved  # work that no lasting entry of the cache saves
     cdef Ints ranks  # those to pick, ascending, each after its size
     cdef Py_ssize_t rank  # where the next starts
     cdef int64_t hits, misses, old_evictions
@@ -246,6 +246,8 @@ cdef class Memo(Engine):
         self.misses += entry == NULL
         if entry and self.passes(entry):
             self.stack.size, self.choices.size = key, choices
+            if entry.worth < self.cache.least_worth:
+                self.unsaved += <int64_t>3 << entry.worth >> 1
             return self.gain(count_of(entry))
         if self.task == WEIGHING:
             self.tally.open(entry)
@@ -294,7 +296,7 @@ cdef class Memo(Engine):
             self.credit(whole(&self.scratch))
         elif self.task == COUNTING and self.keep and self.scratch.size:
             pass  # only dead ends are of use in listing
-        elif frame.key_size and not stored and cost >> self.cache.least_worth:
+        elif frame.key_size and not stored and (self.task != RECORDING or cost >> self.cache.least_worth):
             stored = self.cache.store(key, frame.key_size, frame.code, whole(&self.scratch), cost)
             self.work += self.cache.work
             self.cache.work = 0
@@ -302,7 +304,7 @@ cdef class Memo(Engine):
                 self.cache.least_worth += 1
                 self.cache.evictions += self.cache.n_entries
                 self.restart(RECORDING)
-        if stored:
+        if stored and cost >> self.cache.least_worth:
             self.unsaved = frame.unsaved
         return 0
 
@@ -315,12 +317,13 @@ cdef void reverse(int* values, Py_ssize_t n) noexcept nogil:
 
 def prepare(Model model, rules):
     """Sets up a little at a time. Yields the work done, the width of the frontier and, the last time, the walk."""
+    cdef int slowness = 1 + min(model.n_entries >> 20, 2)  # large problems miss the processor's caches
     ordering = Ordering(model)
     for work in ordering.improve():
-        yield work, ordering.width, None
+        yield slowness * work, ordering.width, None
     cdef Plan plan = Plan(model)
     cdef Hub hub = Hub(model, rules) if rules else None
     for _ in plan.lay_out(ordering.best, hub):
-        yield plan.work, ordering.width, None
+        yield slowness * plan.work, ordering.width, None
         plan.work = 0
     yield plan.work + 20_000 + 10 * <int64_t>model.n_columns, ordering.width, Walk(plan, hub)
