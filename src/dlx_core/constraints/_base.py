@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Hashable, Sequence, Set
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -36,6 +37,10 @@ class Constraint:
     def propagator(self) -> Propagator:
         """A new propagator for one search. The default prunes nothing."""
         return Propagator()
+
+    def _places(self) -> array[int]:
+        """For each fact two numbered places, if facts bear on each other where they share one. A hint for ordering."""
+        return array("i")
 
     def describe(self, true: Set[int]) -> dict[str, Any]:
         """Further keys for a solution's JSON."""

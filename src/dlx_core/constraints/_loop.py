@@ -64,6 +64,9 @@ class _GraphConstraint(Constraint):
         self._ends = array("i", ends.astype(np.intc).tobytes())
         return self
 
+    def _places(self) -> array[int]:
+        return self._ends
+
     def _neighbours(self, true: Set[int]) -> dict[int, list[int]]:
         neighbours: dict[int, list[int]] = {}
         for k in true:

@@ -19,6 +19,7 @@ from dlx_core._search.memo.tally cimport RECORD, Tally, record_hit
 from dlx_core._search.memo.walk cimport Mark, Walk
 
 from dlx_core._search.memo.order import Ordering
+from dlx_core._search.memo.ties import with_ties
 
 cdef enum Task:
     COUNTING  # or listing, if solutions are kept
@@ -318,7 +319,8 @@ cdef void reverse(int* values, Py_ssize_t n) noexcept nogil:
 def prepare(Model model, rules):
     """Sets up a little at a time. Yields the work done, the width of the frontier and, the last time, the walk."""
     cdef int slowness = 1 + min(model.n_entries >> 20, 2)  # large problems miss the processor's caches
-    ordering = Ordering(model)
+    ordering = Ordering(with_ties(model, rules))
+    yield 1000 + (15 * <int64_t>model.n_entries if rules else 0), 0, None
     for work in ordering.improve():
         yield slowness * work, ordering.width, None
     cdef Plan plan = Plan(model)
