@@ -24,6 +24,8 @@ SPELLINGS = {
     "dashes": LINE.replace(".", "-"),
     "name and rating": f"00015097c6c3 {LINE}  7.2",
     "beside its solution": f"quizzes,solutions\n{LINE},{SOLUTION}\n",
+    "after its solution": f"{SOLUTION};{LINE}",
+    "row by row": " ".join(ROWS),
     "a spreadsheet's row": ",".join(LINE).replace(".", ""),
     "knuth": "\n".join(ROWS),
     "knuth with any blanks": "\n".join(ROWS).replace(".", "*", 3).replace(".", "+", 3),

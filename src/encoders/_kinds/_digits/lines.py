@@ -43,6 +43,8 @@ def _fields(text: str) -> list[str]:
     if "\n" in line or len(line) > 100_000 or "://" in line:
         return []
     fields = _SEPARATOR.split(line)
+    if len(fields) == 9 and all(len(field) == 9 for field in fields):  # row by row
+        return list(filter(_holds_cells, ["".join(fields)]))
     cells = re.split("[,;\t]", line) if len(fields) != 81 else fields
     if len(cells) == 81 and all(len(cell) <= 1 for cell in cells):  # a spreadsheet's row
         return ["".join(cell or "." for cell in cells)]
@@ -69,9 +71,10 @@ def read_line(text: str, box: str | None = None, diagonals: bool = False) -> Sud
         rows = [list(field[k : k + side]) for k in range(0, size, side)]
         return read_givens(Grid(side, side, (), rows, [line] * side, headed=False, packed=True), side)
 
-    givens, *others = (cells(field) for field in fields if len(field) == size)
-    if any(given not in (0, digit) for other in others for given, digit in zip(givens, other)):
-        raise InputError("this line has a second grid that is not the first one's solution", line=line)
+    grids = [cells(field) for field in fields if len(field) == size]
+    givens = max(grids, key=lambda grid: grid.count(0))
+    if any(given not in (0, digit) for other in grids for given, digit in zip(givens, other)):
+        raise InputError("this line has a second grid that is not the puzzle's solution", line=line)
     return Sudoku(side, givens, box_shape(side, box), diagonals)
 
 
