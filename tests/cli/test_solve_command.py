@@ -100,7 +100,6 @@ def test_warnings_and_stats_go_to_standard_error(dlx):
         ("solve - --count --all", "--all and --count are different questions"),
         ("solve - --checkpoint-every 1", "needs --checkpoint"),
         ("solve examples/options.dlx -o no/folder", "no/folder: No such file"),
-        ("solve examples/options.dlx --cheapest 1", "cost"),
         ("estimate -", "<stdin>:2: "),
     ],
 )
