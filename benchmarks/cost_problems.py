@@ -9,7 +9,10 @@ from random import Random
 
 from dlx_core import Coloured, Problem, SingleLoop
 
-PENTOMINOES = "011 110 010,1 1 1 1 1,10 10 10 11,01 01 11 10,11 11 10,111 010 010,101 111,100 100 111,100 110 011,010 111 010,01 11 01 01,110 010 011"  # noqa: E501
+PENTOMINOES = (
+    "011 110 010,11111,1111 1000,1110 0011,111 110,111 010 010,"
+    "101 111,100 100 111,100 110 011,010 111 010,1111 0100,110 010 011"
+)
 
 
 def assignment(rng: Random, n: int) -> Problem:

@@ -10,8 +10,8 @@ from ortools.sat.python import cp_model
 from dlx_core import Coloured, Problem, SingleLoop
 
 
-def least_cost(problem: Problem, timeout: float, linearization: int = 2) -> int | None:
-    """None if it was not proved in time. A loop must be a tour of the primary items, with an option a road."""
+def least_cost(problem: Problem, linearization: int) -> int | None:
+    """None if there is no solution. A loop must be a tour of the primary items, with an option a road."""
     model: Any = cp_model.CpModel()
     taken = [model.new_bool_var("") for _ in problem.options]
     plain, coloured = defaultdict(list), defaultdict(lambda: defaultdict(list))
@@ -42,6 +42,6 @@ def least_cost(problem: Problem, timeout: float, linearization: int = 2) -> int 
         model.add_circuit(arcs)
     model.minimize(cp_model.LinearExpr.weighted_sum(taken, problem.costs))
     solver = cp_model.CpSolver()
-    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, timeout
+    solver.parameters.num_workers = 1
     solver.parameters.linearization_level = linearization
     return round(solver.objective_value) if solver.solve(model) == cp_model.OPTIMAL else None

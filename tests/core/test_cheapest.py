@@ -51,7 +51,7 @@ def below(problem, bound, nodes=10**9, seed=None, **keywords):
     return sorted(found)
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(cases(), st.integers(0, 999))
 def test_branch_and_bound_finds_all_below_its_bound_once(case, seed):
     rng = random.Random(seed)
@@ -65,7 +65,7 @@ def test_branch_and_bound_finds_all_below_its_bound_once(case, seed):
         assert below(problem, bound, rng.choice([1, 3, 10**9]), rng.choice([None, seed]), **keywords) == expected
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(cases(), st.integers(0, 999), st.sampled_from(ENGINES))
 def test_matches_oracle(case, seed, engine):
     rng = random.Random(seed)

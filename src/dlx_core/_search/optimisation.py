@@ -54,9 +54,9 @@ def _race(run: Run, aside: Run, ranking: Ranking) -> None:
     stats, entries = run.stats, run.workshop.model.n_entries
     listing = _listing(aside, ranking)
     spent = {listing: 0 if run.workshop.rules else min(2_000_000 + 3000 * entries, 100_000_000)}
-    mending = _mending(aside, ranking)
+    proof, mending = _proof(run, ranking), _mending(aside, ranking)
     if any(ranking.costs or ()):
-        spent |= {_proof(run, ranking): 0, mending: MENDING_FROM + 20_000 * entries}
+        spent |= {proof: 0, mending: MENDING_FROM + 20_000 * entries}
     finished: dict[Search, bool] = {}
     search, listed, fruitless = listing, 0, 0
     while ranking.bound != 0:
@@ -75,7 +75,8 @@ def _race(run: Run, aside: Run, ranking: Ranking) -> None:
         work, count = engine.work - work + 10_000, engine.count - count
         if search is listing:
             listed += count
-            work = (work + HANDLING * count) * (2 + listed // MANY)
+            in_sight = (engine.done() or 0) * spent.get(proof, 0) * 10 > engine.work  # it will end soon enough
+            work = (work + HANDLING * count) * (1 if in_sight else 2 + listed // MANY)
         elif search is mending:
             fruitless = 0 if ranking.changes > changes else fruitless + 1
             work = (work + 10 * entries) * min(2 + fruitless // 20, 16)
