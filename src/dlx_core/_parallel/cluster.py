@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core._errors import InputError
 from dlx_core._parallel.pool import Pool, Progress
@@ -38,6 +38,12 @@ SHORTEST_TURN = 0.02  # well above what Dask spends on a task
 MOST_FAILURES = 5  # times in a row that all tasks may come to nothing
 
 
+class _Task(NamedTuple):
+    stack: Stack
+    share: float
+    quota: Quota
+
+
 class Cluster(Pool):
     def __init__(self, run: Run, name: str, progress: Progress | None) -> None:
         super().__init__(run, name, progress)
@@ -46,7 +52,8 @@ class Cluster(Pool):
             dumps((workshop.model, workshop.rules, workshop.settings, name, run.seed, self._assumptions))
         )
         self._key = f"dlx-{hashlib.sha256(self._question.pickled).hexdigest()[:32]}"  # a rerun replaces a leftover
-        self._tasks: dict[Future[Any], tuple[Stack, Quota]] = {}
+        self._tasks: dict[Future[Any], _Task] = {}
+        self._whole = sum(map(share, self._waiting)) or 1.0  # this run's part of the tree
         self._events: SimpleQueue[Future[Any] | None] = SimpleQueue()  # finished tasks; None only wakes the thread
         self._counters: Counter[str] = Counter()
         self._failures = 0
@@ -55,8 +62,7 @@ class Cluster(Pool):
         self._address = self._client.scheduler.address
 
     def done(self) -> float | None:
-        with self._lock:
-            return max(0.0, 1 - sum(map(share, self._stacks())))
+        return max(0.0, 1 - self._left())
 
     def counters(self) -> Counter[str]:
         with self._lock:
@@ -64,10 +70,12 @@ class Cluster(Pool):
 
     def progress(self) -> Progress | None:
         with self._lock:
-            return None if self._damaged else Progress(self._total.count, [*map(copy, self._stacks())])
+            stacks = [*self._waiting, *(task.stack for task in self._tasks.values())]
+            return None if self._damaged else Progress(self._total.count, [*map(copy, stacks)])
 
-    def _stacks(self) -> list[Stack]:
-        return [*self._waiting, *(stack for stack, _ in self._tasks.values())]
+    def _left(self) -> float:
+        with self._lock:
+            return sum(map(share, self._waiting)) + sum(task.share for task in self._tasks.values())
 
     def _drive(self, work: int) -> None:
         with self._lock:
@@ -129,7 +137,8 @@ class Cluster(Pool):
         with self._lock:
             if len(self._tasks) < slots:
                 self._waiting = spread(self._waiting, slots - len(self._tasks))
-            seconds = turn_seconds(elapsed, len(self._tasks) + len(self._waiting) < slots, SHORTEST_TURN)
+            hungry = len(self._tasks) + len(self._waiting) < slots
+        seconds = turn_seconds(elapsed, self._left() / self._whole, hungry, SHORTEST_TURN)
         while self._waiting and len(self._tasks) < slots and not self._closed:
             with self._lock:
                 quota = self._grant(self._workshop.settings.slice, slots)
@@ -141,7 +150,8 @@ class Cluster(Pool):
             except Exception as error:
                 return self._fail(self._lost(error))
             with self._lock:
-                self._tasks[task] = self._waiting.pop(), quota
+                stack = self._waiting.pop()
+                self._tasks[task] = _Task(stack, share(stack), quota)
                 self._holders += 1
             task.add_done_callback(self._events.put)
 
@@ -151,7 +161,7 @@ class Cluster(Pool):
         error = CancelledError("a task was cancelled") if task.cancelled() else task.exception()
         outcome: remote.Outcome | None = None if error else task.result()
         with self._lock:
-            stack, quota = self._tasks.pop(task)
+            stack, _, quota = self._tasks.pop(task)
             left, gain, counters = outcome or (stack, Gain(), Counter())
             if left is not None:
                 self._waiting.append(left)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from dlx_core._parallel.pool import Pool, Progress
 from dlx_core._parallel.stack import copy, share
-from dlx_core._parallel.walker import Quota, Walker
+from dlx_core._parallel.walker import Gain, Quota, Walker
 
 if TYPE_CHECKING:
     from dlx_core._search.run import Run
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 SLICES_ALONE = 2  # searched by the asking thread before any other is started
 SLICES_AT_ONCE = 2  # a worker takes the GIL once in this many
 THREADS_A_CORE = 4  # more could only slow the search, and the answer to Ctrl-C
-SHARE_SECONDS = 0.05  # between a worker's estimates of what it has left
+ESTIMATE_SECONDS = 0.02  # between a worker's estimates of what it has left
 
 
 class Threads(Pool):
@@ -29,13 +29,14 @@ class Threads(Pool):
         self._changed = threading.Condition(self._lock)
         self._first = Walker(self._workshop.take(name, run.seed), *self._assumptions)
         self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
-        self._watched = run.progress is not None
         self._alone = 0 if run.checkpoint is not None else SLICES_ALONE * self._workshop.settings.slice
         self._searching = 0  # walkers that are in a slice, and must not be looked at
         self._paused = self._returned = False
 
     def done(self) -> float | None:
         with self._lock:
+            if not self._threads and self._first.stack is not None:
+                self._shares[self._first] = self._first.share()
             return max(0.0, 1 - sum(self._shares.values()) - sum(map(share, self._waiting)))
 
     def counters(self) -> Counter[str]:
@@ -65,9 +66,8 @@ class Threads(Pool):
         if not self._threads and self._total.work < self._alone:  # nothing is saved, so Ctrl-C can do no harm here
             if not self._batches and self._take_up(self._first):
                 self._searching += 1
-                self._slice(
-                    self._first, self._grant(work, 1) or Quota(work, 0, self._wanted, self._keep), self._watched
-                )
+                quota = self._grant(work, 1) or Quota(work, 0, self._wanted, self._keep)
+                self._report(self._first, quota, self._first.advance(quota))
             return
         with self._lock:
             if not self._threads:
@@ -95,10 +95,11 @@ class Threads(Pool):
     def _work(self, walker: Walker) -> None:
         next_estimate = 0.0
         while quota := self._next(walker):
-            estimate = self._watched and perf_counter() >= next_estimate
-            self._slice(walker, quota, estimate)
-            if estimate:
-                next_estimate = perf_counter() + SHARE_SECONDS
+            gain = walker.advance(quota)
+            if (now := perf_counter()) >= next_estimate:
+                self._shares[walker] = walker.share()
+                next_estimate = now + ESTIMATE_SECONDS + 20 * (perf_counter() - now)  # a deep one is slow
+            self._report(walker, quota, gain)
 
     def _next(self, walker: Walker) -> Quota | None:
         """Waits until the walker has work and leave to do it. None means that the pool is closed."""
@@ -113,12 +114,11 @@ class Threads(Pool):
             self._wake()
             return None
 
-    def _slice(self, walker: Walker, quota: Quota, estimate: bool = False) -> None:
-        gain = walker.advance(quota)
+    def _report(self, walker: Walker, quota: Quota, gain: Gain) -> None:
         with self._lock:
-            self._holders -= walker.stack is None
-            if estimate or walker.stack is None:
-                self._shares[walker] = walker.share()
+            if walker.stack is None:
+                self._holders -= 1
+                self._shares[walker] = 0.0
             self._searching -= 1
             self._book(quota, gain)
 

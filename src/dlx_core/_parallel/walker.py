@@ -51,7 +51,7 @@ class Walker:
         self.stack: Stack | None = None  # None when there is nothing to do
         self._started = False  # the engine is partway through the subproblem at the end of the path
         self._patience = 0  # the engine's work on it before it is worth looking at its frontier again
-        self._counters: Counter[str] = Counter()  # of the subproblems that it has left
+        self._counters = {"subproblems": 0}  # of those that it is through with
 
     def advance(self, quota: Quota) -> Gain:
         engine, gain = self.engine, Gain()
@@ -129,7 +129,7 @@ class Walker:
         return stacks.share(self.stack, self._started and (self.engine.done() or 0.0))
 
     def counters(self) -> Counter[str]:
-        counters = self._counters.copy()
+        counters = Counter(self._counters)
         if self._started and not self.engine.broken:
             counters.update(self.engine.counters(), subproblems=1)
         return counters
@@ -152,5 +152,6 @@ class Walker:
 
     def _leave(self, frontier: Frontier) -> None:
         assert self.stack is not None
-        self._counters.update(self.engine.counters(), subproblems=1)
+        for name, value in (*self.engine.counters().items(), ("subproblems", 1)):
+            self._counters[name] = self._counters.get(name, 0) + value
         self.stack, self._started = stacks.unfold(self.stack, frontier), False
