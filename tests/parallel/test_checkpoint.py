@@ -1,5 +1,6 @@
 """A count that is stopped and resumed gives the exact total, and only its own checkpoint can resume it."""
 
+import errno
 import hashlib
 import json
 import os
@@ -288,6 +289,7 @@ def test_a_failing_constraint_leaves_the_last_checkpoint(file):
         lambda problem, **q: [*problem.solutions(**q)],
         lambda problem, **q: problem.sample(1, **q),
         lambda problem, **q: problem.option_counts(**q),
+        lambda problem, **q: problem.cheapest(**q),
         lambda problem, **q: problem.explain(**q),
         lambda problem, **q: problem.count(engine="memo", **q),
         lambda problem, **q: problem.count(engine="learn", **q),
@@ -298,6 +300,22 @@ def test_what_cannot_keep_a_checkpoint_says_so(ask, file):
     with pytest.raises(ValueError, match="checkpoint"):
         ask(cycles(grid_edges(3, 3)), checkpoint=file)
     assert not file.exists()
+
+
+def test_a_full_disk_keeps_the_last_checkpoint_and_never_costs_the_answer(file, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def fill(stats):
+        monkeypatch.setattr(os, "fsync", full)
+
+    before = stopped(queens(13), file)
+    with pytest.raises(OSError, match="No space"):
+        queens(13).count(checkpoint=file, checkpoint_every=0, engine="links", progress=fill)
+    monkeypatch.undo()
+    with pytest.warns(match="could not be saved"):
+        assert queens(13).count(checkpoint=file, engine="links", progress=fill) == 73712
+    assert json.loads(file.read_text()) == before and os.listdir(file.parent) == [file.name]
 
 
 def test_a_bad_place_is_found_before_the_search(tmp_path):

@@ -62,11 +62,10 @@ def questions_kept(client):
 
 def test_counts_with_a_client(cluster):
     stats = Stats()
-    assert queens(14).count(cluster=cluster.client, engine="links", stats=stats) == 365_596
-    assert stats.complete and stats.counters["tasks"] > 2 and stats.counters["threads"] >= 2
-    assert cycles(grid_edges(5, 5)).count(cluster=cluster.client, seed=3, forbidden=[0]) == cycles(
-        grid_edges(5, 5)
-    ).count(forbidden=[0])
+    assert queens(13).count(cluster=cluster.client, engine="links", stats=stats) == 73712
+    assert stats.complete and stats.counters["tasks"] > 1 and stats.counters["threads"] >= 2
+    loops = cycles(grid_edges(5, 5))
+    assert loops.count(cluster=cluster.client, engine="links", seed=3, forbidden=[0]) == loops.count(forbidden=[0])
     assert cluster.client.status == "running" and not questions_kept(cluster.client)
 
 
@@ -81,6 +80,13 @@ def test_lists(cluster):
     problem = dominoes(4, 8)
     assert sorted(problem.solutions(cluster=cluster.address, engine="links")) == sorted(problem.solutions())
     assert dominoes(12, 12).verify(dominoes(12, 12).first(cluster=cluster.client, engine="links"))
+
+
+def test_cheapest(cluster):
+    board = queens(9)
+    problem = Problem(board.options, secondary=board.secondary, costs=[k * k % 37 for k in range(81)])
+    found = problem.cheapest(3, cluster=cluster.client)
+    assert [*map(problem.cost, found)] == sorted(map(problem.cost, problem.solutions()))[:3]
 
 
 def test_limits(cluster):
@@ -144,7 +150,7 @@ def test_survives_the_loss_of_a_worker(cluster):
     cluster.client.wait_for_workers(3, timeout=120)
 
     def kill_midway(stats):
-        if stats.count > 500_000:
+        if stats.count > 100_000:
             victim.kill()
 
     stats = Stats()

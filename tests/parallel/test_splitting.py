@@ -1,13 +1,14 @@
 """However a search is cut up, its parts hold each solution once."""
 
 import random
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import cases
 
-from dlx_core import Solver
+from dlx_core import Problem, Solver
 from dlx_core._parallel.stack import share, split, spread
 from dlx_core._parallel.walker import Quota, Walker
 from dlx_core._search.settings import Settings
@@ -44,3 +45,11 @@ def test_the_shallowest_level_is_halved():
 def test_a_million_options_stay_one_level():
     parts = spread([[(0, 0, 10**6, [*range(1, 10**6)])]], 16)
     assert [(len(part), len(part[0][3]) + 1) for part in parts] == [(1, 62_500)] * 16
+
+
+def test_following_paths_counts_towards_a_slice(monkeypatch):
+    """Here each subproblem is empty but takes a millisecond to reach, as in a problem of very many options."""
+    monkeypatch.setattr("dlx_core._parallel.walker.perf_counter_ns", count(step=10**6).__next__)
+    searcher = walker(Problem([["a"]] * 100), "off")
+    searcher.stack = [(0, 0, 100, [*range(1, 100)])]
+    assert searcher.advance(Quota(3 * 10**6, 10**9, 10**9, False)).count == 3

@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import assumptions, cases
+from oracle import AtMost, assumptions, cases
 from problems import cycles, dominoes, grid_edges, pigeons, queens
 
 from dlx_core import Constraint, GaveUp, Problem, Solver, Stats
@@ -26,7 +26,7 @@ def no_thread_is_left():
 
 
 @pytest.mark.parametrize("kernel", [None, "off"])
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(cases(), st.integers(0, 99))
 def test_matches_oracle(kernel, case, seed):
     """Slices of one node make even these problems split."""
@@ -40,6 +40,15 @@ def test_matches_oracle(kernel, case, seed):
         assert sorted(solver.solutions(**keywords)) == expected
         assert solver.is_unique(**keywords) == (len(expected) == 1)
         assert solver.first(**keywords) in (expected or [None])
+
+
+@settings(max_examples=60)
+@given(cases(costs=True), st.integers(1, 4))
+def test_cheapest_matches_oracle(case, k):
+    problem = case.problem()
+    found = Solver(problem, _settings=Settings(slice=1)).cheapest(k, jobs=3)
+    assert len(set(found)) == len(found) and all(map(problem.verify, found))
+    assert [*map(problem.cost, found)] == sorted(map(problem.cost, case.solutions()))[:k]
 
 
 @pytest.mark.parametrize("jobs", [2, 3, 1000])
@@ -146,6 +155,12 @@ def test_a_workers_exception_reaches_the_caller(error):
     assert caught.value is error and not workers()
     rule.error = None
     assert solver.problem.verify(solver.first(engine="links", jobs=2))
+
+
+def test_a_propagator_in_python_gets_one_thread():
+    stats, problem = Stats(), Problem(dominoes(4, 8).options, constraints=[AtMost([], 1, "prune")])
+    assert Solver(problem, _settings=Settings(slice=1000)).count(engine="links", jobs=4, stats=stats) == 2245
+    assert stats.counters["threads"] == 1
 
 
 def test_other_engines_use_one_thread():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -39,6 +40,7 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
     def save(progress: Progress | None) -> None:
         nonlocal due
         if progress is not None:
+            run.stats.count = max(run.stats.count, progress.found)
             checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes)
         due = monotonic() + run.checkpoint_every
 
@@ -56,7 +58,10 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
             save(pool.progress())
             raise
         pool.stop()
-        save(Progress(total, []))
+        try:
+            save(Progress(total, []))
+        except OSError as error:  # the answer matters more than its record
+            warnings.warn(f"the total could not be saved in {file}: {error.strerror}", stacklevel=1)
     return total
 
 

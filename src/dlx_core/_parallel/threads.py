@@ -7,6 +7,7 @@ import threading
 from collections import Counter
 from contextlib import suppress
 from time import perf_counter, sleep
+from types import FunctionType
 from typing import TYPE_CHECKING
 
 from dlx_core._parallel.pool import Pool, Progress
@@ -15,6 +16,7 @@ from dlx_core._parallel.walker import Gain, Quota, Walker
 
 if TYPE_CHECKING:
     from dlx_core._search.run import Run
+    from dlx_core.constraints._base import Constraint
 
 SLICES_ALONE = 2  # searched by the asking thread before any other is started
 SLICES_AT_ONCE = 2  # a worker takes the GIL once in this many
@@ -71,6 +73,8 @@ class Threads(Pool):
             return
         with self._lock:
             if not self._threads:
+                if self._jobs > 1 and any(_prunes_in_python(constraint) for constraint, _ in self._workshop.rules):
+                    self._jobs = 1
                 self._spawn(lambda: self._work(self._first))
             self._wake()
         self._wait()
@@ -138,3 +142,9 @@ class Threads(Pool):
         while len(self._threads) < min(self._jobs, self._holders + len(self._waiting)):
             if not self._spawn(self._help):
                 self._jobs = len(self._threads)
+
+
+def _prunes_in_python(constraint: Constraint) -> bool:
+    """Then threads would fight for the GIL at every node, and be several times slower than one."""
+    kind = type(constraint.propagator())
+    return isinstance(kind.notice, FunctionType) or isinstance(kind.propagate, FunctionType)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from time import perf_counter, perf_counter_ns
 from typing import Any, NamedTuple
 
 from dlx_core._entries import Solution
@@ -60,11 +60,12 @@ class Walker:
                 break
             before = (engine.count, engine.nodes, engine.work) if self._started else (0, 0, 0)
             if not self._started:
+                began = perf_counter_ns()
                 engine.start(*self._assumptions, stacks.path(self.stack))
                 self._started, self._patience = True, 0
                 if self.stack:
                     gain.nodes += 1
-                    gain.work += START_COST + STEP_COST * len(self.stack)
+                    gain.work += START_COST + perf_counter_ns() - began  # the engine's work leaves out the path
             if quota.bound is not None:
                 engine.bound = quota.bound
             finished = engine.advance(
