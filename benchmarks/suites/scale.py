@@ -104,7 +104,10 @@ def _tiny(bench: Bench) -> Rows:
 def _start_up(bench: Bench) -> Rows:
     path = bench.scratch / "tiny.dlx"
     path.write_text(TINY)
-    pairs = [(bench.dlx("solve", path), bench.program([sys.executable, "-c", BARE_TYPER, path])) for _ in range(7)]
+    # As when installed, both sides find their bytecode: the first round writes it.
+    env = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bench.scratch / "bytecode")}
+    bare_command = [sys.executable, "-c", BARE_TYPER, path]
+    pairs = [(bench.dlx("solve", path, env=env), bench.program(bare_command, env=env)) for _ in range(8)]
     bench.check(all(run.value and run.value.stdout == "c e\na d f\nb g\n" for run, _ in pairs), "dlx solve, tiny file")
     ours, bare = (min(run.wall for run in runs) for runs in zip(*pairs))
     yield "dlx solve on a tiny file, wall seconds", ours
