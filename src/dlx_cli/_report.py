@@ -7,6 +7,7 @@ from encoders import Result
 from encoders.kit import Kind, Picture
 
 from ._output import Output, file_output, results_to, to_json
+from ._result_json import result_json
 from ._status import ANSWERED, BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 
 _STATUS = {"solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
@@ -28,7 +29,7 @@ class Report:
         if result.count is None and (result.status != "solved" or result.unique is False):
             out.worsen(_STATUS[result.status] or NEGATIVE)
         if self._json:
-            out.write(to_json(result.json()) + "\n")
+            out.write(result_json(result) + "\n")
         elif self._text and (self.batch or result.status != "error"):
             out.write(self._line(result) or self._block(result))
         if result.message is not None:
