@@ -32,9 +32,10 @@ class Spelling:
         number = self._problem._colour_number(colour)
         if number >= 0:
             word = self._colours[number]
+        elif isinstance(self._problem._palette, range):
+            word = f"~{distinct_words([colour])[0]}"  # no number is spelled like that
         else:
-            taken = [] if isinstance(self._problem._palette, range) else list(self._colours)
-            word = distinct_words([*taken, colour if taken or not isinstance(colour, str) else f"?{colour}"])[-1]
+            word = distinct_words([*self._colours, colour])[-1]
         return f"{self.item_words[self._problem._item_numbers()[item]]}:{word}"
 
     def item_line(self) -> str:
