@@ -43,6 +43,8 @@ class Budget:
         stats = Stats()
         keywords = {**self.search, "stats": stats, "chosen": encoding.chosen, "forbidden": encoding.forbidden}
         keywords["engine"] = encoding.engine if self.engine == "auto" else self.engine
+        if encoding.ranked:
+            keywords.pop("seed", None)
         own = encoding.max_nodes if attempt else None
         limits = [limit for limit in (self.nodes, own) if limit is not None]
         if limits:

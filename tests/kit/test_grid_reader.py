@@ -83,6 +83,7 @@ def test_blocks_extra_numbers_and_tokens_with_commas():
         ("wbw.\n..w..\n.....", "row 1 has 4 cells"),
         (",,\n1,,2\n,3,\n,,1", "line 1: this is either a blank line"),
         ("1,,\n,2,\n", "spare separator"),
+        ("```\n\n", "no cells"),
         ("0 0", "not 0x0"),
         ("3 4", "no rows"),
         (",,\n", "no cells"),

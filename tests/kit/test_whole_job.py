@@ -103,6 +103,16 @@ def test_attempts_come_first_but_prove_nothing():
     assert encoders.solve(Below(lambda: [pick([0])]), "<2", unique=True).other_answer == 1
 
 
+def test_a_decisive_attempt_settles_that_there_is_no_answer():
+    assert encoders.solve(Below(lambda: [pick([], decisive=True), pigeons()]), "<0").status == "no-solution"
+    assert answers(Below(lambda: [pigeons(decisive=True, max_nodes=20)]), "<1") == [0]
+
+
+def test_a_seed_leaves_ranked_options_in_order():
+    kind = Below(lambda: [pick(range(9), ranked=True, engine="links")])
+    assert {encoders.solve(kind, "<9", seed=seed).answer for seed in range(5)} == {0}
+
+
 @pytest.mark.parametrize("limit", [{"max_nodes": 100}, {"timeout": 0.02}])
 def test_one_budget_ends_endless_attempts(limit):
     stats = Stats()

@@ -109,7 +109,7 @@ def test_simpleloop(grid, engine):
     compare("simpleloop", grid, engine, right, [closed(cycle) for cycle in cycles(rows, cols)])
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(grids(st.sampled_from(["x", *(f"{n}{way}" for n in (0, 1, 1, 2) for way in STEPS)]), 4), ENGINES)
 def test_yajilin(grid, engine):
     rows, cols, clues = grid

@@ -5,7 +5,7 @@ edge, coloured 1 if it is on. Each cell has the label of a pair. For each binary
 a primary item a cell, and a primary one an edge.
 Options: for a number, each way to have one edge on; for another cell, each way to have two on, or none and the label 0;
 for a cell's digit, its values; for an edge's digit, to be off, or on with the same value at both ends.
-The constraint `NoCycle` forbids stray cycles.
+The constraint `NoCycle` forbids stray cycles. `_paths` builds this problem, and the narrower ones that are tried first.
 """
 
 from __future__ import annotations
@@ -33,6 +33,8 @@ from ..kit import (
 from ._board import Board, Cell, follow, neighbours
 from ._lattice import Ints, clue_array
 from ._paths import every_way, tidy_ways
+
+_MAX_CELLS = 40_000
 
 # Published puzzles use every cell, or nearly, and knowing that makes the search far shorter; other puzzles are often
 # easy without it. So these take turns: how many cells of each colour may be spare, and the nodes allowed for each cell.
@@ -79,6 +81,8 @@ def _write_url(board: Board[int]) -> str:
 def _labels(board: Board[int]) -> Ints:
     """Each cell's pair, counted from 0, or -1."""
     order = {label: k for k, label in enumerate(_pairs(board))}
+    if board.rows * board.cols > _MAX_CELLS:
+        raise InputError(f"a numberlink has at most {_MAX_CELLS:,} cells, not {board.rows}x{board.cols}")
     return clue_array(board.rows, board.cols, {cell: order[label] for cell, label in board.clues.items()})
 
 

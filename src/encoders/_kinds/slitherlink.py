@@ -83,19 +83,20 @@ def _read_game_id(text: str) -> Board[int]:
     return read_game_id(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
 
 
-def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints]:
-    """The lattice with its points' options; each number's item and sides; and which of `_SIDES` it allows."""
+def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints, Ints]:
+    """The lattice with its points' options; then the numbers' places, their patterns, and which each allows."""
     lattice = Lattice(board.rows + 1, board.cols + 1)
     numbers = clue_array(board.rows, board.cols, board.clues)
     numbered = numbers >= 0
     points, sides = lattice.around(lattice.points, SPOKES), lattice.around(lattice.face_items(numbered), SPOKES, 1)
-    if not board.clues:
+    agrees = numbers[numbered][:, None] == _SIDES_ON
+    if 6 * len(board.clues) < numbers.size:  # too few numbers touch for corners to help, and they slow counting down
         lattice.stamp(points, PASSING)
-        return lattice, np.empty((0, 1 + _SIDES.shape[1]), int), np.empty((0, len(_SIDES)), bool)
+        return lattice, sides, _SIDES[:, :4], agrees
     corners = lattice.builder.secondary("c", (board.rows + 1, board.cols + 1, 2))
     lattice.stamp(np.concatenate([points, corners.reshape(-1, 2)], axis=1), _POINTS)
     own = np.concatenate([corners[:-1, :-1, :1], corners[:-1, 1:, 1:], corners[1:, 1:, :1], corners[1:, :-1, 1:]], 2)
-    return lattice, np.concatenate([sides, own[numbered]], axis=1), numbers[numbered][:, None] == _SIDES_ON
+    return lattice, np.concatenate([sides, own[numbered]], axis=1), _SIDES, agrees
 
 
 class Slitherlink(Setter[Board[int]]):
@@ -110,8 +111,8 @@ class Slitherlink(Setter[Board[int]]):
     )
 
     def encode(self, puzzle: Board[int]) -> Encoding:
-        lattice, places, agrees = _lay_out(puzzle)
-        lattice.stamp(places, _SIDES, agrees)
+        lattice, places, patterns, agrees = _lay_out(puzzle)
+        lattice.stamp(places, patterns, agrees)
         if not any(puzzle.clues.values()):
             lattice.demand_an_edge()
         return lattice.encoding()
@@ -132,10 +133,10 @@ class Slitherlink(Setter[Board[int]]):
         return with_lines(picture, answer)
 
     def switches(self, puzzle: Board[int]) -> tuple[Encoding, list[Clue]]:
-        lattice, places, agrees = _lay_out(puzzle)
+        lattice, places, patterns, agrees = _lay_out(puzzle)
         cells = sorted(puzzle.clues)
         names = (f"the {puzzle.clues[cell]} at {at(*cell)}" for cell in cells)
-        clues = switch(names, cells, lattice.stamp(places, _SIDES), agrees)
+        clues = switch(names, cells, lattice.stamp(places, patterns), agrees)
         return lattice.encoding(), clues
 
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Board[int]:

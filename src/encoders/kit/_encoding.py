@@ -28,6 +28,7 @@ class Encoding:
     forbidden: Sequence[int] = ()
     engine: str = "auto"  # used unless the caller names one
     max_nodes: int | None = None  # the budget of one of `Kind.attempts`
+    ranked: bool = False  # the options are in order of promise, so a seed must not shuffle them
     decisive: bool = False  # of an attempt: it has an answer if the puzzle has any
     describe: Callable[[Hashable], str | None] | None = None  # for `explain`: an item in words; None if it is no clue
     keep: Callable[[Sequence[int]], bool] | None = None  # where several solutions stand for an answer, true for one

@@ -91,6 +91,8 @@ def _is_comment(row: Row, shape: tuple[int, int]) -> bool:
 def rows_of(text: str, commas: bool) -> list[Row]:
     """The rows of cells, after the header if there is one."""
     rows = _split(text, commas)
+    if not rows:
+        return rows
     shape = Counter(row.shape for row in reversed(rows)).most_common(1)[0][0]
     rows = [row for row in rows if not _is_comment(row, shape)]
     plain = next((k for k, row in enumerate(rows) if not row.wordy and not row.blank), len(rows))
