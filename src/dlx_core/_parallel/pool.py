@@ -74,6 +74,10 @@ class Pool:
         ready, self._ready = self._ready, []
         return ready
 
+    def unreported_nodes(self) -> int:
+        """Those that the workers have visited since the last advance()."""
+        return self._total.nodes - self.nodes
+
     def finished(self) -> bool:
         with self._lock:
             return not self._waiting and not self._holders

@@ -41,7 +41,7 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         nonlocal due
         if progress is not None:
             run.stats.count = max(run.stats.count, progress.found)
-            checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes)
+            checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes())
         due = monotonic() + run.checkpoint_every
 
     def save_if_due() -> None:
