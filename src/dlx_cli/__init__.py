@@ -1,5 +1,7 @@
 """The `dlx` command."""
 
+import gc
+import os
 import sys
 
 __all__ = ["main"]
@@ -15,4 +17,10 @@ def main() -> None:
 
         run(sys.argv[1:])
     except KeyboardInterrupt:  # while starting up; later, each command reports what it has found
-        sys.exit(130)
+        sys.exit(_signals.INTERRUPTED)
+    except SystemExit as stop:
+        # Python's own tidying up takes a tenth of a second. All files are closed by now.
+        if stop.code == _signals.INTERRUPTED:
+            os._exit(stop.code)
+        gc.freeze()
+        raise

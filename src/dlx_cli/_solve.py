@@ -82,8 +82,8 @@ def _ask(problem: Problem, question: Question, stats: Stats, out: Output, format
 def _as_json(problem: Problem) -> Formatter:
     if problem.costs is not None or problem.constraints:
         return lambda solution: to_json({"options": solution, **problem.describe(solution)}) + "\n"
-    digits = cache(str)
-    return lambda solution: f'{{"options": [{", ".join(map(digits, solution))}]}}\n'
+    template = cache(lambda size: '{"options": [' + ", ".join(["%d"] * size) + "]}\n")
+    return lambda solution: template(len(solution)) % tuple(solution)
 
 
 def _as_text(problem: Problem) -> Formatter:

@@ -10,7 +10,9 @@ import typer
 
 from dlx_core import GaveUp, ProblemWarning
 
-ANSWERED, NEGATIVE, BAD_INPUT, GAVE_UP, INTERRUPTED = 0, 1, 2, 3, 130
+from ._signals import INTERRUPTED
+
+ANSWERED, NEGATIVE, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
