@@ -171,3 +171,10 @@ def test_a_clash_is_minimal(name, clues, seed):
 )
 def test_clashes_are_named(name, text, clash):
     assert encoders.solve(name, text, explain=True).clash == clash
+
+
+def test_a_kind_without_clues_to_drop_names_its_items():
+    assert "chessboard" in encoders.solve("simpleloop", "...\n" * 3, explain=True).clash[0]
+    assert encoders.solve("simpleloop", "- x - -\n- - - -\n- - - -\n- - - x", explain=True).clash == [
+        "the cell at row 1, column 1"
+    ]

@@ -148,6 +148,19 @@ def test_numberlink(size, data, engine):
     compare("numberlink", (*size, clues), engine, [edges(*paths) for paths in partial], wrong)
 
 
+@settings(max_examples=60)
+@given(st.permutations(list(product(range(5), range(6)))), st.integers(2, 4))
+def test_numberlink_loses_no_puzzle_by_seeking_tidy_answers(cells, pairs):
+    labels = {cell: k // 2 for k, cell in enumerate(cells[: 2 * pairs])}
+    result = encoders.solve(
+        "numberlink", "\n".join(" ".join(str(labels.get((r, c), "-")) for c in range(6)) for r in range(5))
+    )
+    if result.status == "solved":
+        assert encoders.numberlink.check(result.puzzle, result.answer) is None
+    else:
+        assert encoders.numberlink.encode(result.puzzle).problem.first() is None
+
+
 SQUARE = closed([(0, 0), (0, 1), (1, 1), (1, 0)])
 FAR_SQUARE = closed([(0, 2), (0, 3), (1, 3), (1, 2)])
 

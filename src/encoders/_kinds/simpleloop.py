@@ -1,15 +1,17 @@
 """Simple loop: draw one loop through the centre of every cell that is not blocked.
 
-Items: a primary one for each open cell; a secondary one for each edge between two, coloured 1 if it is on; and, if
-a chessboard colouring shows that there is no loop, one that nothing covers, since a search is slow to see that.
+Items: a primary one for each open cell; a secondary one for each edge between two, coloured 1 if it is on.
 Options: for a cell, each way to have two of its edges on.
+
+A search is slow to see that the open cells are unbalanced as on a chessboard. Then the problem is one item, uncovered.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
+
+from dlx_core import Problem
 
 from ..kit import EMPTY, Encoding, Format, Kind, Picture, answer_edges, at, puzzlink, read_grid
 from ._board import Board, tour, with_lines
@@ -47,18 +49,13 @@ class SimpleLoop(Kind[Board[int]]):
 
     def encode(self, puzzle: Board[int]) -> Encoding:
         is_open = clue_array(puzzle.rows, puzzle.cols, puzzle.clues) < 0
+        dark, total = is_open[::2, ::2].sum() + is_open[1::2, 1::2].sum(), is_open.sum()
+        if 2 * dark != total or not total:
+            reason = f"a loop through {dark} dark and {total - dark} light cells of a chessboard, as it must alternate"
+            return Encoding(Problem([], primary=["parity"]), list, describe=lambda item: reason)
         lattice = Lattice(puzzle.rows, puzzle.cols, is_open)
         lattice.stamp(lattice.around(lattice.points, SPOKES), _VISITS)
-        dark = is_open[::2, ::2].sum() + is_open[1::2, 1::2].sum()
-        if 2 * dark != is_open.sum() or not dark:
-            lattice.builder.primary("parity", (1,))
-
-        def describe(item: Hashable) -> str:
-            if str(item).startswith("parity"):
-                return "the open cells, which a loop must alternate between as on a chessboard"
-            return f"the cell at {at(*lattice.point_named(str(item)))}"
-
-        return replace(lattice.encoding(), describe=describe)
+        return replace(lattice.encoding(), describe=lambda item: f"the cell at {at(*lattice.point_named(str(item)))}")
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         tour(puzzle, answer_edges(answer, puzzle.rows, puzzle.cols), puzzle.clues, "blocked cell")
