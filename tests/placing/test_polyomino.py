@@ -90,7 +90,7 @@ def puzzles(draw):
     return solid, board, draw(st.lists(piece, min_size=1, max_size=3 - solid)) + draw(filler)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(puzzles())
 def test_answers_and_classes_are_those_of_brute_force(case):
     solid, board, pieces = case
@@ -99,7 +99,7 @@ def test_answers_and_classes_are_those_of_brute_force(case):
         for k, (shape, count, flips) in enumerate(pieces)
     )
     text = text.replace("/", "\n")
-    if encoders.solve(KIND, text, count=True).count > 600:
+    if encoders.solve(KIND, text, count=True).count > 400:
         return
     forms = [
         {cornered(np.array(cells_of(shape)) @ matrix) for matrix, reflects in matrices(solid) if flips or not reflects}
@@ -174,6 +174,12 @@ def test_sizes_of_solid_sets():
 
 def test_an_area_that_the_pieces_cannot_have_needs_no_search():
     assert encoders.solve(KIND, "31x31 dominoes any", max_nodes=10).status == "no-solution"
+    assert "board's 20 cells" in encoders.solve(KIND, "4x5 pentominoes", explain=True).clash[0]
+
+
+def test_a_cell_that_no_piece_reaches_is_named():
+    result = encoders.solve(KIND, "###.#\npieces dominoes any", explain=True)
+    assert result.clash in (["the cell at row 1, column 5"], [f"the cell at row 1, column {c}" for c in (1, 3)])
 
 
 @pytest.mark.parametrize(

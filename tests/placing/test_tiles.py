@@ -64,6 +64,12 @@ def test_blank_tiles_count_by_their_places_alone():
     assert encoders.solve(KIND, blank, count=True).count == 24 // 8 + 24 // 2
 
 
+def test_tiles_that_fit_nowhere_are_explained():
+    _, tiles = cut(2, 2, 12, Random(2))
+    tiles[min(tiles)] = ~tiles[min(tiles)]
+    assert "fit together in no rectangle" in encoders.solve(KIND, text(tiles), explain=True).clash[0]
+
+
 def test_a_large_set_with_many_chance_matches():
     ids, tiles = cut(16, 20, 11, Random(1))
     assert least(encoders.solve(KIND, text(tiles)).answer) == least(ids)

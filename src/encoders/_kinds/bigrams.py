@@ -13,6 +13,7 @@ that there is no answer.
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -37,7 +38,7 @@ MAX_SIDE = 16
 MAX_OPTIONS = 1_000_000  # a larger problem is split by its patterns of blanks
 OPTIONS_PER_ATTEMPT = 5_000  # the larger the complete problem, the longer it is put off
 NODES_FOR_A_PATTERN = 5_000
-NODES_FOR_ITS_NEIGHBOURS = 20_000
+NODES_FOR_ITS_NEIGHBOURS = 25_000
 MAX_LOOSENED = 12  # longer lines have too many placings of a word to list
 
 
@@ -165,16 +166,20 @@ class Bigrams(Kind[Puzzle]):
             return
         random = Random(str(seed or 0))
         annealer = Annealer(puzzle.lexicon, (puzzle.rows, puzzle.cols), puzzle.lengths(0), puzzle.lengths(puzzle.rows))
+        promises: list[int] = []
         for filled in islice(annealer.patterns(random), attempts):
             if filled is None:
                 yield replace(_encoding(puzzle, []), max_nodes=1)  # a chance to look at the clock
                 continue
             lines = [line[filled.flat[line]] for line in puzzle.lines]
-            ranked = likeliest(puzzle.lexicon, lines, puzzle.rows, random)
-            yield replace(_encoding(puzzle, ranked), max_nodes=NODES_FOR_A_PATTERN)
+            ranked, promise = likeliest(puzzle.lexicon, lines, puzzle.rows, random)
+            insort(promises, promise)
+            if promise < promises[len(promises) // 2]:
+                continue  # the worse half hardly ever has an answer
+            yield replace(_encoding(puzzle, ranked), ranked=True, max_nodes=NODES_FOR_A_PATTERN)
             if max(puzzle.rows, puzzle.cols) <= MAX_LOOSENED and not filled.all():
                 nearby = loosened(puzzle.lexicon, puzzle.lines, puzzle.rows, ranked)
-                yield replace(_encoding(puzzle, nearby), max_nodes=NODES_FOR_ITS_NEIGHBOURS)
+                yield replace(_encoding(puzzle, nearby), ranked=True, max_nodes=NODES_FOR_ITS_NEIGHBOURS)
 
     def part(self, puzzle: Puzzle, number: int = 1, seed: int | None = None) -> tuple[Encoding, bool]:
         """Where the problem must be split, its attempts: a pattern taken in its turn would hardly have an answer."""

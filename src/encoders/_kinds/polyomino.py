@@ -12,7 +12,7 @@ some symmetry, only the least of equivalent solutions is kept, and they are coun
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder, Problem
 
-from ..kit import Encoding, Flag, Format, Kind, Picture
+from ..kit import Encoding, Flag, Format, Kind, Picture, at
 from ._polyomino import knuth, rules, text
 from ._polyomino.placings import Bounds, Ints, Placings
 from ._polyomino.shapes import Puzzle
@@ -37,7 +37,7 @@ def _problem(puzzle: Puzzle, cells: Ints, tallies: Ints, bounds: Mapping[Tally, 
         return ",".join(map(str, puzzle.place(puzzle.board[k])))
 
     def tally_name(k: int) -> str:
-        piece, uses = list_of_tallies[k]
+        piece, uses = counted_as[k]
         return f"piece{uses if uses > 1 else ''}_{puzzle.pieces[piece].name}"
 
     plain = np.array([not cell[3] for cell in puzzle.board])
@@ -45,7 +45,7 @@ def _problem(puzzle: Puzzle, cells: Ints, tallies: Ints, bounds: Mapping[Tally, 
         b.primary("cell", len(plain), where=plain, name=cell_name),
         b.secondary("suffixed", len(plain), where=~plain, name=cell_name),
     )
-    list_of_tallies = list(bounds)
+    counted_as = list(bounds)
     low, high = np.array(list(bounds.values()), int).reshape(-1, 2).T
     optional = (low == 0) & (high == 1)
     counters = np.maximum(
@@ -71,8 +71,17 @@ def _tilings(placings: Placings, allowed: NDArray[np.bool_] | slice = slice(None
             for piece, covered in sorted(zip(pieces.take(solution).tolist(), cells.take(solution, axis=0).tolist()))
         ]
 
+    def describe(item: Hashable) -> str:
+        if not placings.area_can_be_filled:
+            return f"the pieces, whose areas cannot add up to the board's {placings.area} cells"
+        if str(item).startswith("piece_"):
+            return f"the piece {str(item).removeprefix('piece_')}"
+        *layer, r, c = map(int, str(item).split(","))
+        return "the cell at " + "".join(f"layer {z + 1}, " for z in layer) + at(r, c)
+
     bounds = {(piece, 1): bounds for piece, bounds in enumerate(placings.bounds) if bounds}
-    return Encoding(_problem(puzzle, cells, np.stack([pieces, np.ones_like(pieces)], axis=1), bounds), decode)
+    problem = _problem(puzzle, cells, np.stack([pieces, np.ones_like(pieces)], axis=1), bounds)
+    return Encoding(problem, decode, describe=describe)
 
 
 class Polyomino(Kind[Puzzle]):

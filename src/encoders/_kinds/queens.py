@@ -11,7 +11,7 @@ Options: a queen on a square that is neither blocked nor in the row of a given q
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -95,7 +95,7 @@ def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
     def decode(solution: Sequence[int]) -> list[list[int]]:
         return sorted([int(r[k]), int(c[k])] for k in solution)
 
-    def describe(item: object) -> str:
+    def describe(item: Hashable) -> str:
         return f"{'row' if str(item)[0] == 'r' else 'column'} {int(str(item)[3:]) + 1}"
 
     return Encoding(b.build(), decode, describe=describe)

@@ -11,7 +11,7 @@ that the whole cannot turn. Each shape of rectangle is a problem of its own, the
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt, prod
 from pathlib import Path
@@ -112,8 +112,15 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
     def decode(solution: Sequence[int]) -> list[list[int]]:
         return min(turn.tolist() for turn in _same_shape(names[sorted(solution)].reshape(rows, cols)))
 
+    def describe(item: Hashable) -> str:
+        if not len(names):
+            return "the tiles, whose borders fit together in no rectangle"
+        if str(item).startswith("tile"):
+            return f"the tile {str(item).removeprefix('tile')}"
+        return f"{at(*map(int, str(item).removeprefix('place').split(',')))} of a {rows}x{cols} rectangle"
+
     if len(puzzle.ids) == 1 or (rows > 1 and room.poses_follow_from_places()):
-        return Encoding(problem, decode)
+        return Encoding(problem, decode, describe=describe)
     solver, where = Solver(problem), (r[different], c[different])
 
     def is_first(solution: Sequence[int]) -> bool:
@@ -121,7 +128,7 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
         others = (np.flatnonzero(turn[where] != names).tolist() for turn in _same_shape(np.array(decode(solution))))
         return next(filter(None, (solver.first(forbidden=some, engine="links") for some in others))) == tuple(solution)
 
-    return Encoding(problem, decode, keep=is_first)
+    return Encoding(problem, decode, describe=describe, keep=is_first)
 
 
 def _same_shape(grid: NDArray) -> list[NDArray]:

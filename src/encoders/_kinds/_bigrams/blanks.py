@@ -20,7 +20,7 @@ from .words import Lexicon
 UNIT = 1000  # the score of a factor of e
 FORBIDDEN = -60 * UNIT  # for each cell by which a line misses the lengths that can be filled
 HEAT = 1500  # the worst change that is accepted at the start
-FIRST_BATCH, LATER_BATCHES = (8, 8), (48, 30)  # patterns annealed side by side, and steps a cell
+FIRST_BATCH, LATER_BATCHES = (12, 8), (36, 35)  # patterns annealed side by side, and steps a cell
 MAX_STEPS = 2500
 
 # A move toggles some corners of a rectangle. Mostly it toggles all four, which keeps every line's length.
@@ -54,15 +54,12 @@ class Annealer:
 
     def patterns(self, random: Random) -> Iterator[Grids | None]:
         """Patterns without end, the best of each batch first; None for a batch in which none fits the words."""
-        tried: set[bytes] = set()
         for count, steps in chain([FIRST_BATCH], repeat(LATER_BATCHES)):
             grids = self._annealed(count, min(steps * self.rows * self.cols, MAX_STEPS), random)
             grids = grids[np.argsort(-self._scores(grids), kind="stable")]
             rows, cols = self.line_scores[0][grids.sum(axis=2)], self.line_scores[1][grids.sum(axis=1)]
             fitting = {grid.tobytes(): grid for grid in grids[(rows >= 0).all(axis=1) & (cols >= 0).all(axis=1)]}
-            best = ([key for key in fitting if key not in tried] or list(fitting))[: count // 2]
-            tried.update(best)
-            yield from [fitting[key] for key in best] or [None]
+            yield from list(fitting.values())[: count // 3] or [None]
 
     def _annealed(self, count: int, steps: int, random: Random) -> Grids:
         rows, cols, each = self.rows, self.cols, np.arange(count)

@@ -28,7 +28,7 @@ class Placings:
         box = puzzle.box
         rooms = [
             (k, shape, room)
-            for k, shapes in enumerate(self.orientations if self._area_can_be_filled() else ())
+            for k, shapes in enumerate(self.orientations if self.area_can_be_filled else ())
             for shape in shapes
             if min(room := [side - max(axis) for side, axis in zip(box, zip(*shape))]) > 0
         ]
@@ -55,7 +55,8 @@ class Placings:
         areas = [{_area(shape) for shape in piece.shapes} for piece in self.puzzle.pieces]
         return [min(found) for found in areas] if all(len(found) == 1 for found in areas) else None
 
-    def _area_can_be_filled(self) -> bool:
+    @cached_property
+    def area_can_be_filled(self) -> bool:
         if self._sizes is None:
             return True
         spare = self.area - sum(piece.fewest * size for piece, size in zip(self.puzzle.pieces, self._sizes))
