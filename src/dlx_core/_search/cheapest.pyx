@@ -21,14 +21,10 @@ cdef struct Total:  # high * 2**32 + low, which no sum of costs overflows
 cdef struct Level:
     Total paid  # before this level
     double floor  # no solution below costs less
-    Py_ssize_t saved  # where its prices begin
+    Py_ssize_t priced  # the size of the trail of prices
     int option, mark
     int branch  # IN or OUT
     bint final  # there is no other branch to come
-
-cdef struct Saved:
-    double price
-    int row
 
 cdef enum:
     OUT, IN
@@ -37,19 +33,19 @@ cdef enum:  # what is to be done next
     ROOT, EXAMINE, ASCEND, RETREAT
 
 cdef enum:
-    MOST_SAVED = 1 << 25  # ints; deeper levels go on from whatever prices were last found
     NOWHERE = -1  # in place of an option in a path: a step that does nothing
 
 cdef enum:
     ROOT_ROUND = 100  # steps of an ascent between looks at its progress
-    ROUND = 12
+    ROUND = 10  # and more where there are many rows
     MOST_ROUNDS = 30
-    WINDOW = 50_000  # entries that are looked at to choose a column
+    WIDEST = 200_000  # entries that are looked at to choose a column: after an ascent, and long after
+    NARROWEST = 500
     FREE_PRICING = 300_000_000  # work; until there is a bound, more must be earned by searching
 
 cdef double ROOT_STALL = 0.02, STALL = 0.15  # an ascent ends when a round closes less of the gap than this
 cdef double SURE = 0.9  # choosing an option with this share leaves the prices as good as they were
-cdef Py_ssize_t LEVEL = sizeof(Level) // sizeof(int), SAVED = sizeof(Saved) // sizeof(int)
+cdef Py_ssize_t LEVEL = sizeof(Level) // sizeof(int)
 
 
 cdef inline double real(Total total) noexcept nogil:
@@ -69,9 +65,9 @@ cdef class Cheapest(Engine):
     cdef bint bounded
     cdef double floor, root_floor  # no solution below this node, or below the first that was priced, costs less
     cdef double milestone  # the bound when this round of the ascent began
-    cdef int phase
+    cdef int phase, window
     cdef bint stale  # the prices are worth improving before the next branch
-    cdef Ints levels, saved
+    cdef Ints levels
     cdef Ints essential  # options that the prices say must be chosen
     cdef Ints steps  # the path given to start()
     cdef int64_t ascents, n_steps, excluded, pricing  # counters; the last is work
@@ -79,7 +75,6 @@ cdef class Cheapest(Engine):
     def __init__(self, Model model, rules, order):
         Engine.__init__(self, model, order)
         self.own(&self.levels)
-        self.own(&self.saved)
         self.own(&self.essential)
         self.own(&self.steps)
         self.simplify_costs(self.model)
@@ -136,9 +131,10 @@ cdef class Cheapest(Engine):
     cdef int begin(self) except -1 nogil:
         cdef Py_ssize_t k
         cdef int o
-        self.levels.size = self.saved.size = self.essential.size = 0
+        self.levels.size = self.essential.size = 0
         self.ascents = self.excluded = self.pricing = self.n_steps = 0
         self.paid, self.floor, self.root_floor, self.stale, self.phase = Total(0, 0), 0, 0, True, RETREAT
+        self.window = NARROWEST
         self.prices.forget()
         if not self.state.reset(&self.chosen, &self.forbidden):
             return 0
@@ -226,7 +222,7 @@ cdef class Cheapest(Engine):
     cdef int ascend(self) except -1 nogil:
         """Takes one step, or ends the ascent and acts on its prices."""
         cdef double budget = self.budget(), least = self.prices.least(budget), gain
-        cdef int length = ROOT_ROUND if self.ascents == 1 else ROUND, removed
+        cdef int removed, length = ROOT_ROUND if self.ascents == 1 else min(ROUND + self.prices.n_rows // 48, ROOT_ROUND)
         cdef bint stalled = self.prices.settled or self.prices.steps >= MOST_ROUNDS * length
         if least > budget:
             self.phase = RETREAT
@@ -240,6 +236,7 @@ cdef class Cheapest(Engine):
             self.n_steps += 1
             return 0
         self.prices.keep()
+        self.window = WIDEST
         self.floor = max(self.floor, min(least + real(self.paid), real(self.allowed)) * (1 - 1e-14))
         if self.ascents == 1:
             self.root_floor = self.floor
@@ -253,7 +250,7 @@ cdef class Cheapest(Engine):
         """The needy column whose options leave the least room in all, preferring one on which prices are undecided."""
         cdef int o, node, best = ANY, looked = 0, c = self.state.columns[self.model.n_columns].right
         cdef double room, doubt, least = INFINITY
-        while c != self.model.n_columns and looked < WINDOW:
+        while c != self.model.n_columns and looked < self.window:
             node, room, doubt = self.state.nodes[self.model.n_entries + c].down, 1 - self.state.columns[c].need, 1
             while node < self.model.n_entries:
                 o, node = self.state.option[node], self.state.nodes[node].down
@@ -264,6 +261,7 @@ cdef class Cheapest(Engine):
             looked += self.state.columns[c].size
             c = self.state.columns[c].right
         self.work += 4 * looked
+        self.window = max(self.window // 2, NARROWEST)
         return best
 
     cdef inline bint likelier(self, int option, int other) noexcept nogil:
@@ -288,20 +286,12 @@ cdef class Cheapest(Engine):
         return best
 
     cdef int descend(self, int option, bint final) except -1 nogil:
-        cdef int k, mark = 0 if final else self.state.mark()
+        cdef int mark = 0 if final else self.state.mark()
         reserve(&self.levels, LEVEL)
         (<Level*>(self.levels.data + self.levels.size))[0] = Level(
-            self.paid, self.floor, self.saved.size, option, mark, IN, final
+            self.paid, self.floor, self.prices.trail.size, option, mark, IN, final
         )
         self.levels.size += LEVEL
-        if not final and self.saved.size < MOST_SAVED:
-            self.work += 2 * self.prices.n_rows
-            reserve(&self.saved, self.prices.n_rows * SAVED)
-            for k in range(self.prices.n_rows):
-                (<Saved*>(self.saved.data + self.saved.size))[0] = Saved(
-                    self.prices.price[self.prices.rows[k].name], self.prices.rows[k].name
-                )
-                self.saved.size += SAVED
         self.nodes += 1
         self.stale |= self.prices.share[option] < SURE
         self.pay(option)
@@ -312,17 +302,11 @@ cdef class Cheapest(Engine):
 
     cdef int retreat(self) except -1 nogil:
         cdef Level* level = <Level*>(self.levels.data + self.levels.size) - 1
-        cdef Saved* saved
-        cdef bint hopeless = level.final or level.floor > real(self.allowed)
         self.essential.size = 0
-        while not hopeless and self.saved.size > level.saved:
-            self.saved.size -= SAVED
-            saved = <Saved*>(self.saved.data + self.saved.size)
-            self.prices.price[saved.row] = saved.price
-        self.saved.size = level.saved
-        if hopeless:
+        if level.final or level.floor > real(self.allowed):
             self.levels.size -= LEVEL
             return 0
+        self.prices.undo(level.priced)
         self.state.undo(level.mark)
         self.paid, self.floor, self.stale = level.paid, level.floor, True
         level.branch, level.final = OUT, True

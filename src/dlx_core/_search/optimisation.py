@@ -19,7 +19,7 @@ from dlx_core._search.ranking import Ranking
 from dlx_core._search.run import IDLE, Run
 
 BATCH = 256  # solutions listed in one slice
-HANDLING = 5000  # work charged for ranking one solution
+HANDLING = 5000, 100  # work charged for ranking a solution, and for each of its options
 MANY = 1000  # listing loses a further share of the work for each so many solutions that it finds
 MENDING_FROM = 50_000_000  # work of the proof
 GROWTH = 4  # of the work from one pass of the proof to the next
@@ -59,6 +59,7 @@ def _race(run: Run, aside: Run, ranking: Ranking) -> None:
         spent |= {proof: 0, mending: MENDING_FROM + 20_000 * entries}
     finished: dict[Search, bool] = {}
     search, listed, fruitless = listing, 0, 0
+    looked, in_sight = 0, False  # the work of links when last asked, and whether it would then end soon enough
     while ranking.bound != 0:
         if search is mending or not finished.get(search):  # one that has finished may have the proof
             search = min((s for s in spent if s is not mending or ranking.heap), key=spent.__getitem__)
@@ -66,17 +67,19 @@ def _race(run: Run, aside: Run, ranking: Ranking) -> None:
             engine, most = search.send(finished[search]) if search in finished else next(search)
         except StopIteration:
             return
-        work, count, changes = engine.work, engine.count, ranking.changes
+        work, changes = engine.work, ranking.changes
         try:
             finished[search] = run.step(engine, most, True)
         finally:  # Ctrl-C must not lose what the slice found
-            ranking.offer(engine.take())
+            ranking.offer(found := engine.take())
             stats.count = max(stats.count, len(ranking.heap), engine.count)
-        work, count = engine.work - work + 10_000, engine.count - count
+        work = engine.work - work + 10_000
         if search is listing:
-            listed += count
-            in_sight = (engine.done() or 0) * spent.get(proof, 0) * 10 > engine.work  # it will end soon enough
-            work = (work + HANDLING * count) * (1 if in_sight else 2 + listed // MANY)
+            listed += len(found)
+            work += HANDLING[0] * len(found) + HANDLING[1] * sum(map(len, found))
+            if engine.name == "links" and proof in spent and engine.work > 2 * looked:  # done() can be costly
+                looked, in_sight = engine.work, (engine.done() or 0) * spent[proof] * 10 > engine.work
+            work *= 1 if in_sight else 2 + listed // MANY
         elif search is mending:
             fruitless = 0 if ranking.changes > changes else fruitless + 1
             work = (work + 10 * entries) * min(2 + fruitless // 20, 16)
@@ -101,10 +104,10 @@ def _proof(run: Run, ranking: Ranking) -> Search:
     scout.start(run.chosen, run.forbidden)
     patience = 500_000_000 + 20_000 * run.workshop.model.n_entries
     while scout.work < patience:
-        scout.bound = ranking.bound
+        scout.bound = ranking.bound if scout.count else None  # without one, it dives in about linear time
         if (yield scout, ranking.batch):
             return _retire(run, scout)
-        if ranking.bound is not None and scout.count:
+        if ranking.bound is not None and (scout.count or scout.nodes > 100 + 4 * len(ranking.heap[0][1])):
             patience = min(patience, 2 * scout.work + 2_000_000)
     floor = scout.least
     _retire(run, scout)

@@ -35,6 +35,7 @@ cdef class Prices(Memory):
     cdef Ints homes  # the items that are one
     cdef int* row_of  # by entry
     cdef double* price  # by row: where the next ascent starts
+    cdef Ints trail  # the prices that keep() replaced
     cdef double* share  # by option: how much of it the relaxed solutions had, when it was last priced
     cdef double* room  # by option: the part of the gap that choosing it would leave, likewise
     cdef int n_names  # rows, live or not
@@ -73,7 +74,8 @@ cdef class Prices(Memory):
     cdef void forget(self) noexcept nogil
     cdef int load(self, State state) except -1 nogil  # packs a state in which propagation has succeeded
     cdef void step(self) noexcept nogil
-    cdef void keep(self) noexcept nogil  # ends an ascent: copies out prices and shares
+    cdef int keep(self) except -1 nogil  # ends an ascent: copies out prices and shares
+    cdef void undo(self, Py_ssize_t size) noexcept nogil  # goes back to the prices of when the trail had that size
     cdef double least(self, double budget) noexcept nogil  # the bound, safe for solutions within the budget
     # Forbids the options that would raise the bound above the budget, and returns how many they were.
     # Lists as essential those whose absence would. The bound itself must be within the budget.

@@ -1,11 +1,17 @@
 cimport cython
 from libc.math cimport INFINITY, fabs
 
-from dlx_core._memory cimport push
+from dlx_core._memory cimport push, reserve
 
 cdef enum:  # the status of an item
     UNSEEN, UNPRICED, PRICED, COLOURED
 
+cdef struct Change:
+    double price
+    int row
+
+cdef Py_ssize_t CHANGE = sizeof(Change) // sizeof(int)
+cdef Py_ssize_t LONGEST_TRAIL = 1 << 25  # ints; later changes are not undone, which only makes a worse start
 cdef double ROUNDING = 2.0 ** -51  # four times the relative error of one operation
 cdef double BOLDER = 1.3, MEEKER = 0.95  # factors on the reach, after a step that could have gone further, or failed
 cdef double LIGHTEST = 0.02, HEAVIEST = 0.2  # weights of a new solution in the average
@@ -50,6 +56,7 @@ cdef class Prices(Memory):
         self.model, self.cost = model, cost
         self.own(&self.homes)
         self.own(&self.columns)
+        self.own(&self.trail)
         self.home, self.row_of = self.ints(n, -1), self.ints(model.n_entries, 0)
         order = sorted([(not model.lower[x], model.upper[x] > 1, x) for x in range(model.n_primary)])
         for whole in True, False:  # a home that has all of its item's options needs no row
@@ -89,7 +96,7 @@ cdef class Prices(Memory):
         cdef int k
         for k in range(self.n_rows):
             self.place[self.rows[k].name] = -1
-        self.n_rows = 0
+        self.n_rows = self.trail.size = 0
         for k in range(self.n_names):
             self.price[k] = 0
         for k in range(self.model.n_options):
@@ -208,7 +215,7 @@ cdef class Prices(Memory):
             for e in range(start[k], start[k + 1]):
                 self.usage[entries[e]] += 1
         self.magnitude = magnitude
-        self.work += start[self.n_options] + 4 * self.n_options + 12 * (self.n_rows + self.n_blocks) + 50
+        self.work += start[self.n_options] + 6 * self.n_options + 16 * (self.n_rows + self.n_blocks) + 50
         return total + self._colours() if self.columns.size else total
 
     cdef double _colours(self) noexcept nogil:
@@ -291,12 +298,25 @@ cdef class Prices(Memory):
         for k in self.taken[:self.n_taken]:
             self.average[k] += weight
 
-    cdef void keep(self) noexcept nogil:
-        cdef int k
+    cdef int keep(self) except -1 nogil:
+        cdef int k, name
         for k in range(self.n_rows):
-            self.price[self.rows[k].name] = self.rows[k].price
+            name = self.rows[k].name
+            if self.trail.size < LONGEST_TRAIL:
+                reserve(&self.trail, CHANGE)
+                (<Change*>(self.trail.data + self.trail.size))[0] = Change(self.price[name], name)
+                self.trail.size += CHANGE
+            self.price[name] = self.rows[k].price
         for k in range(self.n_options):
             self.share[self.options[k]] = self.average[k]
+        return 0
+
+    cdef void undo(self, Py_ssize_t size) noexcept nogil:
+        cdef Change* change
+        while self.trail.size > size:
+            self.trail.size -= CHANGE
+            change = <Change*>(self.trail.data + self.trail.size)
+            self.price[change.row] = change.price
 
     cdef double least(self, double budget) noexcept nogil:
         cdef double operations = 2 * self.n_rows + self.n_options + self.longest + 8
