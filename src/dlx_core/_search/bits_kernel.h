@@ -47,19 +47,26 @@ static TARGET ALWAYS_INLINE int KERNEL(pick_by_recount)(const Frame *f, const u6
 }
 
 static TARGET ALWAYS_INLINE int KERNEL(pick_by_tally)(const int16_t *counts, int slots) {
+#ifdef WITH_POPCOUNT
+    /* One pass and no branch to mispredict: 16 bits hold an item and, nearly always, the least count. */
+    enum { CAP = (1 << 16) / BITS_MOST_ITEMS - 1 };
+    __m256i best = _mm256_set1_epi16(-1);
+    __m256i item = _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    for (int i = 0; i < slots; i += 16) {
+        __m256i count = _mm256_min_epu16(_mm256_loadu_si256((const __m256i *)(counts + i)), _mm256_set1_epi16(CAP));
+        __m256i high = _mm256_mullo_epi16(count, _mm256_set1_epi16(BITS_MOST_ITEMS));
+        best = _mm256_min_epu16(best, _mm256_or_si256(high, item));
+        item = _mm256_add_epi16(item, _mm256_set1_epi16(16));
+    }
+    __m128i half = _mm_min_epu16(_mm256_castsi256_si128(best), _mm256_extracti128_si256(best, 1));
+    unsigned key = _mm_cvtsi128_si32(_mm_minpos_epu16(half)) & 0xFFFF;
+    if (key / BITS_MOST_ITEMS < CAP) return key / BITS_MOST_ITEMS << 16 | key % BITS_MOST_ITEMS;
+#endif
     int16_t least = COVERED;
     for (int i = 0; i < slots; i++) least = counts[i] < least ? counts[i] : least;
     if (!least) return 0;
-#ifdef WITH_POPCOUNT
-    for (int i = 0;; i += 16) {
-        __m256i equal = _mm256_cmpeq_epi16(_mm256_loadu_si256((const __m256i *)(counts + i)), _mm256_set1_epi16(least));
-        unsigned found = _mm256_movemask_epi8(equal);
-        if (found) return least << 16 | (i + lowest_bit(found) / 2);
-    }
-#else
     for (int i = 0;; i++)
         if (counts[i] == least) return least << 16 | i;
-#endif
 }
 
 /* With bounds, the count is the number of branches: live options, less those needed, plus one. */
@@ -106,10 +113,19 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
     }
     int16_t *counts = counts_of(f, node);
     if (node != parent) memcpy(counts, counts_of(f, parent), f->slots * sizeof(int16_t));
+    u64 dying[BITS_MOST_OPTIONS / 64 + 4];
+    int busy[BITS_MOST_OPTIONS / 64 + 4], n_busy = 0; /* the words in which options die, listed without a branch */
     for (int w = 0; w < words; w++) {
-        u64 dying = before[w] & mask[w];
-        live[w] = before[w] ^ dying;
-        tally(f, counts, dying, w, -1);
+        u64 word = before[w] & mask[w];
+        live[w] = before[w] ^ word;
+        dying[n_busy] = word, busy[n_busy] = w, n_busy += word != 0;
+    }
+    const int *start = f->lists.start, *end = f->primary_end, *entry = f->lists.entry;
+    for (int k = 0; k < n_busy;) {
+        const u64 word = dying[k], rest = word & (word - 1);
+        const int dead = 64 * busy[k] + lowest_bit(word);
+        dying[k] = rest, k += !rest;
+        for (int e = start[dead], last = end[dead]; e < last; e++) counts[entry[e]]--;
     }
     for (int e = f->lists.start[o]; e < f->primary_end[o]; e++) counts[f->lists.entry[e]] = COVERED;
     node->open = parent->open - (f->primary_end[o] - f->lists.start[o]);
