@@ -71,9 +71,11 @@ class Builder:
         ids = self._declare(True, stem, shape, name, where)
         lower, upper = bounds
         if not (type(lower) is type(upper) is int and lower == upper == 1):
-            columns = (np.broadcast_to(values, ids.shape)[ids >= 0].tolist() for values in (ids, lower, upper))
-            for item, low, high in zip(*columns):
-                self._bounds[item] = checked_bounds(stem, (low, high), 0)
+            items, lows, highs = (
+                np.broadcast_to(values, ids.shape)[ids >= 0].tolist() for values in (ids, lower, upper)
+            )
+            checked = {pair: checked_bounds(stem, pair, 0) for pair in dict.fromkeys(zip(lows, highs))}
+            self._bounds.update(zip(items, map(checked.__getitem__, zip(lows, highs))))
         return ids
 
     def secondary(
@@ -85,7 +87,8 @@ class Builder:
     def add(self, items: ArrayLike, colours: ArrayLike | None = None, costs: ArrayLike | None = None) -> range:
         """Adds an option for each row of `items[n, k]`, and returns their indices. `colours` is broadcast to it."""
         rows = _table(items, "items")
-        paints = _ints(np.broadcast_to(self.PLAIN if colours is None else colours, rows.shape), "colours")
+        paints = np.empty_like(rows)
+        paints[...] = self.PLAIN if colours is None else _ints(colours, "colours")
         prices = None if costs is None else checked_costs(np.broadcast_to(costs, len(rows)).tolist(), len(rows))
         draft = self._open_draft()
         first = len(draft)
@@ -121,10 +124,10 @@ class Builder:
     def build(self, constraints: Iterable[Constraint] = (), labels: Iterable[Any] | None = None) -> Problem:
         """Makes the problem. Nothing can be added afterwards."""
         draft, names, primary = self._open_draft(), self._names, self._are_primary()
-        ids = np.concatenate([np.flatnonzero(primary), np.flatnonzero(~primary)])
+        ids = np.concatenate([primary.nonzero()[0], (~primary).nonzero()[0]])
         numbers = np.empty(len(ids), np.int32)
         numbers[ids] = np.arange(len(ids), dtype=np.int32)
-        bounds = {int(numbers[item]): pair for item, pair in self._bounds.items()}
+        bounds = dict(zip(numbers[list(self._bounds)].tolist(), self._bounds.values())) if self._bounds else {}
         problem = Problem.__new__(Problem)
         self._built = problem, numbers
         model = draft.finish(int(np.count_nonzero(primary)), len(ids), bounds, numbers)
@@ -154,7 +157,7 @@ class Builder:
         self, primary: bool, stem: str, shape: Shape, name: Callable[..., Hashable] | None, where: ArrayLike | None
     ) -> Ints:
         ids = np.full(shape, -1, np.int32)
-        places = None if where is None else np.flatnonzero(np.broadcast_to(where, ids.shape))
+        places = None if where is None else np.full(shape, where, bool).ravel().nonzero()[0]
         first, count = self._n_items, ids.size if places is None else len(places)
         self._open_draft().declare(count, primary)
         ids.reshape(-1)[slice(None) if places is None else places] = np.arange(first, first + count, dtype=np.int32)

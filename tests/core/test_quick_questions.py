@@ -1,0 +1,31 @@
+"""A Solver's short cut for small questions gives what the usual route does."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dlx_core import GaveUp, Problem, Solver
+
+OPTIONS = st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=3, unique=True), min_size=4, max_size=12)
+
+
+@given(OPTIONS, st.lists(st.lists(st.integers(0, 3), max_size=3), max_size=4), st.integers(1, 2))
+def test_the_same_solutions_in_the_same_order(options, questions, limit):
+    problem = Problem(options)
+    solver = Solver(problem)
+    for chosen in questions:
+        expected = list(problem.solutions(limit, chosen=chosen, engine="links"))
+        assert list(solver.solutions(limit, chosen=iter(chosen), engine="links")) == expected
+
+
+def test_a_long_question_keeps_its_assumptions_and_limits():
+    holes = range(9)
+    solver = Solver(
+        Problem([[("pigeon", p), h] for p in range(10) for h in holes] + [[("pigeon", 0)]], secondary=holes)
+    )
+    assert list(solver.solutions(1, chosen=iter([0]), engine="links")) == []
+    with pytest.raises(GaveUp):
+        list(solver.solutions(1, chosen=[0], engine="links", max_nodes=100))
+    assert len(list(solver.solutions(2, chosen=[90], engine="links"))) == 2
+    with pytest.raises(IndexError, match="no option 91"):
+        list(solver.solutions(1, chosen=[91], engine="links"))
