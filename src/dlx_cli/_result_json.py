@@ -11,7 +11,7 @@ from ._output import to_json
 _FIRST = 128  # in a template, the bytes from this one up stand for the cells
 _ASCII = bytes(range(_FIRST))
 _DIGITS = b"0123456789".ljust(256, b"\xff")
-_USUAL = {("id", "status", "answer", "seconds"), ("id", "status", "answer", "unique", "seconds")}
+_UNIQUE = {None: "", True: ', "unique": true', False: ', "unique": false'}
 
 
 @lru_cache(16)
@@ -33,12 +33,11 @@ def _answer(answer: Any) -> str:
 
 
 def result_json(result: Result) -> str:
-    """The same text as `to_json(result.json())`."""
-    data = result.json()
-    if tuple(data) not in _USUAL or type(result.id) is not str:
-        return to_json(data)
-    unique = "" if result.unique is None else ', "unique": true' if result.unique else ', "unique": false'
+    """JSON for `result.json()`."""
+    usual = result.other_answer is result.count is result.message is result.clash is None
+    if not usual or result.extras or result.answer is None or type(result.id) is not str:
+        return to_json(result.json())
     return (
         f'{{"id": {encode_basestring_ascii(result.id)}, "status": "{result.status}", '
-        f'"answer": {_answer(result.answer)}{unique}, "seconds": {data["seconds"]!r}}}'
+        f'"answer": {_answer(result.answer)}{_UNIQUE[result.unique]}, "seconds": {result.seconds:.6f}}}'
     )

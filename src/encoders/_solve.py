@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from time import perf_counter
 from typing import Any
 
@@ -20,6 +20,7 @@ from .kit import Kind, decode_text
 
 _SEARCH = ("engine", "seed", "timeout", "max_nodes", "jobs", "cluster", "checkpoint", "checkpoint_every")
 _WATCH = ("stats", "progress")
+_RUN = 64  # lines that a shortcut takes before their results are handed on
 _SLICE = 0.02  # the seconds of work that a thread should be handed at a time
 
 
@@ -102,32 +103,44 @@ class _Job:
             self.local.shortcut = self.kind.shortcut(1 + self.unique, self.flags, self.search) if usable else None
         return self.local.shortcut
 
+    def _quickly(self, entry: Entry, shortcut: Callable[[str], list[Any] | None]) -> Result | None:
+        start = perf_counter()
+        try:
+            found = None if entry.fault else shortcut(entry.text)
+        except GaveUp:
+            return Result(
+                self.kind, entry.id, "gave-up", None, perf_counter() - start, _source=(entry.text, self.flags)
+            )
+        if found is None:
+            return None
+        status, answer = ("solved", found[0]) if found else ("no-solution", None)
+        result = Result(self.kind, entry.id, status, answer, perf_counter() - start)
+        result._source = entry.text, self.flags
+        if self.unique:
+            result.unique = len(found) == 1
+            result.other_answer = found[1] if len(found) > 1 else None
+        return result
+
+    def _tried(self, batch: Iterator[Entry]) -> Iterator[tuple[Entry, Result | None]]:
+        """Each entry, with its result if the kind's shortcut gives one. Working in runs keeps the CPU's caches warm."""
+        shortcut = self._shortcut()
+        if shortcut is None:
+            yield from zip(batch, repeat(None))
+        else:
+            while some := list(islice(batch, _RUN)):
+                yield from [(entry, self._quickly(entry, shortcut)) for entry in some]
+
     def batch(self, batch: Iterable[Entry]) -> Iterator[Result]:
         """The results for many puzzles; a fault in one is a result too."""
-        kind, flags, unique, shortcut = self.kind, self.flags, self.unique, self._shortcut()
-        for entry in batch:
+        for entry, result in self._tried(iter(batch)):
+            if result is not None:
+                yield result
+                continue
             start = perf_counter()
-            if shortcut is not None and entry.fault is None:
-                try:
-                    found = shortcut(entry.text)
-                except GaveUp:
-                    yield Result(kind, entry.id, "gave-up", None, perf_counter() - start, _source=(entry.text, flags))
-                    continue
-                if found is not None:
-                    result = (
-                        Result(kind, entry.id, "solved", found[0]) if found else Result(kind, entry.id, "no-solution")
-                    )
-                    if unique:
-                        result.unique = len(found) == 1
-                        result.other_answer = found[1] if len(found) > 1 else None
-                    result._source = entry.text, flags
-                    result.seconds = perf_counter() - start
-                    yield result
-                    continue
             try:
                 yield from self.read_and_ask(entry)
             except InputError as error:
-                yield Result(kind, entry.id, "error", None, perf_counter() - start, message=str(error))
+                yield Result(self.kind, entry.id, "error", None, perf_counter() - start, message=str(error))
 
 
 class _Cancelled(Exception):
