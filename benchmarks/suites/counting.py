@@ -37,7 +37,7 @@ Cell = tuple[int, int]
 def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(timeout=60)
     parser.add_argument("--engine", default="auto", choices=["auto", "memo"])
-    parser.add_argument("--dlx6", metavar="COMMAND", help="Knuth's DLX6, with any flags")
+    parser.add_argument("--dlx6", metavar="COMMAND", help="Knuth's DLX6; as published it needs --memory 50000")
     parser.add_argument("--peers", nargs="*", default=["graphillion"], choices=["graphillion"])
     parser.add_argument("--match", default="", metavar="TEXT", help="only problems with this in their name")
 

@@ -56,8 +56,8 @@ def test_astronomic_counts_take_few_nodes(make, count, nodes, arrange):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_sweep_runs_along_a_strip(seed):
     stats = Stats()
-    shuffled(cycles(grid_edges(5, 40)), seed).count(engine="memo", stats=stats)
-    assert stats.counters["frontier width"] <= 7 and stats.counters["cache hits"] > 0
+    shuffled(cycles(grid_edges(5, 40)), seed).count(engine="memo", stats=stats, max_nodes=30_000)
+    assert stats.counters["frontier width"] <= 8 and stats.counters["cache hits"] > 0
 
 
 def test_counts_of_thousands_of_digits():

@@ -3,20 +3,21 @@
 from array import array
 
 cimport cython
-from libc.limits cimport INT_MAX
 from libc.math cimport frexp, ldexp
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
 from dlx_core._memory cimport Memory
 from dlx_core._model cimport Model
-from dlx_core._search.memo.sweep cimport BREADTH, NEWEST, OLDEST, Sweep
+from dlx_core._search.memo.sweep cimport BREADTH, GUIDED, NEWEST, OLDEST, Sweep
 
 cdef enum:
     PAUSE = 100_000  # work between yields
-    FEWEST_SWEEPS = 3
+    FEWEST_SWEEPS = 4
     MOST_SWEEPS = 60
     MOST_WORK = 40_000_000  # after which only the fewest are tried
+
+STYLES = GUIDED, BREADTH, OLDEST, NEWEST, NEWEST, GUIDED, OLDEST, NEWEST, NEWEST, NEWEST
 
 cdef struct Item:
     int uses, passed  # its options, and those of them that belong to the items placed so far
@@ -56,23 +57,22 @@ cdef class Ordering(Memory):
     def try_orders(self, Sweep sweep):
         """Yields the number of sweeps so far when one is judged, and None in between."""
         cdef int k, n = self.model.n_primary
-        previous, order = array("i", [0]) * (n + 1), array("i", [0]) * (n + 1)
-        cdef int[::1] items = previous
+        previous, order = array("i", [0]) * n, array("i", [0]) * n
+        cdef int[::1] items = order
         for k in range(n):
             items[k] = k
         self.weigh_items()
-        yield from self.judge(previous)
+        yield from self.judge(order)
         yield 0
         yield from sweep.survey()
-        for k in range(MOST_SWEEPS):
-            style = BREADTH if k % 10 == 0 else OLDEST if k % 3 == 1 else NEWEST
-            if k % 10 == 0:  # a new pair of far ends
-                items = previous
-                items[n - 1], items[k * 7919 % n] = items[k * 7919 % n], items[n - 1]
-            yield from sweep.run(order, previous, style, sweep.hub_degree < INT_MAX and k // 10 % 2 == 0, k)
+        for k in range(MOST_SWEEPS if n else 0):
+            style = STYLES[k % len(STYLES)]
+            previous, order = self.best[::-1] if style == GUIDED else order, previous
+            if style == BREADTH:  # a new pair of far ends
+                previous[n - 1], previous[k * 7919 % n] = previous[k * 7919 % n], previous[n - 1]
+            yield from sweep.run(order, previous, style, k // len(STYLES) % 2 == 0, k)
             yield from self.judge(order)
             yield k + 1
-            previous, order = order, previous
 
     def judge(self, order):
         cdef const int[::1] items = order

@@ -9,6 +9,7 @@ cdef enum Style:
     BREADTH  # the item that was met first
     OLDEST  # the item that widens the frontier least and, of those, was met first
     NEWEST  # likewise, but that was affected last
+    GUIDED  # likewise, but that came last in the previous order
 
 
 cdef class Sweep(Memory):

@@ -48,6 +48,8 @@ cdef class Sweep(Memory):
         self.style, self.salt, self.limit = style, salt, self.hub_degree if hubs_last else INT_MAX
         for k in range(self.model.n_items):
             reset(self, k)
+            if k < self.model.n_primary:
+                self.age[previous[k]] = -k
             if self.work > PAUSE:
                 yield
         while self.n_heap or start >= 0:
@@ -134,8 +136,10 @@ cdef void meet(Sweep sweep, int x, int saving) noexcept:
     sweep.growth[x] -= saving
     sweep.clock += 1
     if k == UNMET:
-        k, sweep.age[x] = sweep.n_heap, sweep.clock
+        k = sweep.n_heap
         sweep.n_heap += 1
+        if sweep.style != GUIDED:
+            sweep.age[x] = sweep.clock
     if sweep.style == NEWEST:
         sweep.age[x] = -sweep.clock
     while k and precedes(sweep, x, sweep.heap[(k - 1) // 2]):

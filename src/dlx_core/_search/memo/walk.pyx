@@ -187,7 +187,7 @@ cdef inline int check_counter(Walk walk, Counter* counter) except -1 nogil:
 
 
 cdef inline int collected(Walk walk, int verdict) noexcept nogil:
-    walk.work += 40 + walk.hub.desk.work
+    walk.work += 80 + walk.hub.desk.work
     walk.hub.desk.work = 0
     return verdict
 
