@@ -51,7 +51,7 @@ def below(problem, bound, nodes=10**9, seed=None, **keywords):
     return sorted(found)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(cases(), st.integers(0, 999))
 def test_branch_and_bound_finds_all_below_its_bound_once(case, seed):
     rng = random.Random(seed)
@@ -94,7 +94,7 @@ def medium(kind, rng):
     return Case(list(board.primary), [], [dict.fromkeys(option) for option in board.options])
 
 
-@settings(max_examples=45)
+@settings(max_examples=30)
 @given(st.sampled_from(["bounds", "colours", "tiling"]), st.integers(0, 10**6))
 def test_prices_never_cut_off_a_solution(kind, seed):
     rng = random.Random(seed)

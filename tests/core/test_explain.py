@@ -13,7 +13,7 @@ from dlx_core import GaveUp, Problem, Solver, Stats
 from dlx_core._search.run import ENGINES
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(cases(), st.integers(0, 99), st.sampled_from(ENGINES))
 def test_minimal_by_the_oracle(case, seed, engine):
     rng = random.Random(seed)

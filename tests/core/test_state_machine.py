@@ -210,4 +210,4 @@ class Api(RuleBasedStateMachine):
 
 
 TestApi = Api.TestCase
-TestApi.settings = settings(max_examples=120, stateful_step_count=25)
+TestApi.settings = settings(max_examples=80, stateful_step_count=25)

@@ -45,6 +45,8 @@ def cheapest(run: Run, k: int, costs: Sequence[int] | None) -> list[Solution]:
         raise
     finally:
         run.stats.best = ranking.in_order()
+        if "cheapest" in run.engines:
+            _end_pass(run)
     run.finish()
     return list(run.stats.best)
 
@@ -129,12 +131,17 @@ def _pass(run: Run, ranking: Ranking, cap: int | None) -> Generator[tuple[Engine
     while not finished and (cap is None) == (ranking.bound is None):
         engine.bound = cap and min(cap, cast(int, ranking.bound))
         finished = yield engine, ranking.batch
-    run.dismiss("cheapest")
-    _retire(run, run.engines.pop("cheapest"), pooled=run.pools.pop("cheapest", None) is not None)
+    _end_pass(run)
     return engine.work if finished else None
 
 
+def _end_pass(run: Run) -> None:
+    run.dismiss("cheapest")
+    _retire(run, run.engines.pop("cheapest"), pooled=run.pools.pop("cheapest", None) is not None)
+
+
 def _retire(run: Run, engine: Engine, pooled: bool = False) -> None:
+    """Adds up the counters of all passes, and gives the engine back, unless its pool has."""
     counters = run.stats.counters
     counters["passes"] = counters.get("passes", 0) + 1
     for name, value in engine.counters().items():
