@@ -64,7 +64,7 @@ def test_a_small_dictionary_is_searched_completely_on_a_large_grid():
 )
 def test_only_lower_case_words_count(tmp_path, saved):
     (tmp_path / "words").write_bytes(saved)
-    assert KIND.parse("3", dictionary=tmp_path / "words").words == ["care", "café"]
+    assert KIND.parse("3", dictionary=tmp_path / "words").lexicon.words == {2: ["care", "café"]}
 
 
 def test_a_missing_system_dictionary_is_explained(tmp_path, monkeypatch):

@@ -48,11 +48,7 @@ class Puzzle:
     cols: int
     across: range  # how many cells a row may fill
     down: range
-    words: Sequence[str] = field(repr=False)
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.words, sorted({*self.across, *self.down}))
+    lexicon: Lexicon = field(repr=False)
 
     @cached_property
     def lines(self) -> list[Ints]:
@@ -94,7 +90,8 @@ def _read(text: str, dictionary: Any, min_blanks: int | None, max_blanks: int | 
             )
         return range(cells - most, cells - min_blanks + 1)
 
-    return Puzzle(*size, lengths(size[1]), lengths(size[0]), read_words(dictionary))
+    across, down = lengths(size[1]), lengths(size[0])
+    return Puzzle(*size, across, down, Lexicon(read_words(dictionary, sorted({*across, *down}))))
 
 
 def _encoding(puzzle: Puzzle, choices: Sequence[Choice]) -> Encoding:
@@ -195,14 +192,14 @@ class Bigrams(Kind[Puzzle]):
             for c, cell in enumerate(row):
                 if cell != BLANK and not (len(cell) == 2 and cell.isalpha()):
                     raise WrongAnswer(f"{at(r, c)} holds neither two letters nor {BLANK}")
-        known, seen = set(puzzle.words), dict[str, str]()
+        seen: dict[str, str] = {}
         for what, lines, lengths in (("row", grid, puzzle.across), ("column", list(zip(*grid)), puzzle.down)):
             for k, line in enumerate(lines, 1):
                 word, name = "".join(cell for cell in line if cell != BLANK), f"{what} {k}"
                 if len(word) // 2 not in lengths:
                     fewest, most = len(line) - lengths[-1], len(line) - lengths[0]
                     raise WrongAnswer(f"{name} has {line.count(BLANK)} blanks, but must have {fewest} to {most}")
-                if word not in known:
+                if word not in puzzle.lexicon.words.get(len(word) // 2, ()):
                     raise WrongAnswer(f"{name} spells {word!r}, which is not in the dictionary")
                 if seen.setdefault(word, name) != name:
                     raise WrongAnswer(f"{seen[word]} and {name} both spell {word!r}")

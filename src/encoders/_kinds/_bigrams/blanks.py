@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, product, repeat
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -19,9 +19,9 @@ from .words import Lexicon
 
 UNIT = 1000  # the score of a factor of e
 FORBIDDEN = -60 * UNIT  # for each cell by which a line misses the lengths that can be filled
-HEAT = 1500  # the worst change that is accepted at the start
-FIRST_BATCH, LATER_BATCHES = (12, 8), (36, 35)  # patterns annealed side by side, and steps a cell
-MAX_STEPS = 2500
+HEAT = 1100  # the worst change that is accepted at the start
+STEPS_PER_CELL = 8
+BATCH, SURVIVORS, YIELDED = 32, 20, 8  # patterns annealed side by side; those kept for the next batch; those tried
 
 # A move toggles some corners of a rectangle. Mostly it toggles all four, which keeps every line's length.
 MOVES = np.array([[1, 1, 1, 1]] * 12 + [[1, 1, 0, 0]] * 3 + [[1, 0, 1, 0]] * 3 + [[1, 0, 0, 0], [0, 1, 0, 0]], bool)
@@ -53,19 +53,24 @@ class Annealer:
                 self.agreement[m * self.stride + i + 1, n * self.stride + j + 1] = _score((agreeing + 0.01) / pairs)
 
     def patterns(self, random: Random) -> Iterator[Grids | None]:
-        """Patterns without end, the best of each batch first; None for a batch in which none fits the words."""
-        for count, steps in chain([FIRST_BATCH], repeat(LATER_BATCHES)):
-            grids = self._annealed(count, min(steps * self.rows * self.cols, MAX_STEPS), random)
+        """Patterns without end, the best of each batch first; None for a batch in which none fits the words.
+
+        Each batch is annealed afresh from the best of the last, so that an easy grid does not wait for perfection.
+        """
+        grids = np.zeros((BATCH, self.rows, self.cols), bool)
+        k = np.arange(self.fewest)  # along wrapped diagonals, which spreads the cells evenly over all lines
+        grids[:, k % self.rows, (k + k // math.lcm(self.rows, self.cols)) % self.cols] = True
+        while True:
+            grids = self._annealed(grids, STEPS_PER_CELL * grids[0].size, random)
             grids = grids[np.argsort(-self._scores(grids), kind="stable")]
             rows, cols = self.line_scores[0][grids.sum(axis=2)], self.line_scores[1][grids.sum(axis=1)]
             fitting = {grid.tobytes(): grid for grid in grids[(rows >= 0).all(axis=1) & (cols >= 0).all(axis=1)]}
-            yield from list(fitting.values())[: count // 3] or [None]
+            yield from list(fitting.values())[:YIELDED] or [None]
+            grids = grids[np.arange(BATCH) % SURVIVORS]
 
-    def _annealed(self, count: int, steps: int, random: Random) -> Grids:
-        rows, cols, each = self.rows, self.cols, np.arange(count)
-        grids = np.zeros((count, rows, cols), bool)
-        k = np.arange(self.fewest)  # along wrapped diagonals, which spreads the cells evenly over all lines
-        grids[:, k % rows, (k + k // math.lcm(rows, cols)) % cols] = True
+    def _annealed(self, grids: Grids, steps: int, random: Random) -> Grids:
+        count, rows, cols = grids.shape
+        each = np.arange(count)
         scores = self._scores(grids)
         for step in range(steps, 0, -1):
             dice = (

@@ -20,8 +20,10 @@ MAX_BYTES = 64 << 20
 MAX_LETTERS = 250  # in the alphabet
 
 
-def read_words(dictionary: str | os.PathLike[str] | Iterable[str] | None) -> list[str]:
-    """The different lower-case words of a file, or of a collection, in their order."""
+def read_words(
+    dictionary: str | os.PathLike[str] | Iterable[str] | None, lengths: Iterable[int]
+) -> dict[int, list[str]]:
+    """The different lower-case words of a file or a collection that fill each of these numbers of cells."""
     if dictionary is None:
         dictionary = SYSTEM_DICTIONARY
         if not os.path.exists(dictionary):
@@ -32,9 +34,13 @@ def read_words(dictionary: str | os.PathLike[str] | Iterable[str] | None) -> lis
             )
     file = os.fspath(dictionary) if isinstance(dictionary, str | os.PathLike) else None
     entries = _entries(file) if file is not None else _composed("\n".join(dictionary)).split("\n")  # type: ignore[arg-type]
-    words = list(dict.fromkeys(filter(str.isalpha, filter(str.islower, entries))))
-    if not words:
+    if not any(map(str.isalpha, filter(str.islower, entries))):
         raise InputError("the dictionary has no lower-case words; it should have one word a line", file)
+    letters, words = np.fromiter(map(len, entries), np.intp, len(entries)), {}
+    for length in lengths:
+        fitting = map(entries.__getitem__, np.flatnonzero(letters == 2 * length).tolist())
+        if found := list(dict.fromkeys(filter(str.isalpha, filter(str.islower, fitting)))):
+            words[length] = found
     return words
 
 
@@ -61,13 +67,8 @@ def _entries(file: str) -> list[str]:
 class Lexicon:
     """The words that fill a given number of cells, as text and as rows of bigram numbers."""
 
-    def __init__(self, words: Iterable[str], lengths: Iterable[int]) -> None:
-        by_letters: dict[int, list[str]] = {2 * length: [] for length in lengths}
-        for word in words:
-            if len(word) in by_letters:
-                by_letters[len(word)].append(word)
-        self.words = {letters // 2: found for letters, found in by_letters.items() if found}
-
+    def __init__(self, words: dict[int, list[str]]) -> None:
+        self.words = words
         text = "".join("".join(found) for found in self.words.values())
         alphabet, letters = _renumber(np.frombuffer(text.encode("utf-32-le"), "<u4"))
         if len(alphabet) > MAX_LETTERS:
@@ -89,5 +90,6 @@ class Lexicon:
 
 def _renumber(values: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The distinct values, and each value's place among them: `np.unique` for small numbers, without sorting."""
+    values = values.astype(np.intp, copy=False)
     present = np.bincount(values) > 0
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
+    return np.flatnonzero(present), (np.cumsum(present) - 1).take(values)
