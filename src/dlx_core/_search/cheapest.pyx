@@ -222,7 +222,8 @@ cdef class Cheapest(Engine):
     cdef int ascend(self) except -1 nogil:
         """Takes one step, or ends the ascent and acts on its prices."""
         cdef double budget = self.budget(), least = self.prices.least(budget), gain
-        cdef int removed, length = ROOT_ROUND if self.ascents == 1 else min(ROUND + self.prices.n_rows // 48, ROOT_ROUND)
+        cdef int removed
+        cdef int length = ROOT_ROUND if self.ascents == 1 else min(ROUND + self.prices.n_rows // 48, ROOT_ROUND)
         cdef bint stalled = self.prices.settled or self.prices.steps >= MOST_ROUNDS * length
         if least > budget:
             self.phase = RETREAT

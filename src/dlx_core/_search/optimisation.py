@@ -73,7 +73,8 @@ def _race(run: Run, aside: Run, ranking: Ranking) -> None:
         try:
             finished[search] = run.step(engine, most, True)
         finally:  # Ctrl-C must not lose what the slice found
-            ranking.offer(found := engine.take())
+            found = [] if getattr(engine, "broken", False) else engine.take()
+            ranking.offer(found)
             stats.count = max(stats.count, len(ranking.heap), engine.count)
         work = engine.work - work + 10_000
         if search is listing:
