@@ -70,10 +70,11 @@ class Builder:
         """Declares an array of primary items, named like `stem3,4` or by `name(3, 4)`, where `where` is true."""
         ids = self._declare(True, stem, shape, name, where)
         lower, upper = bounds
-        if not (type(lower) is type(upper) is int and lower == upper == 1):
-            items, lows, highs = (
-                np.broadcast_to(values, ids.shape)[ids >= 0].tolist() for values in (ids, lower, upper)
-            )
+        if type(lower) is type(upper) is int:
+            if not lower == upper == 1:
+                self._bounds.update(dict.fromkeys(ids[ids >= 0].tolist(), checked_bounds(stem, bounds, 0)))
+        else:
+            items, lows, highs = (np.broadcast_to(array, ids.shape)[ids >= 0].tolist() for array in (ids, lower, upper))
             checked = {pair: checked_bounds(stem, pair, 0) for pair in dict.fromkeys(zip(lows, highs))}
             self._bounds.update(zip(items, map(checked.__getitem__, zip(lows, highs))))
         return ids

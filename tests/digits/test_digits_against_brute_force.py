@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import permutations, product
+from random import Random
 
 import pytest
 from hypothesis import assume, given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError
+from encoders._kinds._digits.implied import implied_cages
 from encoders.kit import write_grid
 
 ENGINES = st.sampled_from(["auto", "links", "learn"])
@@ -119,6 +121,28 @@ def test_blockparty(shape, data, engine):
             yield table([digits[cell] for cell in range(size)], cols)
 
     compare("blockparty", write_grid(table(clues, cols), table(labels, cols)), grids(), engine)
+
+
+@settings(max_examples=30)
+@given(st.sampled_from([8, 9, 12]), st.booleans(), st.integers(0, 10**6), st.sampled_from([0, 0.1]))
+def test_implied_cages_hold_in_every_answer(side, diagonals, seed, uncaged):
+    """Only grids too large for brute force get them, so here the answer comes first."""
+    random, blank = Random(seed), write_grid([[None] * side] * side)
+    digits = [d for row in encoders.solve("sudoku", blank, seed=seed, diagonals=diagonals).answer for d in row]
+    labels, sums = [], [None] * side**2
+    for cell, digit in enumerate(digits):
+        label = random.choice([cell, *labels[-1:], *labels[-side:][:1]])
+        if label is None or digit in (digits[k] for k in range(cell) if labels[k] == label):
+            label = cell
+        labels.append(None if random.random() < uncaged else label)
+        if labels[-1] is not None:
+            sums[label] = (sums[label] or 0) + digit
+    puzzle = encoders.killer_sudoku.parse(write_grid(table(sums, side), table(labels, side)), diagonals=diagonals)
+    cages = implied_cages(puzzle)
+    assume(cages)
+    for cage in cages:
+        held = [digits[cell] for cell in cage.cells]
+        assert sum(held) == cage.total and len(set(held)) == len(held)
 
 
 @pytest.mark.parametrize(("flags", "count"), [({}, 288), ({"diagonals": True}, 48), ({"box": "1x4"}, 576)])

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from dlx_core import Builder, InputError
 
 from ..kit import Clue, Encoding, Format, Kind, Picture, WrongAnswer, at, check_size, read_grid
-from ._digits.cover import Ints, decoder, given_clues
+from ._digits.cover import Ints, decoder, given_clues, lay_out
 from ._digits.puzzle import Cells, Group
 from ._digits.rules import draw_digits, labels, verify_digits
 from ._digits.tokens import read_givens, read_regions
@@ -54,15 +54,13 @@ class _Board:
 
     def __init__(self, puzzle: BlockParty) -> None:
         self.puzzle = puzzle
-        self.region = np.empty(len(puzzle.givens), np.intp)
-        for k, region in enumerate(puzzle.regions):
-            self.region[list(region.cells)] = k
+        self.region = lay_out(puzzle.regions, len(puzzle.givens)).seats[0] % len(puzzle.regions)
         sizes = np.bincount(self.region)
         self.digits = np.arange(1, sizes.max() + 1)
         self.holds = self.digits <= sizes[:, None]  # [region, digit]
         self.allowed = self.holds[self.region]  # [cell, digit]
-        r, c = np.divmod(np.arange(len(puzzle.givens), dtype=np.int16), puzzle.cols)
-        self.distance = abs(r[:, None] - r) + abs(c[:, None] - c)
+        down, across = (abs(np.subtract.outer(*[np.arange(n, dtype=np.int8)] * 2)) for n in (puzzle.rows, puzzle.cols))
+        self.distance = (down[:, None, :, None] + across[:, None]).reshape(len(self.region), -1)  # [cell, cell]
 
     def apply_givens(self) -> None:
         """Rule out the digits that a settled cell forbids, and those that no cell could partner."""
@@ -74,18 +72,18 @@ class _Board:
         settled, rival = rivals.nonzero()
         allowed[rival, index[settled]] = False
         cells, index = allowed.nonzero()
-        allowed[cells, index] = ((self.distance[cells] == index[:, None] + 1) & allowed.T[index]).any(1)
+        allowed[cells, index] = ((self.distance[cells] == index.astype(np.int8)[:, None] + 1) & allowed.T[index]).any(1)
 
     def encode(self) -> tuple[Encoding, Ints, Ints]:
         """The encoding, and each option's cell and digit."""
         rows, cols, allowed, builder = self.puzzle.rows, self.puzzle.cols, self.allowed, Builder()
         places = builder.primary("p", (rows, cols)).ravel()
         slots = builder.primary("g", self.holds.shape, where=self.holds)
-        needs = builder.primary("n", allowed.shape, where=allowed, bounds=(1, 4 * self.digits + 1))
+        needs = builder.primary("n", allowed.shape, where=allowed, bounds=(1, rows * cols))
         facts = builder.secondary("k", allowed.shape, where=allowed)
         cells, index = np.nonzero(allowed)
         digits = index + 1
-        distance, reach = self.distance[cells], digits[:, None]
+        distance, reach = self.distance[cells], digits.astype(np.int8)[:, None]
         others = np.where(self.digits == reach, -1, needs[cells])
         around = np.where(distance < reach, facts.T[index], np.where(distance == reach, needs.T[index], -1))
         items = np.column_stack([places[cells], slots[self.region[cells], index], others, around])

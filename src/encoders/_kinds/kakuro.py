@@ -38,22 +38,20 @@ def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[in
     """Find the runs, and refuse clues that cannot be meant."""
     if len(blocks) == rows * cols:
         raise InputError("there is no cell to fill: those are written as 0")
-    runs, places, cells = [], [], range(rows * cols)
-    strips = [(1, cells[r * cols : (r + 1) * cols]) for r in range(rows)] + [(0, cells[c::cols]) for c in range(cols)]
-    for way, strip in strips:
-        stops = [k for k, cell in enumerate(strip) if cell in blocks]
-        for before, after in zip([-1, *stops], [*stops, len(strip)]):
-            total = blocks[strip[before]][way] if before >= 0 else 0
-            if total or after > before + 1:
-                start = strip[max(before, 0)]
-                name = name_at("the run across from" if way else "the run down from", start, cols)
-                line = lines[start // cols] if lines else None
-                if after == before + 1:
-                    raise InputError(f"{name} has the sum {total}, but no cells", line=line)
-                runs.append(Group(name, tuple(strip[before + 1 : after]), total or None))
-                check_total(runs[-1], 9, line)
-                if total:
-                    places.append(strip[before])
+    runs, places, size = [], [], rows * cols
+    for way, step, words in (1, 1, "the run across from"), (0, cols, "the run down from"):
+        for first in range(0, size, cols) if way else range(cols):
+            strip = range(first, first + cols if way else size, step)
+            start, total, cells = first, 0, list[int]()
+            for cell in (*strip, size):  # the cell past the last ends the strip's last run
+                if cell not in blocks and cell < size:
+                    cells.append(cell)
+                    continue
+                if cells or total:
+                    runs.append(Group(name_at(words, start, cols), tuple(cells), total or None))
+                    check_total(runs[-1], 9, lines[start // cols] if lines else None)
+                    places += [start] if total else []
+                start, total, cells = cell, blocks[cell][way] if cell < size else 0, []
     return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
 
 

@@ -7,7 +7,6 @@ Options: a digit in a cell, which covers the cell and that digit of the cell's g
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,26 +36,28 @@ def decoder(rows: int, cols: int, cells: Ints, digits: Ints) -> Decode:
 
 
 class Layout(NamedTuple):
-    """Which cells are in which groups, both ways round. Each table is padded with -1."""
+    """Where each cell sits in its groups. The kth seat of group g has the number k * n_groups + g."""
 
-    cells: Ints  # [k, group]: the group's kth cell
-    seats: Ints  # [k, cell]: where the cell is in the flattened `cells` for the kth time
-    groups: Ints  # [k, cell]: the group of that seat
+    n_groups: int
+    seats: Ints  # [layer, cell], padded with -1; the groups of one layer share no cell
 
 
 def lay_out(groups: Sequence[Group], size: int) -> Layout:
     """The layout of groups over `size` cells."""
-    lengths = np.array([len(group.cells) for group in groups])
-    taken = np.arange(lengths.max()) < lengths[:, None]
-    table = np.full(taken.shape, -1)
-    table[taken] = list(chain.from_iterable([group.cells for group in groups]))
-    flat = table.T.ravel()
-    order = flat.argsort(kind="stable")[flat.size - lengths.sum() :]
-    cells = flat[order]
-    ranks = np.arange(len(cells)) - cells.searchsorted(cells)
-    seats = np.full((ranks.max(initial=0) + 1, size), -1)
-    seats[ranks, cells] = order
-    return Layout(flat.reshape(-1, len(groups)), seats, np.where(seats < 0, -1, seats % len(groups)))
+    layers: list[tuple[set[int], list[int]]] = []
+    step = len(groups)
+    for seat, (_, cells, _) in enumerate(groups):
+        for taken, seats in layers:  # noqa: B007
+            if taken.isdisjoint(cells):
+                break
+        else:
+            taken, seats = set(), [-1] * size
+            layers.append((taken, seats))
+        taken.update(cells)
+        for cell in cells:
+            seats[cell] = seat
+            seat += step
+    return Layout(step, np.array([seats for _, seats in layers]))
 
 
 def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints) -> list[Clue]:
@@ -85,15 +86,16 @@ def place_digits(
         open_cells.ravel()[list(holes)] = False
         allowed = allowed & open_cells.reshape(-1, 1)
     places = builder.primary("p", (size // cols, cols), where=open_cells).ravel()
-    shape = layout.cells.shape[1], top
-    slots = np.full((shape[0] + 1, top), -1, np.int32)  # the last row is for the layout's padding
-    slots[:-1] = builder.primary("g", shape, name=_slot_name, where=None if loose is None else ~loose[:, None])
+    shape = layout.n_groups, top
+    slots = builder.primary("g", shape, name=_slot_name, where=None if loose is None else ~loose[:, None])
     if loose is not None:
-        slots[:-1][loose] = builder.secondary("g", shape, name=_slot_name, where=loose[:, None])[loose]
+        slots[loose] = builder.secondary("g", shape, name=_slot_name, where=loose[:, None])[loose]
     cells, digits = allowed.nonzero()
-    items = np.empty((len(cells), len(layout.groups) + 1), np.int32)
-    items[:, 0], items[:, 1:] = places[cells], slots[layout.groups[:, cells], digits].T
-    builder.add(items)
+    members = np.where(layout.seats < 0, -1, layout.seats % layout.n_groups).T
+    items = np.empty((size, len(layout.seats) + 1, top), np.int32)
+    items[:, 0], items[:, 1:] = places[:, None], slots.take(members, 0)
+    items[:, 1:][members < 0] = -1
+    builder.add(items[cells, :, digits])
     return slots, cells, digits + 1
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,5 +43,7 @@ def implied_cages(puzzle: Sudoku) -> list[Group]:
     sizes = cells.sum(1)
     useful = (sizes > 0) & (sizes <= _MOST_CELLS) & (cells.min(1) == 0)
     useful &= (cells @ houses.T).max(1) == sizes  # in one house, so that the digits differ
-    found = {(tuple(cells[k].nonzero()[0].tolist()), int(sums[k])): None for k in useful.nonzero()[0]}
-    return [Group("an implied cage", members, total) for members, total in found]
+    members = iter(cells[useful].nonzero()[1].tolist())
+    rows = zip(sizes[useful].astype(int).tolist(), sums[useful].astype(int).tolist())
+    found = dict.fromkeys((tuple(islice(members, count)), total) for count, total in rows)
+    return [Group("an implied cage", *cage) for cage in found]

@@ -65,10 +65,13 @@ def _deduce(grid: Sums, layout: Layout, owners: Ints, sets: Masks) -> tuple[Mask
     """Each cell's candidates and the sets that are left, after what a person would pencil in and rub out."""
     filler = 1 << grid.top  # in every set, so that the padding of a short group never lacks a digit
     candidates = _given(grid)
+    seated = np.full((layout.seats.max() // layout.n_groups + 1) * layout.n_groups + 1, -1)
+    seated[layout.seats] = np.arange(len(grid.givens))
+    seated = seated[:-1].reshape(-1, layout.n_groups)  # [k, group]: the cell in that seat
     left = len(sets) + grid.top * (len(grid.givens) - len(grid.holes))
     while True:
         # Each cell's digits if its group takes this set; one that is a cell's last is lost to the others.
-        held = candidates[layout.cells].take(owners, 1) & (sets | filler)
+        held = candidates[seated].take(owners, 1) & (sets | filler)
         open_cells = held & held - 1 != 0
         held &= ~(np.bitwise_or.reduce(held * ~open_cells) * open_cells)
         fits = held.all(0) & (np.bitwise_or.reduce(held) & ~filler == sets)

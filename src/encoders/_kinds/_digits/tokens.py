@@ -60,6 +60,8 @@ def check_jigsaw(regions: Sequence[Group], side: int, lines: Sequence[int] = ())
 def check_total(group: Group, top: int, line: int | None = None) -> None:
     """Refuse a group that no set of different digits up to `top` can fill."""
     size = len(group.cells)
+    if not size:
+        raise InputError(f"{group.name} has the sum {group.total}, but no cells", line=line)
     if size > top:
         raise InputError(f"{group.name} has {size} cells, but there are only {top} digits", line=line)
     low = size * (size + 1) // 2
