@@ -104,7 +104,9 @@ def count_with_graphillion(name: str, rows: int, columns: int) -> int:
 def _count_with_peer(bench: Bench, case: tuple[str, int, int], count: int) -> Run | None:
     program = bench.args.dlx6
     if case in CYCLES and bench.args.peers:
-        return bench.expect(bench.once(count_with_graphillion, *case), count, f"Graphillion on {case}")
+        return bench.expect(
+            bench.once(count_with_graphillion, *case, warm_up=[case[0], 6, 6]), count, f"Graphillion on {case}"
+        )
     if case in TILINGS and program:
         path = bench.scratch / "tiling.dlx"
         _problem(*case).write(path)
@@ -122,7 +124,7 @@ def run(bench: Bench) -> None:
             if bench.args.match not in name:
                 continue
             ours = [
-                bench.once(count_with_dlx, *case, engine, shuffle, warm_up=[case[0], 3, 4, "memo", False])
+                bench.once(count_with_dlx, *case, engine, shuffle, warm_up=[case[0], 6, 6, engine, False])
                 for shuffle in (False, True)
             ]
             for result in ours:
