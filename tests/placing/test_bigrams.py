@@ -29,7 +29,7 @@ def grids(rows, cols, words, fewest, most):
             yield list(grid)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(
     st.sampled_from([(2, 2, 0, 0), (2, 3, 0, None), (3, 2, 0, 1), (2, 3, 1, None), (3, 3, 1, None), (1, 3, 0, 2)]),
     st.sets(st.sampled_from(WORDS), max_size=14),

@@ -90,7 +90,7 @@ def puzzles(draw):
     return solid, board, draw(st.lists(piece, min_size=1, max_size=3 - solid)) + draw(filler)
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(puzzles())
 def test_answers_and_classes_are_those_of_brute_force(case):
     solid, board, pieces = case

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product, repeat
 from random import Random
 
 import numpy as np
@@ -20,8 +20,8 @@ from .words import Lexicon
 UNIT = 1000  # the score of a factor of e
 FORBIDDEN = -60 * UNIT  # for each cell by which a line misses the lengths that can be filled
 HEAT = 1100  # the worst change that is accepted at the start
-STEPS_PER_CELL = 8
-BATCH, SURVIVORS, YIELDED = 32, 20, 8  # patterns annealed side by side; those kept for the next batch; those tried
+BATCH, SURVIVORS = 32, 20  # patterns annealed side by side, and those of them that the next batch starts from
+FIRST, LATER = (5, 4), (8, 8)  # for a batch: steps a cell, and patterns to try
 
 # A move toggles some corners of a rectangle. Mostly it toggles all four, which keeps every line's length.
 MOVES = np.array([[1, 1, 1, 1]] * 12 + [[1, 1, 0, 0]] * 3 + [[1, 0, 1, 0]] * 3 + [[1, 0, 0, 0], [0, 1, 0, 0]], bool)
@@ -60,12 +60,12 @@ class Annealer:
         grids = np.zeros((BATCH, self.rows, self.cols), bool)
         k = np.arange(self.fewest)  # along wrapped diagonals, which spreads the cells evenly over all lines
         grids[:, k % self.rows, (k + k // math.lcm(self.rows, self.cols)) % self.cols] = True
-        while True:
-            grids = self._annealed(grids, STEPS_PER_CELL * grids[0].size, random)
+        for steps, wanted in chain([FIRST], repeat(LATER)):
+            grids = self._annealed(grids, steps * grids[0].size, random)
             grids = grids[np.argsort(-self._scores(grids), kind="stable")]
             rows, cols = self.line_scores[0][grids.sum(axis=2)], self.line_scores[1][grids.sum(axis=1)]
             fitting = {grid.tobytes(): grid for grid in grids[(rows >= 0).all(axis=1) & (cols >= 0).all(axis=1)]}
-            yield from list(fitting.values())[:YIELDED] or [None]
+            yield from list(fitting.values())[:wanted] or [None]
             grids = grids[np.arange(BATCH) % SURVIVORS]
 
     def _annealed(self, grids: Grids, steps: int, random: Random) -> Grids:
