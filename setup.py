@@ -24,18 +24,21 @@ def extension(source: Path) -> Extension:
     )
 
 
-setup(
-    ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("src").rglob("*.pyx"))],
-        build_dir="build/sanitized" if SANITIZE else "build/cython",
-        include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": SANITIZE,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":
+    setup(
+        ext_modules=cythonize(
+            [extension(source) for source in sorted(Path("src").rglob("*.pyx"))],
+            build_dir="build/sanitized" if SANITIZE else "build/cython",
+            include_path=["src"],
+            nthreads=os.cpu_count() if sys.platform == "linux" else 0,
+            cache=os.environ.get("CYTHON_CACHE_DIR", False),
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": SANITIZE,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+            },
+        ),
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )

@@ -1,7 +1,8 @@
 """A result as a line of JSON. The standard encoder takes as long over a grid of digits as solving a sudoku does."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from json.encoder import encode_basestring_ascii
+from operator import iadd
 from typing import Any
 
 from encoders import Result
@@ -24,7 +25,7 @@ def _answer(answer: Any) -> str:
     """Rows of at most 128 single digits go through a template, and anything else through the encoder."""
     try:
         if type(answer) is list and len(answer) < 12 and type(answer[0][0]) is int:
-            cells = bytearray(sum(answer, [])).translate(_DIGITS)  # noqa: RUF017
+            cells = bytearray(reduce(iadd, answer, [])).translate(_DIGITS)
             if len(cells) <= 256 - _FIRST and cells.isdigit():
                 return _template(*map(len, answer)).translate((_ASCII + cells).ljust(256)).decode()
     except (LookupError, TypeError, ValueError):

@@ -8,6 +8,7 @@ from typing import Any
 from dlx_core._entries import Solution
 from dlx_core._problem import Problem
 from dlx_core._questions import Questions
+from dlx_core._search.auto import links_head_start
 from dlx_core._search.run import UNLIMITED
 from dlx_core._search.settings import Settings
 from dlx_core._search.workshop import Workshop
@@ -21,24 +22,29 @@ class Solver(Questions):
     def __init__(self, problem: Problem, *, _settings: Settings = Settings()) -> None:  # noqa: B008
         self.problem = problem
         self._kept = Workshop(problem._model, problem._rules, _settings)
+        self._first_slices = {"links": _settings.slice}  # of the engines that begin with links
+        if not problem._rules:
+            self._first_slices["auto"] = min(_settings.slice, links_head_start(problem._model.n_entries))
 
     def solutions(self, limit: int | None = None, **keywords: Any) -> Generator[Solution, None, None]:
         """Every solution, or at most `limit`, lazily."""
-        if limit in (1, 2) and keywords.get("engine") == "links" and keywords.keys() <= _SIMPLE:
-            found = self._in_one_slice(limit, keywords)
-            if found is not None:
-                return (solution for solution in found)
-        return super().solutions(limit, **keywords)
+        found = self._in_one_slice(limit, keywords) if limit in (1, 2) else None
+        return super().solutions(limit, **keywords) if found is None else (solution for solution in found)
+
+    def _at_most(self, limit: int, keywords: dict[str, Any]) -> list[Solution]:
+        found = self._in_one_slice(limit, keywords)
+        return super()._at_most(limit, keywords) if found is None else found
 
     def _in_one_slice(self, limit: int, keywords: dict[str, Any]) -> list[Solution] | None:
-        """The solutions, if links settles the question at once. Setting up a `Run` would take as long again."""
+        """The solutions, if links settles a simple question at once. Setting up a `Run` would take as long again."""
         workshop, nodes = self._kept, keywords.get("max_nodes", UNLIMITED)
-        if type(nodes) is not int or not 0 < nodes <= UNLIMITED:
+        work = self._first_slices.get(keywords.get("engine", "auto"))
+        if not work or not keywords.keys() <= _SIMPLE or type(nodes) is not int or not 0 < nodes <= UNLIMITED:
             return None
-        chosen = keywords["chosen"] = sorted({*keywords.get("chosen", ())})  # an iterator would not last a second try
+        chosen = keywords["chosen"] = [*keywords.get("chosen", ())]  # an iterator would not last a second try
         engine = workshop.take("links", None)
         engine.start(chosen)
-        settled = engine.advance(workshop.settings.slice, nodes, limit, True) or engine.count == limit
+        settled = engine.advance(work, nodes, limit, True) or engine.count == limit
         found = engine.take()
         workshop.give_back("links", None, engine)
         return found if settled else None

@@ -26,13 +26,17 @@ def for_counting(run: Run) -> Iterator[Engine]:
     return _race_to_count(run) if run.strategy == "auto" else repeat(run.engine(run.strategy))
 
 
+def links_head_start(entries: int) -> int:
+    return 200_000 + 50 * entries
+
+
 def _opening(run: Run) -> Generator[Engine, None, int]:
     """Links run alone for about as long as a rival takes to set up. With constraints, learn does, and for longer."""
     entries = run.workshop.model.n_entries
     if run.workshop.rules and entries > SMALL:
         favourite, head_start = run.engine("learn"), 20_000_000 + 1000 * entries
     else:
-        favourite, head_start = run.engine("links"), 200_000 + 50 * entries
+        favourite, head_start = run.engine("links"), links_head_start(entries)
     run.slice = min(run.slice, head_start)
     while favourite.work < head_start and run.stats.count < RACE_SOLUTIONS:
         yield favourite

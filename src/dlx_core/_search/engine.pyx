@@ -1,7 +1,12 @@
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
-from dlx_core._memory cimport push, reserve, sort_ints
+from dlx_core._memory cimport Ints, push, reserve, sort_ints
+
+cdef enum:
+    MADE_NUMBERS = 2048
+
+cdef tuple NUMBERS = tuple(range(MADE_NUMBERS))  # making an int for each option would cost more than finding it
 
 
 cdef class Engine(Memory):
@@ -29,6 +34,7 @@ cdef class Engine(Memory):
         self.nodes = self.work = self.found = 0
         for option in chosen:
             push(&self.chosen, inner(self, option))
+        drop_repeats(&self.chosen)
         for option in forbidden:
             push(&self.forbidden, inner(self, option))
         for column, option in path:
@@ -54,11 +60,13 @@ cdef class Engine(Memory):
     def take(self):
         """The solutions kept since the last call, as sorted tuples."""
         cdef Py_ssize_t k, at = 0
+        cdef int number
         cdef list solutions = []
         while at < self.output.size:
             solution = PyTuple_New(self.output.data[at])
             for k in range(self.output.data[at]):
-                option = <object>self.output.data[at + 1 + k]
+                number = self.output.data[at + 1 + k]
+                option = NUMBERS[number] if number < MADE_NUMBERS else number
                 Py_INCREF(option)
                 PyTuple_SET_ITEM(solution, k, option)
             solutions.append(solution)
@@ -95,6 +103,15 @@ cdef class Engine(Memory):
         self.output.size += n
         self.work += 100 + 40 * n
         return 0
+
+
+cdef void drop_repeats(Ints* options) noexcept:
+    cdef Py_ssize_t k, kept = min(options.size, 1)
+    sort_ints(options.data, options.size)
+    for k in range(1, options.size):
+        options.data[kept] = options.data[k]
+        kept += options.data[k] != options.data[kept - 1]
+    options.size = kept
 
 
 cdef int inner(Engine engine, option) except -1:

@@ -14,16 +14,19 @@ from dlx_core._search.state cimport ANY, LIVE, State
 
 KERNELS = ("portable", "avx2", "avx512")[:bits.best_kernel() + 1]  # those that this CPU can run, fastest last
 
+cdef double NEGLIGIBLE = 1e-15  # share of the tree
+
 cdef struct Level:
     int column  # the one to branch on, or ANY
     int option  # the one being searched, or -1
     int last  # the one tried last; for ANY, none up to it is live
     int tried
+    int width  # the column's live options when the level was opened
     int mark  # the state without `option` chosen, and without those tried before it
     bint final  # the column cannot do without `option`
 
 cdef enum:
-    LEVEL = 6  # ints in a Level
+    LEVEL = 7  # ints in a Level
 
 
 @cython.final
@@ -206,7 +209,8 @@ cdef class Links(Engine):
         cdef Level* level = <Level*>(self.levels.data + self.levels.size)
         if self.levels.size and (level - 1).column == ANY:
             last = (level - 1).last
-        level[0] = Level(column, -1, last, 0, self.state.mark(), False)
+        cdef int width = self.state.n_live if column == ANY else self.state.columns[column].size
+        level[0] = Level(column, -1, last, 0, width, self.state.mark(), False)
         self.levels.size += LEVEL
         return 0
 
@@ -238,21 +242,19 @@ cdef class Links(Engine):
             if status == bits.BITS_PAUSED or self.found >= self.most_found:
                 return 0
 
-    def frontier(self, Py_ssize_t most=-1):
+    def frontier(self):
         """What is left of a search between slices, from the root down: (column, option, tried, rest) a level.
 
         `option` is being searched (None at the last level), `tried` counts those finished and `rest` lists those to
         come. A step (column, o) of a path means: choose o, and none of that column's earlier options that are not
         chosen already; column -1 has all options. So the work left is exactly, for each level and each o in its rest,
         the path given to start(), then the levels above with their options, then (column, o).
-        With `most`, the list ends once that many levels had a choice. Call advance() at least once before this.
+        Call advance() at least once before this.
         """
         cdef Level* level
         cdef int frame, k, j, o, n
         cdef list levels = []
         for k in range(self.levels.size // LEVEL):
-            if not most:
-                break
             level = <Level*>self.levels.data + k
             rest = []
             if not level.final:
@@ -263,26 +265,41 @@ cdef class Links(Engine):
                     if o != level.option and self.state.removed[o] >= level.mark:
                         rest.append(self.given(o))
             levels.append((level.column, self.given(level.option), level.tried - (level.option >= 0), rest))
-            most -= level.tried + len(rest) > 1
-        self.solution.size = 0
-        reserve(&self.solution, self.options.size + 3)
-        cdef int* out = self.solution.data
+        cdef int* out = self.description()
         for frame in range(self.endgame.current + 1 if self.in_endgame else 0):
             for k in range(bits.bits_levels(self.endgame, frame)):
-                if most:
-                    n = bits.bits_describe(self.endgame, frame, k, out)
-                    levels.append((out[0], self.given(out[1]), out[2], [self.given(out[3 + j]) for j in range(n)]))
-                    most -= out[2] + n > 0
+                n = bits.bits_describe(self.endgame, frame, k, out)
+                levels.append((out[0], self.given(out[1]), out[2], [self.given(out[3 + j]) for j in range(n)]))
         return levels
+
+    cdef int* description(self) except NULL:
+        """Room for what bits_describe writes."""
+        self.solution.size = 0
+        reserve(&self.solution, self.options.size + 3)
+        return self.solution.data
 
     cdef object given(self, int option):
         return None if option < 0 else self.original[option] if self.original else option
 
     def done(self):
+        """As if all branches of a node were of one size."""
         cdef double done = 0, share = 1
-        for _, option, tried, rest in self.frontier(40):
-            share /= max(tried + (option is not None) + len(rest), 1)
-            done += share * tried
+        cdef Level* level
+        cdef int frame, k, rest
+        cdef int* out = self.description()
+        for k in range(self.levels.size // LEVEL):
+            level = <Level*>self.levels.data + k
+            share /= max(level.width, 1)
+            done += share * (level.tried - (level.option >= 0))
+            if share < NEGLIGIBLE:
+                return done
+        for frame in range(self.endgame.current + 1 if self.in_endgame else 0):
+            for k in range(bits.bits_levels(self.endgame, frame)):
+                rest = bits.bits_describe(self.endgame, frame, k, out)
+                share /= max(out[2] + (out[1] >= 0) + rest, 1)
+                done += share * out[2]
+                if share < NEGLIGIBLE:
+                    return done
         return done
 
     def counters(self):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
-from operator import itemgetter
+from operator import add, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,6 @@ from .puzzle import Sudoku
 _QUICK_NODES = 100_000
 # In a 9x9 grid without holes, option 9 * cell + digit - 1 puts the digit in the cell.
 _BEFORE_CELL = tuple(range(-1, 728, 9))
-_CELLS = tuple(range(81))
 _DIGIT = tuple(range(1, 10)) * 81
 _ROWS = itemgetter(*(slice(start, start + 9) for start in range(0, 81, 9)))
 
@@ -71,7 +70,7 @@ def line_solver(shape: Sudoku, limit: int, search: Mapping[str, Any]) -> Callabl
         cells = bare_digits(line)
         if cells is None:
             return None
-        chosen = [_BEFORE_CELL[cell] + cells[cell] for cell in compress(_CELLS, cells)]
+        chosen = map(add, compress(_BEFORE_CELL, cells), cells.translate(None, b"\0"))
         try:
             return [list(_ROWS([*itemgetter(*found)(_DIGIT)])) for found in solutions(limit, chosen=chosen, **keywords)]
         except GaveUp:
