@@ -26,7 +26,7 @@ try:
 
     from dlx_core._parallel import remote
 except ImportError as error:
-    raise ImportError("a cluster needs Dask, which is the extra `cluster`: pip install 'dlx-core[cluster]'") from error
+    raise ImportError("a cluster needs Dask, which is the extra `cluster`: pip install 'dask[distributed]'") from error
 
 if TYPE_CHECKING:
     from dlx_core._search.run import Run
