@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import index
 from typing import Any, NamedTuple, TypeVar
 
@@ -67,7 +67,15 @@ def checked_bounds(item: object, bounds: Any, n_options: int) -> tuple[int, int]
     return lower, upper
 
 
+def in_sequence(values: Iterable[T], name: str) -> Iterable[T]:
+    """Values that go with the options by position. A mapping would give its keys, and a set any order."""
+    if isinstance(values, Mapping | set | frozenset):
+        raise TypeError(f"{name} must be a list in the order of the options, not a {type(values).__name__}")
+    return values
+
+
 def checked_costs(costs: Any, n_options: int) -> list[int]:
+    costs = in_sequence(costs, "costs")
     try:
         values = [*map(index, costs)]
     except TypeError:

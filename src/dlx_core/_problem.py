@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import warnings
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 from dlx_core import _verify
 from dlx_core._drafts import ObjectDraft
-from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs
+from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs, in_sequence
 from dlx_core._errors import ProblemWarning
 from dlx_core._format import reading, writing
 from dlx_core._model import Model
@@ -51,7 +52,10 @@ class Problem(Questions):
         """
         numbers, n_secondary = _declared(secondary, primary)
         draft = ObjectDraft(numbers, n_secondary, primary is not None)
-        draft.extend(options)
+        draft.extend(_checked_options(options))
+        for keyword, items in ("primary", primary), ("secondary", secondary):
+            if isinstance(items, str) and len(items) > 1 and items in numbers:
+                raise TypeError(f"{keyword}= takes a list of items: write [{items!r}]")
         limits = {}
         for item, pair in bounds.items() if bounds else ():
             if primary is not None and item not in numbers:
@@ -80,7 +84,7 @@ class Problem(Questions):
         verbatim: dict[int, str] | None = None,
     ) -> None:
         self._model, self._names, self._palette = model, names, palette
-        self._labels = None if labels is None else tuple(labels)
+        self._labels = None if labels is None else tuple(in_sequence(labels, "labels"))
         self._verbatim = verbatim  # None unless it came from a file; then the options not written the way we would
         self._rules: tuple[Rule, ...] = ()
         self._cache: dict[str, Any] = {}
@@ -122,7 +126,7 @@ class Problem(Questions):
         if (values != 1).any():
             raise ValueError(f"the matrix may hold only 0 and 1, not {values[values != 1].tolist()[0]!r}")
         items, wanted = range(matrix.shape[1]), set(secondary)
-        if not wanted.issubset(items):
+        if not wanted.issubset(items) or any(isinstance(x, bool | np.bool_) for x in wanted):
             raise ValueError(f"secondary= must list column numbers below {len(items)}")
         entries, ends = columns.tolist(), ends.tolist()
         return cls(
@@ -256,6 +260,19 @@ class Problem(Questions):
         if isinstance(self._palette, range):
             return int(colour) if hasattr(colour, "__index__") and int(colour) in self._palette else -1  # type: ignore
         return self._cached("colours", lambda: {name: c for c, name in enumerate(self._palette)}).get(colour, -1)
+
+
+def _checked_options(options: Iterable[Any]) -> Iterable[Any]:
+    """Refuses what can be iterated over, but would give letters or keys in place of the items that were meant."""
+    if isinstance(options, str | bytes | os.PathLike):
+        raise TypeError("options must be lists of items; for a DLX file use Problem.read, for its text Problem.parse")
+    if isinstance(options, Mapping):
+        raise TypeError("options cannot be a mapping: write Problem(options.values(), labels=options.keys())")
+    if isinstance(options, list | tuple) and options and isinstance(options[0], str):
+        for option in options:
+            if isinstance(option, str) and " " in option:
+                raise TypeError(f"an option is a list of items, not a line of text: write {option!r}.split()")
+    return options
 
 
 def _declared(secondary: Iterable[Hashable], primary: Iterable[Hashable] | None) -> tuple[dict[Hashable, int], int]:
