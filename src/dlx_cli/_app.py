@@ -1,5 +1,6 @@
 """Builds the Typer application. Only the command that was asked for is imported, so that it starts quickly."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -12,8 +13,8 @@ import typer
 
 from dlx_core import InputError
 
-from ._flags import KindFlags
-from ._status import one_line_errors
+from ._flags import KindFlags, check_destinations
+from ._status import BAD_INPUT, one_line_errors, say
 
 COMMANDS = {  # the module that holds the function of each name
     "solve": "_solve",
@@ -35,9 +36,9 @@ def _show_version(asked: bool) -> None:
         from importlib.metadata import PackageNotFoundError, version
 
         try:
-            print("dlx", version("dlx-core"))
+            typer.echo(f"dlx {version('dlx-core')}")
         except PackageNotFoundError:
-            print("dlx (not installed)")
+            typer.echo("dlx (not installed)")
         raise typer.Exit
 
 
@@ -84,6 +85,7 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
 
     def command(**values: Any) -> None:
         with one_line_errors():
+            check_destinations({name.rpartition("__")[2]: value for name, value in values.items()})
             for name, (group, members) in groups.items():
                 given = {member: values.pop(f"{name}__{member}") for member in members}
                 values[name] = group(**{member: value for member, value in given.items() if value is not None})
@@ -108,4 +110,8 @@ def run(words: list[str]) -> None:
     for name in asked or COMMANDS:
         function = getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name)
         app.command(name, short_help=function.__doc__)(_command(function, words[1:] if asked else []))
-    app(words, prog_name="dlx")
+    try:
+        app(words, prog_name="dlx")
+    except OSError as error:  # --help or --version could not be written
+        say(f"<stdout>: {error.strerror}")
+        os._exit(BAD_INPUT)  # or Python would try to write it again

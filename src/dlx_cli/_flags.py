@@ -61,6 +61,19 @@ def available_cores() -> int:
     return cores
 
 
+def check_destinations(flags: dict[str, Any]) -> None:
+    """Refuse two things written to one place, where one of them would be lost."""
+    if flags.get("json") and flags.get("svg") == "-":
+        raise InputError("--json and --svg - would both write to the same output: give --svg a file")
+    seen: dict[str, str] = {}
+    for name in "output", "svg", "checkpoint":
+        path = flags.get(name)
+        if path and path != "-" and (os.path.isfile(path) or not os.path.exists(path)):
+            first = seen.setdefault(os.path.realpath(path), name)
+            if first != name:
+                raise InputError(f"--{first} and --{name} name the same file", path)
+
+
 @dataclass(frozen=True)
 class Question:
     """The flags of `solve` and `puzzle`. A parameter of this type stands for all of them."""

@@ -9,6 +9,7 @@ from typer import Option
 
 import encoders
 from dlx_core import InputError
+from encoders.kit import Setter
 
 from ._flags import Json, KindFlags, KindName, OutputFile, Seed, Svg, Timeout
 from ._output import file_output, results_to, to_json
@@ -37,7 +38,9 @@ def generate(
         raise InputError(f"--size {size!r} is not rows and columns, as in 10x12")
     if svg == "-":
         format, svg = "svg", None
-    if format != "svg" and chosen.format(format).write is None:
+    if symmetric and symmetry not in (None, "rotate"):
+        raise InputError(f"--symmetric means --symmetry rotate, not {symmetry}: give one of the two")
+    if format != "svg" and isinstance(chosen, Setter) and chosen.format(format).write is None:
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
     with results_to(output) as out, ExitStack() as stack:
         canvas = None if svg is None else stack.enter_context(file_output(svg))
