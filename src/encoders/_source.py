@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core import InputError, ProblemWarning
 
-from .kit import decode_text
+from .kit._text import check_start, decode_text
 
 if TYPE_CHECKING:
     from .kit import Kind
 
 MAX_BYTES = 256 << 20
 _TITLE = re.compile(r"""(?!http|[xX]{2})[ "'*=\[]*(\d+\W+)?[^\W\d_]{2}(\D*\d){0,16}\D*""")  # words, and few digits
+_START = 1 << 16  # bytes that show whether a file is text
 _SAMPLE = 20  # lines that decide whether a text is a batch
 
 
@@ -49,11 +50,14 @@ def load(kind: Kind[Any], name: str | os.PathLike[str]) -> Source:
         if inline or any(known.recognise and known.recognise(path) for known in kind.formats if known.one_line):
             return Source(decode_text(path))
     file = "<stdin>" if path == "-" else path
-    with open_input(path) as stream:
-        data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"a file of puzzles may have at most {MAX_BYTES >> 20} MB", file)
     try:
+        with open_input(path) as stream:
+            data = stream.read(_START)
+            if len(data) == _START:
+                check_start(data)
+                data += stream.read(max(MAX_BYTES + 1 - _START, 0))
+        if len(data) > MAX_BYTES:
+            raise InputError(f"a file of puzzles may have at most {MAX_BYTES >> 20} MB")
         return Source(decode_text(data), file)
     except InputError as error:
         raise InputError(error.cause, file, error.line) from None

@@ -7,7 +7,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TypeVar
 
 from dlx_core import InputError
@@ -22,6 +22,7 @@ EMPTY = frozenset(["-", ".", "_", ""])  # the ways to write an empty cell
 
 _CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
 _ADD_HEADER = "add a header, ROWS COLS"
+_ONE_GRID = "put them in a .jsonl batch"
 _MAX_TEXT = 16_000_000
 _SIZE = re.compile(r"\s*([0-9]{1,9})(?:\s*[x×*, ]\s*([0-9]{1,9}))?\s*", re.IGNORECASE)
 
@@ -81,13 +82,24 @@ def _fits(size: Sequence[int], body: Sequence[Row], blocks: int) -> bool:
     return wide and len(filled) <= size[0] * blocks <= len(body)
 
 
+def _side(head: Row, body: Sequence[Row], blocks: int) -> list[int] | None:
+    """The size, if the first row is one number and a square of that side follows."""
+    side = len(body) // blocks
+    if side < 2 or len(body) % blocks or head.tokens != [str(side)]:
+        return None
+    return [side, side] if all(row.shape in ((side, 0), (1, side)) for row in body) else None
+
+
 def _take_header(rows: list[Row], blocks: int, extra: int) -> list[int] | None:
     """Remove and return the header, unless the first row is better read as cells."""
     first = next((k for k, row in enumerate(rows) if not row.blank), 0)
     head, body = rows[first], rows[first + 1 :]
     size, width = head.numbers(2 + extra), len(head.tokens)
     if size is None:
-        return None
+        size = _side(head, body, blocks)
+        if size is not None:
+            del rows[: first + 1]
+        return size
     if body and width > 1 and all(len(row.tokens) == width for row in body) and not _fits(size, body, blocks):
         if size[1] != width or (size[0] != width > 2 and len(rows) == width * blocks):
             return None
@@ -165,6 +177,8 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
         size[:2] if size else (len(rows) // blocks, Counter(len(row.tokens) for row in rows).most_common(1)[0][0])
     )
     _check_shape(rows, height, width, blocks, size is not None)
+    if not size and blocks == 1:
+        _check_single(rows, width)
     check_size(height, width, rows[0].line)
     extras = tuple(size[2:]) if size else ()
     return Grid(height, width, extras, [row.tokens for row in rows], [row.line for row in rows], bool(size), packed)
@@ -184,7 +198,19 @@ def _check_shape(rows: Sequence[Row], height: int, width: int, blocks: int, head
     if len(rows) != height * blocks:
         wanted = f"{height} rows" if blocks == 1 else f"{blocks} blocks of {height if headed else 'equally many'} rows"
         line = rows[min(height * blocks, len(rows) - 1)].line
-        raise InputError(f"expected {wanted}, but there are {len(rows)} rows", line=line)
+        several = f"; if these are several grids, {_ONE_GRID}" * (len(rows) >= 2 * height * blocks > 2)
+        raise InputError(f"expected {wanted}, but there are {len(rows)} rows{several}", line=line)
+
+
+def _check_single(rows: Sequence[Row], width: int) -> None:
+    """Refuse what looks like several grids of one size with gaps between them. A square is taken at its word."""
+    starts = [k for k, row in enumerate(rows) if k == 0 or row.line > rows[k - 1].line + 1]
+    heights = {end - start for start, end in pairwise([*starts, len(rows)])}
+    if len(starts) > 1 and len(heights) == 1 and len(rows) != width and min(heights) >= max(width / 2, 3):
+        raise InputError(
+            f"a gap comes before this line: if these are several grids, {_ONE_GRID}; if one, {_ADD_HEADER}",
+            line=rows[starts[1]].line,
+        )
 
 
 def write_grid(*blocks: Sequence[Iterable[object]], extra: Sequence[int] = ()) -> str:

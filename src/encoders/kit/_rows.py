@@ -85,7 +85,8 @@ def _is_title(row: Row, cells: Sequence[Row]) -> bool:
 def _is_comment(row: Row, shape: tuple[int, int]) -> bool:
     """`#` may be a cell too, but then the row has the usual shape."""
     padded = not any(row.tokens[1:]) and len(row.tokens) > 1
-    return row.tokens[0].startswith(("#", "//")) and (row.shape != shape or padded) and row.wordy
+    no_cells = row.wordy or row.tokens[0].startswith("//") or (len(row.tokens) <= 2 and shape[0] >= 5)
+    return row.tokens[0].startswith(("#", "//")) and (row.shape != shape or padded) and no_cells
 
 
 def rows_of(text: str, commas: bool) -> list[Row]:

@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .docx; .xls and .doc
 # What word processors put for spaces, hyphens, dots and quotes.
 _PLAIN = {
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
@@ -27,11 +28,24 @@ _PLAIN = {
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
 
 
-def _decode(data: bytes) -> str:
+def _encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, if the data starts like it."""
+    if data.startswith(_WORKBOOKS):
+        raise InputError("this is a workbook, document or archive, not a text file: save it as CSV or plain text")
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     head = data[:200]
     if encoding is None and head.count(0) * 3 > len(head):
         encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    return encoding
+
+
+def check_start(head: bytes) -> None:
+    """Refuse a binary file by its first bytes, which may end in the middle of a character."""
+    decode_text(head.decode(_encoding(head) or "utf-8", "ignore"))
+
+
+def _decode(data: bytes) -> str:
+    encoding = _encoding(data)
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
@@ -42,6 +56,8 @@ def _decode(data: bytes) -> str:
 
 def decode_text(data: str | bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise TypeError(f"expected text or bytes, not {type(data).__name__}")
     text = data if isinstance(data, str) else _decode(data)
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
