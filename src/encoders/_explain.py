@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -45,6 +46,11 @@ def _clashing_items(encoding: Encoding, budget: Budget) -> list[str]:
     return [str(describe(item)) for item in items or ()]
 
 
+def _by_numbers(name: str) -> str:
+    """Sorts row 2 before row 10."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(9), name)
+
+
 def clash(kind: Kind[Any], puzzle: Any, budget: Budget) -> tuple[list[str], list[tuple[int, int]]]:
     """Clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid at all.
 
@@ -61,5 +67,5 @@ def clash(kind: Kind[Any], puzzle: Any, budget: Budget) -> tuple[list[str], list
         clues = _minimal(given, solvable)
     else:
         names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, budget))
-        return list(dict.fromkeys(names)), []
+        return sorted(dict.fromkeys(names), key=_by_numbers), []
     return [clue.name for clue in clues], [clue.cell for clue in clues]

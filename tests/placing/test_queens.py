@@ -41,3 +41,8 @@ def test_bad_input(text, cause):
 def test_wrong_answers():
     assert "falling diagonal" in KIND.check(KIND.parse("4"), [[0, 0], [2, 2]])
     assert "1 queens, not 4" in KIND.check(KIND.parse("4"), [[0, 0]])
+
+
+def test_the_lines_that_clash_are_listed_in_order():
+    clash = encoders.solve("queens", "3", explain=True).clash
+    assert len(clash) > 2 and clash == sorted(clash)
