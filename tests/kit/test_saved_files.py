@@ -57,3 +57,8 @@ def test_a_long_file_may_have_a_character_across_the_part_that_is_checked_first(
     text = "# a" + "\U0001f600" * 20_000 + "ab\n" + ROWS
     (tmp_path / "grid").write_text("#" + text, encoding)
     assert encoders.load(encoders.slitherlink, tmp_path / "grid").text == "#" + text
+
+
+def test_a_title_between_packed_grids_is_not_blamed_on_their_width():
+    with pytest.raises(InputError, match=r"line 7: this line has spaces.*several grids"):
+        parse(f"Grid 01\n{PACKED}Grid 02\n{PACKED}")

@@ -170,7 +170,7 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     rows = rows and _unpadded(rows, size, blocks)
     if not rows:
         raise InputError("there are no rows of cells", line=text.rstrip().count("\n") + 1)
-    packed = all(len(row.tokens) == 1 for row in rows) and not (size and size[1] == 1)
+    packed = not (size and size[1] == 1) and _is_packed(rows)
     if packed:
         rows = [Row(row.line, list(row.tokens[0])) for row in rows]
     height, width = (
@@ -182,6 +182,15 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     check_size(height, width, rows[0].line)
     extras = tuple(size[2:]) if size else ()
     return Grid(height, width, extras, [row.tokens for row in rows], [row.line for row in rows], bool(size), packed)
+
+
+def _is_packed(rows: Sequence[Row]) -> bool:
+    """Whether each character is a cell."""
+    odd = [row for row in rows if len(row.tokens) != 1]
+    if odd and 2 * sum(row.shape[1] > 2 for row in rows) > len(rows):
+        cause = "this line has spaces or separators, but the other rows have none"
+        raise InputError(f"{cause}; if there are several grids, {_ONE_GRID}", line=odd[0].line)
+    return not odd
 
 
 def _check_shape(rows: Sequence[Row], height: int, width: int, blocks: int, headed: bool) -> None:
