@@ -34,7 +34,7 @@ def puzzle(
         progress = Progress(report.out)
         try:
             source = encoders.load(chosen, input)
-            report.batch = _is_batch(chosen, source, format)
+            report.batch, report.counting = _is_batch(chosen, source, format), question.count
             keywords: dict[str, Any] = question.keywords(report.batch and not (question.all or question.stats))
             keywords |= {name: getattr(question, name) for name in ("unique", "count", "sample", "cheapest")}
             keywords |= {"limit": question.most, "explain": explain, "stats": stats, "progress": progress}

@@ -18,6 +18,7 @@ class Report:
     def __init__(self, out: Output, json: bool, svg: bool, text: bool = True) -> None:
         self.out = out
         self.batch = False
+        self.counting = False
         self.pictures: list[Picture] = []
         self._json, self._svg, self._text = json, svg, text
         self._gap = ""
@@ -52,7 +53,7 @@ class Report:
             return None
         words = _verdict(result)
         if result.answer is None:
-            return f"{words[0]}\n" if type(result.kind).brief is not Kind.brief else None
+            return f"{words[0]}\n" if self.counting or type(result.kind).brief is not Kind.brief else None
         brief = result.kind.brief(result.answer)
         if brief is None:
             return None

@@ -200,8 +200,9 @@ def results(
 ) -> Iterator[Result]:
     """Lazily, the results for one puzzle or a batch: one a puzzle, or one an answer where several are asked for.
 
-    `source` is text, a `Path`, what `load` returns, or a parsed puzzle. `limit=None` asks for every answer. The other
-    keywords are the kind's flags and the engine's keywords; `timeout` and `max_nodes` hold for each puzzle as a whole.
+    `source` is text, a size, a `Path`, an open file, what `load` returns, or a parsed puzzle. `limit=None` asks for
+    every answer. The other keywords are the kind's flags and the engine's keywords; `timeout` and `max_nodes` hold
+    for each puzzle as a whole.
     A bad puzzle in a batch gives a result with the status "error"; a bad puzzle on its own raises `InputError`.
     """
     kind = _registry.kind(kind) if isinstance(kind, str) else kind
@@ -212,6 +213,10 @@ def results(
     search = {name: value for name in _SEARCH + _WATCH if (value := keywords.pop(name, None)) is not None}
     flags = kind.settings(keywords)
     job = _Job(kind, None, format, flags, search, limit, unique, count, sample, cheapest, explain)
+    if source is None:
+        raise TypeError("there is no puzzle: give its text, a Path or an open file")
+    if type(source) is int or hasattr(source, "read"):
+        source = str(source) if type(source) is int else source.read()
     if isinstance(source, os.PathLike):
         source = load(kind, source)
     elif isinstance(source, str | bytes):

@@ -65,6 +65,11 @@ def test_a_plain_batch_of_sudokus_has_a_line_each(dlx, folder):
     assert done.err.startswith("dlx: <stdin>:2: ")
 
 
+def test_a_plain_batch_of_counts_has_a_line_each(dlx):
+    done = dlx("puzzle", "slitherlink", "-", "--count", stdin=batch(CLASH, "junk", "1 1\n4\n"))
+    assert done.out.splitlines() == ["0", "error", "1"]
+
+
 def test_explain_names_the_clues(dlx):
     done = dlx("puzzle", "--explain", "slitherlink", "-", stdin=CLASH)
     assert done.status == 1

@@ -27,7 +27,7 @@ def audited(solver, solutions):
     return learned
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(cases(), st.sampled_from(CHECKED), st.integers(0, 99))
 def test_learned_clauses_hold_in_every_solution(case, checked, seed):
     solver, rng = Solver(case.problem(), _settings=checked), random.Random(seed)

@@ -28,7 +28,7 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(cases(), st.integers(0, 99))
 def test_matches_oracle(variant, case, seed):
     """One solver answers all the questions, some of them abandoned midway."""

@@ -53,6 +53,13 @@ def test_spreadsheets_pad_their_lines(text):
     assert cells(text) == CELLS
 
 
+def test_numbered_rows_and_columns_are_not_taken_for_cells():
+    table = ",0,1,2\n0,3,,\n1,,,1\n"
+    with pytest.raises(InputError, match="labels"):
+        cells(table)
+    assert cells("3 4\n" + table)[0] == [None, "0", "1", "2"]
+
+
 def test_a_row_of_cells_that_looks_like_a_header():
     assert cells("3,2,,\n,,1,\n,,,2\n") == [["3", "2", None, None], [None, None, "1", None], [None, None, None, "2"]]
     assert cells("1 3\n- -\n") == [["1", "3"], [None, None]]

@@ -206,3 +206,11 @@ def test_another_package_adds_a_kind(tmp_path, monkeypatch):
 def test_importing_loads_no_kind_and_no_numpy():
     script = "import encoders, sys; print([m for m in sys.modules if m == 'numpy' or '_kinds.' in m])"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_a_size_or_an_open_file_is_a_source(tmp_path):
+    (tmp_path / "size.txt").write_text("6\n")
+    with (tmp_path / "size.txt").open() as file:
+        assert encoders.solve("queens", file, count=True).count == encoders.solve("queens", 6, count=True).count == 4
+    with pytest.raises(TypeError, match="no puzzle"):
+        encoders.solve("queens", None)

@@ -29,8 +29,8 @@ static TARGET ALWAYS_INLINE int KERNEL(pick_by_recount)(const Frame *f, const u6
             best = _mm512_mask_min_epu64(best, (uint8_t)open, best, _mm512_or_si512(key, _mm512_min_epu64(count, one)));
             item = _mm512_add_epi64(item, _mm512_set1_epi64(16));
         }
-        best = _mm512_min_epu64(best, _mm512_shuffle_i64x2(best, best, 0x4E));
-        best = _mm512_min_epu64(best, _mm512_shuffle_i64x2(best, best, 0xB1));
+        best = _mm512_min_epu64(best, _mm512_shuffle_i32x4(best, best, 0x4E));
+        best = _mm512_min_epu64(best, _mm512_shuffle_i32x4(best, best, 0xB1));
         best = _mm512_min_epu64(best, _mm512_unpackhi_epi64(best, best));
         int key = _mm_cvtsi128_si32(_mm512_castsi512_si128(best)); /* max(count, 1) << 16 | item << 1 | count > 0 */
         return key & 1 ? (key & ~0xFFFF) | (key & 0xFFFF) >> 1 : 0;

@@ -177,6 +177,8 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
         size[:2] if size else (len(rows) // blocks, Counter(len(row.tokens) for row in rows).most_common(1)[0][0])
     )
     _check_shape(rows, height, width, blocks, size is not None)
+    if not size:
+        _check_unlabelled(rows)
     if not size and blocks == 1:
         _check_single(rows, width)
     check_size(height, width, rows[0].line)
@@ -209,6 +211,17 @@ def _check_shape(rows: Sequence[Row], height: int, width: int, blocks: int, head
         line = rows[min(height * blocks, len(rows) - 1)].line
         several = f"; if these are several grids, {_ONE_GRID}" * (len(rows) >= 2 * height * blocks > 2)
         raise InputError(f"expected {wanted}, but there are {len(rows)} rows{several}", line=line)
+
+
+def _check_unlabelled(rows: Sequence[Row]) -> None:
+    """Refuse a table with numbered rows and columns, as data frames are saved."""
+    labels = rows[0].tokens[1:], [row.tokens[0] for row in rows[1:]]
+    numbered = all(len(run) > 1 and run in ([str(k + k0) for k in range(len(run))] for k0 in (0, 1)) for run in labels)
+    if numbered and not rows[0].tokens[0]:
+        raise InputError(
+            f"the first row and column look like labels: remove them or, if they are cells, {_ADD_HEADER}",
+            line=rows[0].line,
+        )
 
 
 def _check_single(rows: Sequence[Row], width: int) -> None:
