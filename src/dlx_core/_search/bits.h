@@ -19,6 +19,7 @@ enum {
     BITS_MOST_ITEMS = 2048,
     BITS_MOST_ROW_WORDS = 1 << 22,
     MOST_CACHED_WORDS = 32, /* wider frames do not keep conflict masks */
+    MOST_SPREAD_ITEMS = 256, /* eight vector registers of bytes */
     MOST_FRAMES = 24,
     COVERED = 0x7FFF,
     BUCKETS = 128,
@@ -64,6 +65,7 @@ typedef struct {
     u64 *rows;
     u64 *lanes;    /* AVX-512: the items' rows again, eight items side by side for each word */
     u64 *masks;    /* by option: the options that it kills, then a word for the items that it covers */
+    uint8_t *spread; /* vector kernels, TALLY: by option, `slots` bytes with a 1 for each of its items; or NULL */
     uint8_t *made; /* by option: its mask is there */
     char *levels, *top; /* the stack of nodes; `top` is below `levels` when it is empty */
     size_t stride, capacity;
@@ -83,6 +85,11 @@ typedef struct {
     int64_t nodes, solutions, work, repacks;
     int64_t sum[BUCKETS], seen[BUCKETS]; /* nodes below, and number of, the finished nodes in each bucket */
 } Bits;
+
+typedef struct { /* the options that a move kills, as the n words that have any */
+    int n, word[BITS_MOST_OPTIONS / 64 + 4];
+    u64 bits[BITS_MOST_OPTIONS / 64 + 4];
+} Dying;
 
 #define LEVEL(pointer) ((Level *)(pointer))
 #define LIVE_OF(level) ((u64 *)((char *)(level) + offsetof(Level, live)))
@@ -148,7 +155,7 @@ static inline void *carve(char **free_space, size_t size) {
 }
 
 /* Lays a frame out in its block, which is reused from one packing to the next. Returns 0 if memory ran out. */
-static int lay_out(Frame *f, size_t entries, size_t rows, size_t depth, int with_lanes) {
+static int lay_out(Frame *f, size_t entries, size_t rows, size_t depth, int with_lanes, int with_spread) {
     size_t n = f->n_options, words = f->words, cached = f->words <= MOST_CACHED_WORDS ? n : 0;
     size_t per_item = f->method == TALLY ? sizeof(int16_t) : f->method == BOUNDED ? sizeof(int) : 0;
     f->stride = offsetof(Level, live) + words * sizeof(u64) + f->slots * per_item;
@@ -156,7 +163,7 @@ static int lay_out(Frame *f, size_t entries, size_t rows, size_t depth, int with
         (n + 1) * sizeof(int), n * sizeof(int), n * sizeof(int), entries * sizeof(int), rows * sizeof(int),
         f->slots * sizeof(int), f->slots * sizeof(int), rows * words * sizeof(u64),
         with_lanes ? f->slots * words * sizeof(u64) : 0, cached * (words + 1) * sizeof(u64), cached,
-        (depth + 4) * f->stride,
+        with_spread ? n * f->slots : 0, (depth + 4) * f->stride,
     };
     size_t total = 64;
     for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) total += sizes[k] + 64;
@@ -173,8 +180,21 @@ static int lay_out(Frame *f, size_t entries, size_t rows, size_t depth, int with
     f->lists.owner = (int *)carve(&space, *size++), f->lists.item = (int *)carve(&space, *size++);
     f->spare = (int *)carve(&space, *size++), f->rows = (u64 *)carve(&space, *size++);
     f->lanes = (u64 *)carve(&space, *size++), f->masks = (u64 *)carve(&space, *size++);
-    f->made = (uint8_t *)carve(&space, *size++), f->levels = (char *)carve(&space, *size) + f->stride;
+    f->made = (uint8_t *)carve(&space, *size++), f->spread = (uint8_t *)carve(&space, *size++);
+    f->levels = (char *)carve(&space, *size) + f->stride;
     memset(f->made, 0, cached);
+    return 1;
+}
+
+/* Returns 0 if some item has too many options for a byte to count them. */
+static int fill_spread(Frame *f) {
+    uint8_t uses[MOST_SPREAD_ITEMS] = {0};
+    memset(f->spread, 0, (size_t)f->n_options * f->slots);
+    for (int o = 0; o < f->n_options; o++)
+        for (int e = f->lists.start[o]; e < f->primary_end[o]; e++) {
+            if (!++uses[f->lists.entry[e]]) return 0;
+            f->spread[o * f->slots + f->lists.entry[e]] = 1;
+        }
     return 1;
 }
 
@@ -188,9 +208,11 @@ static int pack(Bits *s, Frame *f, const Lists *from, const int *options, int n,
     f->n_options = n, f->length = n ? (int)((entries + n / 2) / n) : 1;
     f->method = bounded ? BOUNDED : method_for(n, n_items, f->length, &f->cost);
     if (bounded) f->cost = 40 + 4 * f->length + recount_cost(n_items, words) / 2;
-    f->slots = f->method == TALLY ? (n_items + 15) / 16 * 16 : (n_items + 7) / 8 * 8;
+    f->slots = f->method == TALLY ? (n_items + 31) / 32 * 32 : (n_items + 7) / 8 * 8;
     int with_lanes = s->kernel == KERNEL_AVX512 && f->method == RECOUNT;
-    if (!lay_out(f, entries, most_rows, bounded || n < n_items ? n : n_items, with_lanes)) return 0;
+    int with_spread = s->kernel != KERNEL_PORTABLE && f->method == TALLY && n_items <= MOST_SPREAD_ITEMS &&
+                      words <= MOST_CACHED_WORDS;
+    if (!lay_out(f, entries, most_rows, bounded || n < n_items ? n : n_items, with_lanes, with_spread)) return 0;
 
     int *start = (int *)f->lists.start, *entry = (int *)f->lists.entry, *owner = (int *)f->lists.owner;
     int *map = s->map, *origin = s->scratch + n + n_items, n_rows = n_items, end = 0;
@@ -235,6 +257,7 @@ static int pack(Bits *s, Frame *f, const Lists *from, const int *options, int n,
             for (int w = 0; w < words; w++)
                 f->lanes[(i / 8 * words + w) * 8 + i % 8] = i < n_items ? rows[i * words + w] : 0;
     f->lists.n_rows = n_rows, f->lists.n_items = n_items;
+    if (!with_spread || !fill_spread(f)) f->spread = NULL;
     s->work += packing_cost(n, f->length) / 2 + (int64_t)n_rows * words / 4;
     return 1;
 }

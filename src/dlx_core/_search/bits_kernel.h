@@ -84,6 +84,47 @@ static TARGET ALWAYS_INLINE int KERNEL(pick_by_need)(const Frame *f, Level *node
     return best;
 }
 
+#ifdef WITH_POPCOUNT
+/* Adds the options up in registers. In memory, each decrement of a count would wait for the one before. */
+static TARGET ALWAYS_INLINE void KERNEL(subtract_spread)(const Frame *f, Dying *dying, const int16_t *before,
+                                                         int16_t *counts, const int vectors) {
+    __m256i lost[MOST_SPREAD_ITEMS / 32];
+    for (int v = 0; v < vectors; v++) lost[v] = _mm256_setzero_si256();
+    for (int k = 0; k < dying->n; k++) {
+        const __m256i *first = (const __m256i *)f->spread + 64 * vectors * dying->word[k];
+        u64 bits = dying->bits[k];
+        do
+            for (int v = 0; v < vectors; v++)
+                lost[v] = _mm256_add_epi8(lost[v], _mm256_load_si256(first + vectors * lowest_bit(bits) + v));
+        while (bits &= bits - 1);
+    }
+    for (int v = 0; v < 2 * vectors; v++) {
+        __m128i half = v % 2 ? _mm256_extracti128_si256(lost[v / 2], 1) : _mm256_castsi256_si128(lost[v / 2]);
+        __m256i left = _mm256_sub_epi16(_mm256_loadu_si256((const __m256i *)before + v), _mm256_cvtepu8_epi16(half));
+        _mm256_storeu_si256((__m256i *)counts + v, left);
+    }
+}
+#endif
+
+/* Makes `counts` from `before`, which may be the same, by taking off the options that die. */
+static TARGET ALWAYS_INLINE void KERNEL(subtract)(const Frame *f, Dying *dying, const int16_t *before, int16_t *counts) {
+#ifdef WITH_POPCOUNT
+#define SPREAD(vectors) case vectors: KERNEL(subtract_spread)(f, dying, before, counts, vectors); return
+    switch (f->spread ? f->slots / 32 : 0) {
+        SPREAD(1); SPREAD(2); SPREAD(3); SPREAD(4); SPREAD(5); SPREAD(6); SPREAD(7); SPREAD(8);
+    }
+#undef SPREAD
+#endif
+    const int *start = f->lists.start, *end = f->primary_end, *entry = f->lists.entry;
+    if (counts != before) memcpy(counts, before, f->slots * sizeof(int16_t));
+    for (int k = 0; k < dying->n;) {
+        const u64 bits = dying->bits[k], rest = bits & (bits - 1);
+        const int dead = 64 * dying->word[k] + lowest_bit(bits);
+        dying->bits[k] = rest, k += !rest;
+        for (int e = start[dead], last = end[dead]; e < last; e++) counts[entry[e]]--;
+    }
+}
+
 /* Makes `node` from `parent`, which may be the same, by choosing option o. */
 static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, Level *node, int o, const int words,
                                                  const Method method) {
@@ -111,22 +152,15 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
         node->open = parent->open & ~mask[words];
         return;
     }
-    int16_t *counts = counts_of(f, node);
-    if (node != parent) memcpy(counts, counts_of(f, parent), f->slots * sizeof(int16_t));
-    u64 dying[BITS_MOST_OPTIONS / 64 + 4];
-    int busy[BITS_MOST_OPTIONS / 64 + 4], n_busy = 0; /* the words in which options die, listed without a branch */
-    for (int w = 0; w < words; w++) {
+    Dying dying;
+    dying.n = 0;
+    for (int w = 0; w < words; w++) { /* without a branch */
         u64 word = before[w] & mask[w];
         live[w] = before[w] ^ word;
-        dying[n_busy] = word, busy[n_busy] = w, n_busy += word != 0;
+        dying.bits[dying.n] = word, dying.word[dying.n] = w, dying.n += word != 0;
     }
-    const int *start = f->lists.start, *end = f->primary_end, *entry = f->lists.entry;
-    for (int k = 0; k < n_busy;) {
-        const u64 word = dying[k], rest = word & (word - 1);
-        const int dead = 64 * busy[k] + lowest_bit(word);
-        dying[k] = rest, k += !rest;
-        for (int e = start[dead], last = end[dead]; e < last; e++) counts[entry[e]]--;
-    }
+    int16_t *counts = counts_of(f, node);
+    KERNEL(subtract)(f, &dying, counts_of(f, parent), counts);
     for (int e = f->lists.start[o]; e < f->primary_end[o]; e++) counts[f->lists.entry[e]] = COVERED;
     node->open = parent->open - (f->primary_end[o] - f->lists.start[o]);
 }
