@@ -198,5 +198,5 @@ def test_bad_requests(monkeypatch):
 def test_names_the_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "dlx_core._parallel.cluster", raising=False)
-    with pytest.raises(ImportError, match=r"pip install 'dlx-core\[cluster\]'"):
+    with pytest.raises(ImportError, match="the extra `cluster`: pip install"):
         queens(4).count(cluster="")
