@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .kit import Kind
 
 ENTRY_POINT_GROUP = "dlx.kinds"
+_HEAD = 100_000  # the characters of a batch in which a link is sought
 
 
 @cache
@@ -57,3 +59,44 @@ def kind(name: str) -> Kind[Any]:
     if not isinstance(found, Kind):
         raise InputError(f"the entry point {point.value} of the kind {name!r} is not an instance of encoders.kit.Kind")
     return found
+
+
+def kind_named_in(text: str) -> str | None:
+    """The name of the kind that a link, the first of several links or a file saved by puzz.link is of.
+
+    None if the text names no game. A kind answers to its name, and to those in its attribute `aliases`.
+    """
+    game = _game_named_in(text)
+    if game is None:
+        return None
+    # Each kind that is asked must be imported, so those whose names start alike are asked first.
+    for name in sorted(_built_in(), key=lambda name: name[:2] != game[:2]):
+        if _answers_to(name, game):
+            return name
+    for name in sorted(_plug_ins()):
+        with suppress(InputError):  # one that cannot be loaded says so when it is asked for by name
+            if _answers_to(name, game):
+                return name
+    raise InputError(f"this is a puzzle of the type {game[:40]!r}, which is not among the kinds: {', '.join(kinds())}")
+
+
+def _answers_to(name: str, game: str) -> bool:
+    return game == name or game in getattr(kind(name), "aliases", ())
+
+
+def _game_named_in(text: str) -> str | None:
+    from ._kinds import _pzprv3
+    from .kit import puzzlink, tatham
+
+    for link in (text, *text[:_HEAD].split("\n")):
+        if _pzprv3.recognise(link):
+            return _pzprv3.genre(link)
+        if genre := puzzlink.genre(link):
+            return genre
+        if (game := tatham.game(link)) == "solo" and tatham.recognise(link):
+            from ._kinds._digits.solo import kind_of
+
+            return kind_of(tatham.split(link)[0])
+        if game is not None:
+            return game
+    return None

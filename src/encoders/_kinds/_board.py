@@ -46,10 +46,12 @@ class Board(Generic[T]):
 
 def read_game_id(text: str, game: str, suffix: str, clues: dict[str, T]) -> Board[T]:
     """One of Tatham's game IDs that starts `WxH`, followed by what the expression `suffix` matches."""
-    parameters, description = tatham.split(text)
+    parameters, description = tatham.split(text, game.lower())
     match = re.fullmatch(f"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{suffix}", parameters)
     if not match:
         raise InputError(f"{parameters[:40]!r} are not the parameters of {game} on a square grid")
+    if "_" in description:
+        raise InputError(f"this is the ID of another game: those of {game} have no _")
     cols, rows = int(match[1]), int(match[2] or match[1])
     check_size(rows, cols)
     cells = tatham.cells(description, rows * cols, "|".join(clues))

@@ -51,24 +51,35 @@ def _label(lattice: Lattice, labels: Ints) -> Ints:
     return digits
 
 
-def every_way(labels: Ints) -> Encoding:
-    """All answers, given each cell's pair (counted from 0) or -1."""
+def _dark(labels: Ints) -> Ints:
+    """Whether each cell, in reading order, is dark on a chessboard."""
+    return np.indices(labels.shape).sum(axis=0).ravel() % 2 == 0
+
+
+def dark_excess(labels: Ints) -> int:
+    """How many more dark cells than light ones any answer leaves unused, since a path alternates between them."""
+    ends = _dark(labels)[labels.ravel() >= 0]
+    return labels.size % 2 - (2 * int(ends.sum()) - len(ends)) // 2
+
+
+def every_way(labels: Ints, fill: bool) -> Encoding:
+    """All answers, or with `fill` those that use every cell, given each cell's pair (counted from 0) or -1."""
     lattice, free = Lattice(*labels.shape), labels.ravel() < 0
     digits = _label(lattice, labels)
     bits = digits.shape[1]
     cells = lattice.around(lattice.points, SPOKES)
     lattice.stamp(cells[~free], _ENDS)
-    lattice.stamp(
-        np.hstack([cells, digits])[free], [*([*edges, *[SKIP] * bits] for edges in _VISITS), [0] * (4 + bits)]
-    )
+    ways = [[*edges, *[SKIP] * bits] for edges in _VISITS]
+    if not fill:
+        ways.append([0] * (4 + bits))
+    lattice.stamp(np.hstack([cells, digits])[free], ways)
     return lattice.encoding(NoCycle)
 
 
 def tidy_ways(labels: Ints, spare: int | None) -> Encoding:
     """The tidy answers. `spare` limits the unused cells of each chessboard colour, beyond what balance demands."""
     (rows, cols), free = labels.shape, labels.ravel() < 0
-    dark = (np.arange(rows)[:, None] + np.arange(cols)).ravel() % 2 == 0
-    excess = rows * cols % 2 - (2 * int(dark[~free].sum()) - int((~free).sum())) // 2  # of dark unused cells
+    dark, excess = _dark(labels), dark_excess(labels)
     lattice = Lattice(rows, cols)
     builder = lattice.builder
     digits = _label(lattice, labels)

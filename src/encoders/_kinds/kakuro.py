@@ -14,6 +14,7 @@ from typing import Any
 from dlx_core import InputError
 
 from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, puzzlink, read_grid
+from . import _pzprv3
 from ._digits import sums
 from ._digits.puzzle import Group, name_at
 from ._digits.rules import draw_digits, verify_digits
@@ -97,7 +98,23 @@ def _read_link(text: str) -> Kakuro:
         blocks[c] = 0 if cols + c in blocks else total(), 0
     for r in range(1, rows):
         blocks[r * cols] = 0, 0 if r * cols + 1 in blocks else total()
+    link.end(blanks="0")
     return _assemble(rows, cols, blocks)
+
+
+def _read_saved(text: str) -> Kakuro:
+    """A block holds ACROSS,DOWN, and one in the top row or left column just its one sum. 0 and -1 are no sum."""
+    grid = _pzprv3.read(text, "kakuro", margin=1)
+    blocks = {}
+    for r, row in enumerate(grid.tokens):
+        for c, token in enumerate(row):
+            if r and c and token == ".":
+                continue
+            both = f"0,{token}" if r == 0 else f"{token},0" if c == 0 else token
+            if not (match := re.fullmatch("(-1|[0-9]{1,9}),(-1|[0-9]{1,9})", both)):
+                raise grid.error(r, c, f"expected {'. or ACROSS,DOWN' if r and c else 'a sum'}, not {token[:20]!r}")
+            blocks[r * grid.cols + c] = max(int(match[2]), 0), max(int(match[1]), 0)
+    return _assemble(grid.rows, grid.cols, blocks, grid.lines)
 
 
 def _sums(puzzle: Kakuro) -> sums.Sums:
@@ -108,7 +125,11 @@ class KakuroKind(Kind[Kakuro]):
     name = "kakuro"
     rules = "Fill the white cells with 1 to 9, so that each run has no repeat and adds up to its clue."
     example = "https://puzz.link/p?kakuro/5/5/lE0J0.n.0dm400jn..0cl5g7H"
-    formats = (Format("puzzlink", _read_link, puzzlink.recognise, one_line=True), Format("grid", _read_grid))
+    formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
+        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True),
+        Format("grid", _read_grid),
+    )
 
     def encode(self, puzzle: Kakuro) -> Encoding:
         return replace(sums.encode_pencilled(_sums(puzzle)), engine="learn")

@@ -31,15 +31,18 @@ from ..kit import (
     WrongAnswer,
     answer_edges,
     at,
+    number,
     puzzlink,
     read_grid,
     tatham,
 )
+from . import _pzprv3
 from ._board import Board, Cell, read_game_id, single_loop, with_lines
 from ._lattice import PASSING, SKIP, SPOKES, Lattice, clue_array, switch
 from ._random_loop import Region
 
 WHITE, BLACK = 1, 2
+_GENRES = ("mashu", "masyu", "pearl")
 _LETTERS = {"w": WHITE, "b": BLACK, "○": WHITE, "●": BLACK}
 _GRID = {**_LETTERS, "1": WHITE, "2": BLACK}
 _KNUTH = {"0": WHITE, "1": BLACK}
@@ -80,8 +83,15 @@ def _read_grid(text: str, knuth: bool) -> Board[int]:
 
 
 def _read_url(text: str) -> Board[int]:
-    link = puzzlink.read(text, "mashu", "masyu", "pearl")
-    return Board.of(link.table([pearl or None for pearl in link.packed(link.rows * link.cols, 3, 3)]))
+    link = puzzlink.read(text, *_GENRES)
+    pearls = link.packed(link.rows * link.cols, 3, 3)
+    link.end(blanks="0")
+    return Board.of(link.table([pearl or None for pearl in pearls]))
+
+
+def _read_saved(text: str) -> Board[int]:
+    grid = _pzprv3.read(text, *_GENRES)
+    return Board.of(grid.cells(lambda token: None if token == "." else number(token, WHITE, BLACK)))
 
 
 def _write_url(board: Board[int]) -> str:
@@ -147,7 +157,9 @@ class Masyu(Setter[Board[int]]):
     name = "masyu"
     rules = "Draw one loop through all pearls: straight at white, with a turn next; turning at black, straight after."
     example = "https://puzz.link/p?mashu/8/8/006006000oii1019009200"
+    aliases = _GENRES
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
         Format("tatham", _read_game_id, tatham.recognise, one_line=True),
         Format("grid", partial(_read_grid, knuth=False), write=lambda board: board.grid_text(" wb".__getitem__)),

@@ -38,6 +38,7 @@ from ..kit import (
     write_grid,
 )
 from ..kit.puzzlink import UNKNOWN
+from . import _pzprv3
 
 MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
 MAX_ENTRIES = 30_000_000  # the cells of all options
@@ -82,17 +83,28 @@ def _read_grid(text: str) -> Puzzle:
 
 def _read_link(text: str) -> Puzzle:
     link = puzzlink.read(text, "shikaku")
-    return _puzzle(link.table(link.numbers(link.rows * link.cols)))
+    cells = link.numbers(link.rows * link.cols)
+    link.end()
+    return _puzzle(link.table(cells))
+
+
+def _read_saved(text: str) -> Puzzle:
+    grid = _pzprv3.read(text, "shikaku")
+    return _puzzle(grid.cells(lambda token: _pzprv3.clue(token, 1, grid.rows * grid.cols)), grid.error)
 
 
 def _read_game_id(text: str) -> Puzzle:
-    parameters, description = tatham.split(text)
-    if not (size := re.fullmatch("([0-9]{1,9})(?:x([0-9]{1,9}))?(?:e[0-9]+)?a?", parameters)):
+    parameters, description = tatham.split(text, "rect")
+    if not (size := re.fullmatch(r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:e[0-9]+(?:\.[0-9]+)?)?a?", parameters)):
         raise InputError("expected the game ID of a Rectangles puzzle, WIDTHxHEIGHT:DESCRIPTION")
     cols, rows = int(size[1]), int(size[2] or size[1])
     check_size(rows, cols)
     cells = [None if cell is None else int(cell) for cell in tatham.cells(description, rows * cols, "[0-9]{1,9}")]
-    return _puzzle([cells[r * cols : (r + 1) * cols] for r in range(rows)])
+    puzzle = _puzzle([cells[r * cols : (r + 1) * cols] for r in range(rows)])
+    total = sum(puzzle.clues.values())
+    if total != rows * cols and tatham.game(text) is None:
+        raise InputError(f"this is no game ID of Rectangles: its numbers add up to {total}, not to {rows * cols} cells")
+    return puzzle
 
 
 def _write_grid(puzzle: Puzzle) -> str:
@@ -137,7 +149,9 @@ class Shikaku(Kind[Puzzle]):
     name = "shikaku"
     rules = "Cut the grid into rectangles, each holding one number: its area."
     example = "https://puzz.link/p?shikaku/7/7/h2g6i4j2m7i9g6g3q5j5h"
+    aliases = ("rect",)
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
         Format("tatham", _read_game_id, tatham.recognise, one_line=True),
         Format("grid", _read_grid, write=_write_grid),

@@ -14,6 +14,7 @@ from typing import Any
 from dlx_core import Problem
 
 from ..kit import EMPTY, Encoding, Format, Kind, Picture, answer_edges, at, puzzlink, read_grid
+from . import _pzprv3
 from ._board import Board, tour, with_lines
 from ._lattice import SPOKES, Lattice, clue_array, with_degree
 
@@ -28,7 +29,20 @@ def _blocked(token: str) -> int | None:
 
 def _read_url(text: str) -> Board[int]:
     link = puzzlink.read(text, "simpleloop")
-    return Board.of(link.table([blocked or None for blocked in link.packed(link.rows * link.cols, 2, 5)]))
+    if not link.body:  # which is how the site writes a grid without blocked cells
+        return Board(link.rows, link.cols, {})
+    cells = link.packed(link.rows * link.cols, 2, 5)
+    link.end(blanks="0")
+    return Board.of(link.table([blocked or None for blocked in cells]))
+
+
+def _read_saved(text: str) -> Board[int]:
+    def blocked(token: str) -> int | None:
+        if token not in ("*", "."):
+            raise ValueError("expected * for a blocked cell or . for an open one")
+        return 1 if token == "*" else None
+
+    return Board.of(_pzprv3.read(text, "simpleloop").cells(blocked))
 
 
 def _write_url(board: Board[int]) -> str:
@@ -41,6 +55,7 @@ class SimpleLoop(Kind[Board[int]]):
     rules = "Draw one loop through every cell that is not blocked."
     example = "https://puzz.link/p?simpleloop/7/7/200200i200"
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
         Format(
             "grid", lambda text: Board.of(read_grid(text).cells(_blocked)), write=lambda b: b.grid_text(lambda _: "x")

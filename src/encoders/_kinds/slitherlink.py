@@ -9,11 +9,15 @@ Both also colour their corners.
 
 from __future__ import annotations
 
+import re
+import warnings
 from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 import numpy as np
+
+from dlx_core import InputError, ProblemWarning
 
 from ..kit import (
     EMPTY,
@@ -30,9 +34,12 @@ from ..kit import (
     read_grid,
     tatham,
 )
+from . import _pzprv3
 from ._board import Board, Cell, read_game_id, single_loop, with_lines
 from ._lattice import PASSING, SPOKES, Ints, Lattice, clue_array, switch, with_degree
 from ._random_loop import Region
+
+_GENRES = ("slither", "slitherlink")
 
 
 def _with_corners(ways: Ints) -> Ints:
@@ -45,25 +52,33 @@ _SIDES = _with_corners(with_degree(0, 1, 2, 3, 4))
 _SIDES_ON = _SIDES[:, :4].sum(axis=1)
 
 
+def _number(token: str) -> int | None:
+    return None if token in EMPTY or token == "?" else number(token, 0, 4)
+
+
 def _read_grid(text: str) -> Board[int]:
-    return Board.of(
-        read_grid(text).cells(lambda token: None if token in EMPTY or token == "?" else number(token, 0, 4))
-    )
+    return Board.of(read_grid(text).cells(_number))
 
 
 def _read_url(text: str) -> Board[int]:
-    link = puzzlink.read(text, "slither", "slitherlink")
-    count = link.rows * link.cols
-    cells: list[int | None] = []
-    while len(cells) < count and link.more():
+    link = puzzlink.read(text, *_GENRES)
+
+    def step() -> list[int | None]:
         if link.body[link.place] == ".":
             link.take()
-            cells.append(None)
-        elif (code := link.digit(36)) == 15:
+            return [None]
+        code = link.digit(36)
+        if code == 15:
             raise link.error()
-        else:
-            cells += [code % 5, *[None] * (code // 5)] if code < 15 else [None] * (code - 15)
-    return Board.of(link.table(cells + [None] * count))
+        return [code % 5, *[None] * (code // 5)] if code < 15 else [None] * (code - 15)
+
+    cells = link.cells(link.rows * link.cols, step)
+    link.end()
+    return Board.of(link.table(cells))
+
+
+def _read_saved(text: str) -> Board[int]:
+    return Board.of(_pzprv3.read(text, *_GENRES).cells(_number))
 
 
 def _write_url(board: Board[int]) -> str:
@@ -80,7 +95,16 @@ def _write_url(board: Board[int]) -> str:
 
 
 def _read_game_id(text: str) -> Board[int]:
-    return read_game_id(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
+    """Loopy reads a bare size as parameters, but never writes one. Several other games do."""
+    board = read_game_id(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
+    size, description = tatham.split(text)
+    if tatham.game(text) is None and re.fullmatch("[0-9x]+", size):
+        advice = f"if it is Loopy's, start it with {size}t0:"
+        areas_add_up = sum(board.clues.values()) == board.rows * board.cols
+        if areas_add_up and not re.search("0|[0-9]{2}", description):
+            raise InputError(f"this looks like a game ID of Rectangles, whose kind is shikaku; {advice}")
+        warnings.warn(f"a game ID without t0 may be another game's; {advice}", ProblemWarning, stacklevel=2)
+    return board
 
 
 def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints, Ints]:
@@ -103,7 +127,9 @@ class Slitherlink(Setter[Board[int]]):
     name = "slitherlink"
     rules = "Draw one loop along the grid's lines; a number says how many sides of its cell the loop uses."
     example = "https://puzz.link/p?slither/7/7/g2222d3chcicg31c0cdbdg76b"
+    aliases = (*_GENRES, "loopy")
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
         Format("tatham", _read_game_id, tatham.recognise, one_line=True),
         Format("grid", _read_grid, write=Board.grid_text),

@@ -22,7 +22,22 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 
-from ..kit import EMPTY, Clue, Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_cells, at, puzzlink, read_grid
+from ..kit import (
+    EMPTY,
+    Clue,
+    Encoding,
+    Flag,
+    Format,
+    Kind,
+    Picture,
+    WrongAnswer,
+    answer_cells,
+    at,
+    number,
+    puzzlink,
+    read_grid,
+)
+from . import _pzprv3
 
 BLOCKED = -1
 SMALLEST_WITH_TWO_STARS = 8
@@ -80,7 +95,17 @@ def _read_link(text: str, stars: int | None) -> Puzzle:
     if not (written := re.match("([0-9]{1,9})/?", link.body)):
         raise InputError("this URL has no number of stars: expected starbattle/COLS/ROWS/STARS/BODY")
     link.take(written.end())
-    return _puzzle(link.regions(), int(written[1]), stars)
+    regions = link.regions()
+    link.end(blanks="0")
+    return _puzzle(regions, int(written[1]), stars)
+
+
+def _read_saved(text: str, stars: int | None) -> Puzzle:
+    """After the size come the numbers of stars and of regions."""
+    grid = _pzprv3.read(text, "starbattle", numbers=4)
+    labels: dict[int, int] = {}
+    regions = grid.cells(lambda token: labels.setdefault(number(token, 0, grid.rows * grid.cols), len(labels)))
+    return _puzzle(regions, grid.extra[0], stars, grid.lines[0])
 
 
 def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -116,7 +141,11 @@ class StarBattle(Kind[Puzzle]):
     name = "starbattle"
     rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
     example = "https://puzz.link/p?starbattle/6/6/1/cb84c02shve8"
-    formats = (Format("puzzlink", _read_link, puzzlink.recognise, one_line=True), Format("grid", _read_grid))
+    formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
+        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True),
+        Format("grid", _read_grid),
+    )
     flags = (Flag("stars", int, "The stars in each row, column and region, if the grid does not say.", metavar="K"),)
 
     def encode(self, puzzle: Puzzle) -> Encoding:

@@ -15,6 +15,7 @@ from typing import Any
 from dlx_core import InputError
 
 from ..kit import Clue, Encoding, Format, Picture, Setter, at, puzzlink, tatham, write_grid
+from . import _pzprv3
 from ._digits import files, latin, lines
 from ._digits.flags import BOX, DIAGONALS
 from ._digits.puzzle import Sudoku, box_shape, square_side
@@ -28,9 +29,17 @@ def _read_link(text: str, box: str | None, diagonals: bool) -> Sudoku:
     link = puzzlink.read(text, "sudoku")
     side = square_side(link.rows, link.cols)
     values = link.numbers(side * side)
+    link.end()
     for cell, value in enumerate(values):
         if value is not None and not (1 <= value <= side or value == puzzlink.UNKNOWN):
             raise InputError(f"{at(*divmod(cell, side))}: expected a number from 1 to {side}, not {value}")
+    return Sudoku(side, tuple(max(value or 0, 0) for value in values), box_shape(side, box), diagonals)
+
+
+def _read_saved(text: str, box: str | None, diagonals: bool) -> Sudoku:
+    grid = _pzprv3.read(text, "sudoku", numbers=1)
+    side = square_side(grid.rows, grid.cols)
+    values = chain.from_iterable(grid.cells(lambda token: _pzprv3.clue(token, 1, side)))
     return Sudoku(side, tuple(max(value or 0, 0) for value in values), box_shape(side, box), diagonals)
 
 
@@ -68,7 +77,9 @@ class SudokuKind(Setter[Sudoku]):
     rules = "Fill the grid with 1 to N, so that no digit repeats in a row, a column or a box."
     example = ".76.3.8....14.9......6...2..98..4..3.2.....8.3..7..59..3...6......9.13....5.2.14."
     flags = (BOX, DIAGONALS)
+    aliases = ("solo",)
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
         Format("tatham", _read_id, tatham.recognise, one_line=True),
         Format("line81", lines.read_line, lines.is_line, one_line=True, write=_write_line),

@@ -12,8 +12,9 @@ to be unshaded, or to be shaded and count towards its numbers.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..kit import (
     Clue,
     Encoding,
     Format,
+    Grid,
     Kind,
     Picture,
     WrongAnswer,
@@ -34,6 +36,7 @@ from ..kit import (
     puzzlink,
     read_grid,
 )
+from . import _pzprv3
 from ._board import Board, Cell, tour, with_lines
 from ._lattice import SKIP, SPOKES, Ints, Lattice, with_degree
 
@@ -48,6 +51,7 @@ class Arrow(NamedTuple):
 _STEPS = dict(zip("nesw", SPOKES))
 _SIGNS = dict(zip("nesw", "↑→↓←"))
 _SPELLINGS = {sign: way for signs in ("nesw", "↑→↓←", "^>v<", "urdl") for sign, way in zip(signs, "nesw")}
+_GENRES = ("yajilin", "yajirin")
 _URL_DIRECTIONS = ("", "n", "s", "w", "e")
 
 _REACH = (*SPOKES, (0, 0), *((2 * y, 2 * x) for y, x in SPOKES))  # edges, own shade, neighbours' shades
@@ -80,16 +84,43 @@ def _arrow(token: str) -> Arrow | None:
     return Arrow(int(match[1]), _SPELLINGS[match[2]])
 
 
-def _read_grid(text: str) -> Board[Arrow]:
-    grid = read_grid(text)
-    board = Board.of(grid.cells(_arrow))
+def _saved_arrow(token: str) -> Arrow | None:
+    if token == ".":
+        return None
+    if re.fullmatch("#|[0-4],-", token):
+        return Arrow()
+    if re.fullmatch("0,[0-9]+", token):
+        raise ValueError("expected an arrow with the number, to say what it counts")
+    match = re.fullmatch("([1-4]),([0-9]{1,4})", token)
+    if not match:
+        raise ValueError("expected . or DIRECTION,COUNT")
+    return Arrow(int(match[2]), _URL_DIRECTIONS[int(match[1])])
+
+
+def _board(grid: Grid, arrow: Callable[[str], Arrow | None]) -> Board[Arrow]:
+    board = Board.of(grid.cells(arrow))
     if fault := _impossible(board):
         raise grid.error(*fault[0], fault[1])
     return board
 
 
-def _url_arrow(link: puzzlink.Link) -> Arrow:
-    if link.body[link.place] == "-":
+def _read_grid(text: str) -> Board[Arrow]:
+    return _board(read_grid(text), _arrow)
+
+
+def _read_saved(text: str) -> Board[Arrow]:
+    return _board(_pzprv3.read(text, *_GENRES), _saved_arrow)
+
+
+def _url_cells(link: puzzlink.Link) -> list[Arrow | None]:
+    """The next clue, or the next run of empty cells."""
+    start, mark = link.place, link.body[link.place]
+    if mark.isalpha():
+        return [None] * (link.digit(36) - 9)
+    if mark == "+":
+        link.take()
+        return [Arrow()]
+    if mark == "-":
         link.take()
         direction, digits = link.digit(5), 3
     else:
@@ -97,18 +128,20 @@ def _url_arrow(link: puzzlink.Link) -> Arrow:
         direction, digits = code % 5, 1 + code // 5
     if link.body.startswith(".", link.place):
         link.take()
-        return Arrow()
+        return [Arrow()]
     count = link.digit(16, digits)
-    return Arrow(count, _URL_DIRECTIONS[direction]) if direction else Arrow()
+    if not direction:
+        raise InputError(
+            f"the {count} at character {start + 1} of the URL's body has no arrow to say what it counts; "
+            "give it one, or make it a ? if it counts nothing"
+        )
+    return [Arrow(count, _URL_DIRECTIONS[direction])]
 
 
 def _read_url(text: str) -> Board[Arrow]:
-    link = puzzlink.read(text, "yajilin", "yajirin", flags="b")  # b only greys the clue cells
-    count = link.rows * link.cols
-    cells: list[Arrow | None] = []
-    while len(cells) < count and link.more():
-        cells += [None] * (link.digit(36) - 9) if link.body[link.place].isalpha() else [_url_arrow(link)]
-    board = Board.of(link.table(cells + [None] * count))
+    link = puzzlink.read(text, *_GENRES, flags="b")  # b only greys the clue cells
+    board = Board.of(link.table(link.cells(link.rows * link.cols, lambda: _url_cells(link))))
+    link.end(blanks=ascii_lowercase)
     if fault := _impossible(board):
         raise InputError(f"{at(*fault[0])}: {fault[1]}")
     return board
@@ -151,7 +184,9 @@ class Yajilin(Kind[Board[Arrow]]):
     name = "yajilin"
     rules = "Shade cells, none side by side, as the arrows count them, and draw one loop through all other empty cells."
     example = "https://puzz.link/p?yajilin/6/6/f20a21q10a11g"
+    aliases = _GENRES
     formats = (
+        Format("pzprv3", _read_saved, _pzprv3.recognise),
         Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
         Format("grid", _read_grid, write=_write_grid),
     )

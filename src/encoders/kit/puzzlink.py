@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+import reprlib
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import unquote
 
-from dlx_core import InputError
+from dlx_core import InputError, ProblemWarning
 
 from ._grid import check_size
+from ._mail import unwrapped
 
 T = TypeVar("T")
 
 UNKNOWN = -1  # a `?` clue
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
-_URL = re.compile(r"""\s*["'<]?[^\s?]*\?(?:[^\s&/]*&)*(?:type=)?([a-z][\w+-]*)(?:/|%2F)(\S*?)["'>]?\s*""", re.I)
-_LONG_NUMBERS = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "%": (3, 8192), "@": (3, 8192)}  # hex digits, offset
+_URL = re.compile(r"""\s*["'<]?[^\s?]*\?(?:[^\s&/]*&)*(?:type=)?([a-z][\w.+-]*)(/|%2F)(\S*?)["'>]?\s*""", re.I)
+
+# The mark before a number of several hexadecimal digits: how many digits follow, and what is added to them.
+_LONG_NUMBERS = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "*": (4, 12240), "$": (5, 77776)}
+# pzv.jp writes % for @. It is an escape instead where it spells another mark, and all of that mark's digits follow.
+_PERCENT_MARK = re.compile(r"%(?!(?:25|2b|3d|40)[0-9a-f]{3}|2a[0-9a-f]{4}|24[0-9a-f]{5})(?=[0-9a-f]{3})")
 
 
 def recognise(text: str) -> bool:
-    """Whether the text has the form of such a URL, for any kind of puzzle."""
-    return "?" in text and _URL.fullmatch(text) is not None
+    """Whether the text has the form of such a URL, for any kind of puzzle. It may be broken into lines."""
+    return "?" in text and _URL.fullmatch(unwrapped(text)) is not None
+
+
+def genre(text: str) -> str | None:
+    """The TYPE of a URL, or None for other text."""
+    match = _URL.fullmatch(unwrapped(text))
+    return re.sub("_(edit|play)$", "", match[1].lower()) if match else None
 
 
 @dataclass
@@ -35,6 +48,8 @@ class Link:
     flags: str
     body: str
     place: int = 0
+    label: str = "the URL"  # tells it from the others of a batch, in warnings
+    cut: bool = False  # the body has ended too early, and a warning has said so
 
     def take(self, length: int = 1) -> str:
         """The next characters, or nothing at the end."""
@@ -61,29 +76,62 @@ class Link:
         """Whether the body goes on. A `/` ends it."""
         return self.body[self.place : self.place + 1] not in ("", "/")
 
+    def cells(self, count: int, step: Callable[[], Sequence[T | None]]) -> list[T | None]:
+        """`count` cells, of which `step` reads one or more at a time. Those past the end are None, with a warning."""
+        values: list[T | None] = []
+        while len(values) < count and self.more():
+            values += step()
+        if any(values[count:]):
+            raise self._too_long()
+        if len(values) < count and not self.cut:
+            self.cut = True
+            self._warn("ends before the grid does, so it may be cut short; the rest is taken to be empty")
+        return (values + [None] * count)[:count]
+
     def numbers(self, count: int) -> list[int | None]:
         """`count` values in the site's usual hexadecimal form: None for an empty cell, `UNKNOWN` for `?`."""
-        values: list[int | None] = []
-        while len(values) < count and self.more():
+
+        def step() -> list[int | None]:
             mark = self.body[self.place]
-            if mark in _LONG_NUMBERS:
-                length, offset = _LONG_NUMBERS[self.take()]
-                values.append(self.digit(16, length) + offset)
-            elif mark == ".":
+            if mark in _LONG_NUMBERS or mark == "%":
+                length, offset = _LONG_NUMBERS[self.take().replace("%", "@")]
+                return [self.digit(16, length) + offset]
+            if mark == ".":
                 self.take()
-                values.append(UNKNOWN)
-            else:
-                value = self.digit(36)
-                values += [value] if value < 16 else [None] * (value - 15)
-        return (values + [None] * count)[:count]
+                return [UNKNOWN]
+            value = self.digit(36)
+            return [value] if value < 16 else [None] * (value - 15)
+
+        return self.cells(count, step)
 
     def packed(self, count: int, base: int, each: int) -> list[int]:
         """`count` digits of a small base, `each` to a character. Those past the end are 0."""
-        values: list[int] = []
-        while len(values) < count and self.more():
+
+        def step() -> list[int]:
             value = self.digit(base**each)
-            values += [value // base**k % base for k in reversed(range(each))]
-        return (values + [0] * count)[:count]
+            return [value // base**k % base for k in reversed(range(each))]
+
+        return [digit or 0 for digit in self.cells(count, step)]
+
+    def end(self, blanks: str = DIGITS[16:]) -> None:
+        """Refuse clues after the last cell. `blanks` are the characters that stand for empty cells alone.
+
+        Those are left out with a warning, and so is punctuation with whatever follows it, as published links have.
+        """
+        rest = self.body[self.place :].strip("/")
+        data = re.match(r"[-+=@*$%]?([0-9a-zA-Z]+)", rest)
+        if data and data[1].strip(blanks):
+            raise self._too_long()
+        if rest:
+            self._warn(f"has {reprlib.repr(rest)} after its last cell, which is left out")
+
+    def _too_long(self) -> InputError:
+        return InputError(
+            f"the URL goes on after the last cell of its {self.cols}/{self.rows} grid; is the size right?"
+        )
+
+    def _warn(self, fault: str) -> None:
+        warnings.warn(f"{self.label} {fault}", ProblemWarning, stacklevel=3)
 
     def regions(self) -> list[list[int]]:
         """Each cell's region, from the borders. Regions are numbered from 0, in the order of their first cells."""
@@ -114,13 +162,16 @@ class Link:
 
 def read(text: str, *types: str, flags: str = "") -> Link:
     """Open a URL of one of these types. Variants are refused, and so is any flag that is not in `flags`."""
-    match = _URL.fullmatch(text)
+    match = _URL.fullmatch(unwrapped(text))
     if not match:
         raise InputError("expected a puzz.link URL, such as https://puzz.link/p?TYPE/COLS/ROWS/BODY")
-    name = re.sub("_(edit|play)$", "", match[1].lower())
+    name = genre(text)
     if name not in types:
         raise InputError(f"this URL holds a puzzle of the type {name!r}, not {types[0]!r}")
-    parts = unquote(re.split("[&#]", match[2])[0]).split("/")
+    path = re.split("[&#]", match[3])[0]
+    if match[2] == "/" and _may_have_percent_marks(path):
+        path = _PERCENT_MARK.sub("@", path)
+    parts = unquote(path).split("/")
     if parts[0].startswith("v:"):
         raise InputError("this URL is marked as a variant (v:), whose extra rules it does not hold")
     given = parts.pop(0) if not parts[0].isdigit() else ""
@@ -130,7 +181,14 @@ def read(text: str, *types: str, flags: str = "") -> Link:
         raise InputError(f"this URL has the flag {given!r}, for a variant whose rules are not supported")
     cols, rows = int(parts[0]), int(parts[1])
     check_size(rows, cols)
-    return Link(rows, cols, given, "/".join(parts[2:]))
+    body = "/".join(parts[2:])
+    return Link(rows, cols, given, body, label=f"the URL {f'{name}/{cols}/{rows}/{body[:20]}'!r}")
+
+
+def _may_have_percent_marks(path: str) -> bool:
+    """Whether the grid has room for a number that is written with `%`."""
+    size = re.match("([0-9]{1,9})/([0-9]{1,9})/", path)
+    return size is not None and int(size[1]) * int(size[2]) >= _LONG_NUMBERS["@"][1]
 
 
 def write(name: str, rows: int, cols: int, body: str, flags: str = "") -> str:
@@ -149,9 +207,12 @@ def write_numbers(values: Sequence[int | None]) -> str:
     """What `Link.numbers` reads."""
 
     def token(value: int) -> str:
-        if value >= 4096:
-            raise InputError(f"{value} is too large for a URL")
-        return "." if value == UNKNOWN else f"{'' if value < 16 else '-' if value < 256 else '+'}{value:x}"
+        if value < 16:
+            return "." if value == UNKNOWN else f"{value:x}"
+        for mark, (length, offset) in _LONG_NUMBERS.items():
+            if value - offset < 16**length:
+                return f"{mark}{value - offset:0{length}x}"
+        raise InputError(f"{value} is too large for a URL")
 
     return write_runs([None if value is None else token(value) for value in values])
 

@@ -7,17 +7,33 @@ from urllib.parse import unquote
 
 from dlx_core import InputError
 
-_ID = re.compile(r"\s*(?:https?://[^\s#]*#)?([0-9]+[0-9a-z]*)(:|#|%3[aA]|%23)(\S*)\s*")
+from ._mail import unwrapped
+
+_ID = re.compile(r"""\s*["'<]?(?:https?://[^\s#]*#)?([0-9]+[0-9a-z]*(?:\.[0-9]+a?)?)(:|#|%3[aA]|%23)(\S*?)["'>]?\s*""")
+_PAGE = re.compile(r"""\s*["'<]?https?://[^\s#?]*/([a-z]+)(?:\.html?)?/?(?:[#?]\S*)?\s*""", re.IGNORECASE)
+_GAMES = re.compile(
+    "blackbox|bridges|cube|dominosa|fifteen|filling|flip|flood|galaxies|group|guess|inertia|keen|lightup|loopy|magnets|"
+    "map|mines|mosaic|net|netslide|palisade|pattern|pearl|pegs|range|rect|samegame|signpost|singles|sixteen|slant|"
+    "solo|tents|towers|tracks|twiddle|undead|unequal|unruly|untangle"
+)
 
 
 def recognise(text: str) -> bool:
     """Whether the text is a game ID, bare or at the end of a link to the game's page."""
-    return _ID.fullmatch(text) is not None
+    return _ID.fullmatch(unwrapped(text)) is not None
 
 
-def split(text: str) -> tuple[str, str]:
-    """The parameters and the description. A random seed is refused."""
-    match = _ID.fullmatch(text)
+def game(text: str) -> str | None:
+    """The game whose page a link leads to, such as `loopy`. A bare game ID names none."""
+    page = _PAGE.fullmatch(unwrapped(text))
+    return page[1].lower() if page and _GAMES.fullmatch(page[1].lower()) else None
+
+
+def split(text: str, expected: str | None = None) -> tuple[str, str]:
+    """The parameters and the description. A random seed is refused, and so is a link to a game that is not expected."""
+    if expected is not None and (found := game(text)) not in (None, expected):
+        raise InputError(f"this link is to Tatham's game {found!r}, not {expected!r}")
+    match = _ID.fullmatch(unwrapped(text))
     if not match:
         raise InputError("expected a game ID, PARAMS:DESCRIPTION")
     if unquote(match[2]) == "#":

@@ -14,15 +14,21 @@ from .tokens import check_jigsaw, sum_cages
 _PARAMETERS = re.compile(r"([0-9]{1,4})(?:x([0-9]{1,4}))?((?:[jkx]|(?:r|md?|a)[0-9]*|d[a-z])*)")
 
 
+def kind_of(parameters: str) -> str:
+    """The name of the kind that a game ID with these parameters is of."""
+    variants = re.sub("md|d.", "", parameters)
+    return "killer-sudoku" if "k" in variants else "jigsaw-sudoku" if "j" in variants else "sudoku"
+
+
 def read_solo(text: str, kind: str, box: str | None, diagonals: bool, limit: int = MAX_SIDE) -> Sudoku:
     """The puzzle, if it is of this kind."""
-    parameters, description = tatham.split(text)
+    parameters, description = tatham.split(text, "solo")
     match = _PARAMETERS.fullmatch(parameters)
     if not match:
         raise InputError(f"{parameters!r} are not the parameters of a sudoku (Solo) game ID")
     variants = re.sub("md|d.", "", match[3])
     jigsaw, killer = "j" in variants, "k" in variants
-    found = "killer-sudoku" if killer else "jigsaw-sudoku" if jigsaw else "sudoku"
+    found = kind_of(parameters)
     if found != kind:
         raise InputError(f"this game ID is of the kind {found}, not {kind}")
     height = int(match[1])
