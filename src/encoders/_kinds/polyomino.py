@@ -1,13 +1,14 @@
 """Polyominoes and polycubes.
 
-Rules: cover each cell of the board once, using each piece as often as is stated. Pieces may be turned, and flat ones
-flipped unless they are one-sided. Copies of one piece are not told apart.
+Rules: cover each cell of the board once, using each piece as often as is stated. Pieces may be turned unless they
+are fixed, and flat ones flipped unless they are fixed or one-sided. Copies of one piece are not told apart.
 
 Items: each cell is primary (secondary, if it has one of Knuth's suffixes). Each piece is an item with its bounds,
 unless covering the board already decides its number.
 
-Options: a piece in one position. Up to symmetry, one piece is confined to one placing of each orbit. If that leaves
-some symmetry, only the least of equivalent solutions is kept, and they are counted by Burnside's lemma.
+Options: a piece in one position; on the cells of a placed piece, only that. Up to symmetry, one piece is confined to
+one placing of each orbit. If that leaves some symmetry, only the least of equivalent solutions is kept, and they are
+counted by Burnside's lemma.
 """
 
 from __future__ import annotations
@@ -146,11 +147,17 @@ class Polyomino(Kind[Puzzle]):
         for r, c in sorted(set(np.ndindex(picture.rows, picture.cols)) - set(spots.values())):
             picture.fill(r, c, "hole")
         labels = [[-1] * picture.cols for _ in range(rows)]
-        for k, placed in enumerate(answer or ()):
+        given = [
+            {"piece": puzzle.pieces[piece].name, "cells": list(map(puzzle.place, cells))}
+            for piece, cells in puzzle.placed
+        ]
+        given_spots = {spots[tuple(puzzle.place(cell))] for _, cells in puzzle.placed for cell in cells}
+        shown: list[dict[str, Any]] = answer or given
+        for k, placed in enumerate(shown):
             for r, c in filter(None, (spots.get(tuple(place)) for place in placed["cells"])):
                 labels[r][c] = k
                 picture.fill(r, c, k)
-                picture.write(r, c, placed["piece"])
+                picture.write(r, c, placed["piece"], given=(r, c) in given_spots)
         picture.regions(labels)
         return picture
 

@@ -10,13 +10,14 @@ from string import ascii_lowercase, ascii_uppercase, digits
 
 from dlx_core import InputError
 
+from .area import warn_of_wrong_area
 from .shapes import MAX_CELLS, MAX_PIECES, Cell, Piece, Puzzle, Shape
 
 _DIGITS = digits + ascii_lowercase + ascii_uppercase
 _COORDINATE = r"([0-9a-zA-Z]|\[(?:[0-9a-zA-Z](?:-[0-9a-zA-Z])?)+\])"
 _CELLS = re.compile(_COORDINATE * 2 + r"([^\[\]|:]{0,6})")
 _PIECE = re.compile(r"(?:(?:([0-9]{1,9}):)?([0-9]{1,9})\|)?([^|:]{1,16})")
-_START = re.compile(r"\[[0-9a-zA-Z-]+\]|[0-9][0-9a-zA-Z\[]|[a-zA-Z][0-9\[]")
+_START = re.compile(r"\[[0-9a-zA-Z-]+\]|[0-9][0-9a-zA-Z\[]|[a-zA-Z][0-9\[]|[a-zA-Z]{2}$")
 _PROSE = re.compile(r"[^\W\d_]{3}")
 _MAX_SUFFIXES = 10
 
@@ -25,8 +26,15 @@ def _lines(text: str) -> list[tuple[int, list[str]]]:
     """The words of each line, without comments, and without a title above the board."""
     lines = [(n, re.findall(r'[^\s,;"]+', line)) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(n, words) for n, words in lines if words and not words[0].startswith("|")]
-    titles = (any(_PROSE.match(word) for word in words) for _, words in lines)
-    return lines[next((k for k, title in enumerate(titles) if not title), 0) :]
+    return lines[next((k for k, (_, words) in enumerate(lines) if not _is_title(words)), 0) :]
+
+
+def _is_title(words: list[str]) -> bool:
+    """Whether a line has prose, or is one word such as a year. `abs` beside `ab` is no prose, but a suffixed cell."""
+    if len(words) == 1 and len(words[0]) > 2 and words[0].isalnum():
+        return True
+    different = set(words)
+    return any(_PROSE.match(word) and word[:2] not in different for word in different)
 
 
 def is_knuth(text: str) -> bool:
@@ -61,7 +69,9 @@ def read_knuth(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
         cells += len(found[name].shapes[-1])
         if len(found) > MAX_PIECES or cells > MAX_CELLS:
             raise InputError(f"a puzzle has at most {MAX_PIECES} pieces, of {MAX_CELLS} cells in all", line=n)
-    return Puzzle(board, tuple(found.values()), False, up_to_symmetry)
+    puzzle = Puzzle(board, tuple(found.values()), False, up_to_symmetry)
+    warn_of_wrong_area(puzzle, f"add a piece of one cell, as in '0:{len(board)}|empty 00'", "write 0:1| before a name")
+    return puzzle
 
 
 def _shape(line: int, words: list[str]) -> Shape:

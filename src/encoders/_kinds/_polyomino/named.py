@@ -16,6 +16,7 @@ _DRAWN = {
     "U=#.#/### V=#../#../### W=#../##./.## X=.#./###/.#. Y=..#./#### Z=##./.#./.##",
     "soma": "1=#./## 2=#../### 3=.#./### 4=##./.## 5=#./##|#./.. 6=#./##|../.# 7=#./##|../#.",
 }
+_TETRIS = {"J4": ".#/.#/##", "Z4": "##./.##"}  # the mirror images of L4 and S4, which are in no set
 _GROWN = {"hexomino": ("H", 6, False), "tetracube": ("C", 4, True), "pentacube": ("Q", 5, True)}
 _STEPS = [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0), (1, 0, 0), (-1, 0, 0)]
 
@@ -28,6 +29,8 @@ def named(word: str) -> dict[str, Shape] | None:
         if word.lower() in (name, name + "s", name + "es"):
             return _set(name)
     piece = word.upper()
+    if piece in _TETRIS:
+        return {piece: drawn(_TETRIS[piece].split("/"))}
     for name in (*_DRAWN, *(name for name, (letter, _, _) in _GROWN.items() if piece.startswith(letter))):
         if name != "soma" and piece in _set(name):
             return {piece: _set(name)[piece]}

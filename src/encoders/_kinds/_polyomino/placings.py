@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from dlx_core import InputError
 
-from .shapes import Puzzle, Shape, orientations
+from .area import area, can_be_filled, piece_areas
+from .shapes import Puzzle
 
 MAX_ENTRIES = 30_000_000  # placings times the cells of the largest piece
 
@@ -23,8 +24,9 @@ class Placings:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
-        self.area = _area(puzzle.board)
-        self.orientations = [orientations(piece.shapes, puzzle.motions, piece.mirrors) for piece in puzzle.pieces]
+        self.area = area(puzzle.board)
+        self.area_can_be_filled = can_be_filled(puzzle)
+        self.orientations = [puzzle.orientations(piece) for piece in puzzle.pieces]
         box = puzzle.box
         rooms = [
             (k, shape, room)
@@ -48,33 +50,27 @@ class Placings:
                 pieces.append(np.full(len(cells[-1]), k, np.int32))
         self.cells: Ints = np.concatenate(cells)
         self.piece: Ints = np.concatenate(pieces)
+        if puzzle.placed:
+            self._keep_clear_of_placed_pieces()
 
-    @cached_property
-    def _sizes(self) -> list[int] | None:
-        """The area of each piece, unless some piece has shapes of several."""
-        areas = [{_area(shape) for shape in piece.shapes} for piece in self.puzzle.pieces]
-        return [min(found) for found in areas] if all(len(found) == 1 for found in areas) else None
-
-    @cached_property
-    def area_can_be_filled(self) -> bool:
-        if self._sizes is None:
-            return True
-        spare = self.area - sum(piece.fewest * size for piece, size in zip(self.puzzle.pieces, self._sizes))
-        if spare < 0:
-            return False
-        totals = 1  # bit t is set if further copies can cover t cells
-        for piece, size in zip(self.puzzle.pieces, self._sizes):
-            copies, batch = spare // size if piece.most is None else min(piece.most - piece.fewest, spare // size), 1
-            while copies:
-                totals = (totals | totals << batch * size) & (2 << spare) - 1
-                copies -= batch
-                batch = min(2 * batch, copies)
-        return bool(totals >> spare)
+    def _keep_clear_of_placed_pieces(self) -> None:
+        """Leave to the cells of a placed piece just the one placing that is given."""
+        numbers = {cell: k for k, cell in enumerate(self.puzzle.board)}
+        pieces, sizes = np.array([(piece, len(cells)) for piece, cells in self.puzzle.placed]).T
+        owners = np.full(len(numbers) + 1, -1, np.int32)  # the last is for the padding
+        for k, (_, cells) in enumerate(self.puzzle.placed):
+            owners[[numbers[cell] for cell in cells]] = k
+        met = owners[self.cells]
+        owner = met.max(axis=1)
+        shared = (met == owner[:, None]).sum(axis=1)
+        given = (self.piece == pieces[owner]) & (shared == sizes[owner])
+        kept = (owner < 0) | given
+        self.cells, self.piece = self.cells[kept], self.piece[kept]
 
     @cached_property
     def bounds(self) -> list[Bounds | None]:
         """How many of each piece to use; None where covering the board sees to that by itself."""
-        pieces, sizes = self.puzzle.pieces, self._sizes
+        pieces, sizes = self.puzzle.pieces, piece_areas(self.puzzle)
         bounds = [None if p.most is None else (p.fewest, max(p.fewest, min(p.most, self.area))) for p in pieces]
         if sizes is None or not len(self.piece):
             return bounds
@@ -84,7 +80,3 @@ class Placings:
         if len(loose) == 1:
             bounds[loose[0]] = None
         return bounds
-
-
-def _area(shape: Shape) -> int:
-    return sum(not cell[3] for cell in shape)

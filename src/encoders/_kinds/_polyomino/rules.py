@@ -41,6 +41,11 @@ def verify(puzzle: Puzzle, answer: Any) -> None:
         if used[name] < piece.fewest or (piece.most is not None and used[name] > piece.most):
             wanted = piece.most if piece.fewest == piece.most else f"{piece.fewest} to {piece.most}"
             raise WrongAnswer(f"the piece {name} is used {used[name]} times, not {wanted}")
+    found = {(entry["piece"], frozenset(board[repr(list(place))] for place in entry["cells"])) for entry in answer}
+    for k, given in puzzle.placed:
+        name = puzzle.pieces[k].name
+        if (name, frozenset(given)) not in found:
+            raise WrongAnswer(f"the piece {name} does not lie where it is placed, at {_where(puzzle, given[0])}")
     for cell in puzzle.board:
         if not cell[3] and cell not in covered:
             raise WrongAnswer(f"{_where(puzzle, cell)} is not covered")
@@ -57,9 +62,11 @@ def _at_origin(cells: Iterable[Cell]) -> frozenset[Cell]:
 
 
 def _forms(piece: Piece, solid: bool) -> set[frozenset[Cell]]:
-    """All that quarter turns, and flips if they are allowed, make of a piece."""
+    """All that quarter turns and flips, if they are allowed, make of a piece."""
     forms: set[frozenset[Cell]] = set()
     new = {_at_origin(shape) for shape in piece.shapes}
+    if not piece.turns:
+        return new
     while new:
         forms |= new
         turned = {_at_origin((z, x, -y, s) for z, y, x, s in form) for form in new}

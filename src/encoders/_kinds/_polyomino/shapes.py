@@ -45,6 +45,7 @@ class Piece:
     fewest: int = 1
     most: int | None = 1  # None for any number
     mirrors: bool = True  # it may be replaced by its mirror image
+    turns: bool = True  # a piece that may not be turned is fixed, and is not mirrored either
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Puzzle:
     pieces: tuple[Piece, ...]
     solid: bool
     up_to_symmetry: bool = False
+    placed: tuple[tuple[int, Shape], ...] = ()  # copies that lie on the board already: the piece, and its cells
 
     @property
     def motions(self) -> list[Motion]:
@@ -62,6 +64,10 @@ class Puzzle:
     def box(self) -> tuple[int, ...]:
         """The layers, rows and columns from the origin to the far end of the board."""
         return tuple(max(axis) + 1 for axis in list(zip(*self.board))[:3])
+
+    def orientations(self, piece: Piece) -> tuple[Shape, ...]:
+        """The different ways in which a piece may lie, sorted."""
+        return orientations(piece.shapes, self.motions if piece.turns else [STAY], piece.mirrors)
 
     def place(self, cell: Cell) -> list[int | str]:
         """A cell as an answer gives it."""

@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .placings import Bounds, Ints, Placings
-from .shapes import MIRROR, STAY
+from .shapes import MIRROR, STAY, Motion, Puzzle
 
 Tally = tuple[int, int]  # (piece, n): counts the options that use the piece n times
 
 
 def symmetries(placings: Placings) -> Ints:
     """[symmetry, placing] -> its image. Each permutation comes once, and the identity first."""
-    board, mirror_images = placings.puzzle.board, _mirror_images(placings)
-    numbers = {cell: k for k, cell in enumerate(STAY(board))}
+    puzzle = placings.puzzle
+    piece_images = cache(partial(_piece_images, placings))
+    all_turn = all(piece.turns for piece in puzzle.pieces)  # to such pieces, it matters only whether a motion reflects
+    numbers = {cell: k for k, cell in enumerate(STAY(puzzle.board))}
     order = np.lexsort([*placings.cells.T, placings.piece])
     found = {}
-    for motion in placings.puzzle.motions:
-        moved = [numbers.get(cell, -1) for cell in motion(board)]
-        pieces = mirror_images if motion.reflects else range(len(placings.orientations))
-        if -1 not in moved and pieces is not None:
+    for motion in puzzle.motions:
+        moved = [numbers.get(cell, -1) for cell in motion(puzzle.board)]
+        if -1 in moved:
+            continue
+        pieces = piece_images((MIRROR if motion.reflects else STAY) if all_turn else motion)
+        if pieces is not None and _keeps_placed(puzzle, moved, pieces):
             cells = np.sort(np.array([*moved, -1], np.int32)[placings.cells], axis=1)
             images = np.empty(len(order), np.int32)
             images[np.lexsort([*cells.T, np.array(pieces)[placings.piece]])] = order
@@ -31,20 +36,32 @@ def symmetries(placings: Placings) -> Ints:
     return np.array(list(found.values()))
 
 
-def _mirror_images(placings: Placings) -> list[int] | None:
-    """The piece that each becomes in a mirror; None if the mirror shows another set."""
+def _piece_images(placings: Placings, motion: Motion) -> list[int] | None:
+    """The piece that each becomes under a motion; None if that makes another set of them."""
     alike: dict[object, list[int]] = {}
-    mirrored = {}
+    moved = {}
     for k, (piece, shapes) in enumerate(zip(placings.puzzle.pieces, placings.orientations)):
         key = piece.fewest, piece.most, shapes
         alike.setdefault(key, []).append(k)
-        mirrored[key] = piece.fewest, piece.most, tuple(sorted(tuple(sorted(MIRROR(shape))) for shape in shapes))
+        if piece.turns and not motion.reflects:
+            moved[key] = key
+        else:
+            moved[key] = piece.fewest, piece.most, tuple(sorted(tuple(sorted(motion(shape))) for shape in shapes))
     images: dict[int, int] = {}
-    for key, image in mirrored.items():
+    for key, image in moved.items():
         if len(alike[key]) != len(alike.get(image, ())):
             return None
         images.update(zip(alike[key], alike[image]))
     return [images[k] for k in range(len(images))]
+
+
+def _keeps_placed(puzzle: Puzzle, cells: list[int], pieces: list[int]) -> bool:
+    """Whether these images of the board's cells and of the pieces take each placed piece to a placed piece."""
+    if not puzzle.placed:
+        return True
+    image = {cell: puzzle.board[k] for cell, k in zip(puzzle.board, cells)}
+    moved = {(pieces[piece], tuple(sorted(image[cell] for cell in shape))) for piece, shape in puzzle.placed}
+    return moved == set(puzzle.placed)
 
 
 def pivot(placings: Placings, group: Ints) -> tuple[NDArray[np.bool_], Ints]:
@@ -83,7 +100,7 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
     once = np.cumsum(cycles == cycles[:, :1], axis=1) == 1  # a short cycle goes round again
     width = len(powers) * placings.cells.shape[1]
     cells = np.sort(np.where(once[..., None], placings.cells[cycles], -1).reshape(-1, width), axis=1)
-    # Where the symmetry swaps two pieces, they are used equally often, and the first is counted for both.
+    # Pieces that the symmetry takes to each other are used equally often, and the first is counted for all.
     pieces = placings.piece[cycles]
     tallies = np.stack([pieces[:, 0], (once & (pieces == pieces[:, :1])).sum(axis=1)], axis=1)
     most = np.array([bounds[1] if bounds else len(powers) for bounds in placings.bounds])
@@ -92,7 +109,7 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
     )
     cells, tallies = cells[usable], tallies[usable]
 
-    partners = set(placings.piece[placings.piece[images] < placings.piece].tolist())
+    partners = set(pieces[pieces != pieces[:, :1]].tolist())
     ways = [
         list(_ways(piece, np.unique(tallies[tallies[:, 0] == piece, 1]).tolist(), *bounds))
         for piece, bounds in enumerate(placings.bounds)
