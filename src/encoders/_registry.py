@@ -86,8 +86,9 @@ def _answers_to(name: str, game: str) -> bool:
 
 def _game_named_in(text: str) -> str | None:
     from ._kinds import _pzprv3
-    from .kit import puzzlink, tatham
+    from .kit import decode_text, puzzlink, tatham
 
+    text = decode_text(text)
     for link in (text, *text[:_HEAD].split("\n")):
         if _pzprv3.recognise(link):
             return _pzprv3.genre(link)

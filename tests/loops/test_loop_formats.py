@@ -15,12 +15,12 @@ SITE = "https://puzz.link/p?"
 @pytest.mark.parametrize(
     ("name", "text", "grid"),
     [
-        ("slitherlink", SITE + "slither/4/2/3c.5", "2 4\n3 2 - -\n- 0 - -"),
-        ("slitherlink", "http://pzv.jp/p.html?slitherlink_edit/3/2/h12/", "2 3\n- - 1\n2 - -"),
-        ("slitherlink", SITE + "type=editor&slither/3/2/h12&utm=1", "2 3\n- - 1\n2 - -"),
-        ("slitherlink", f"<{SITE}slither%2F3%2F2%2Fh12>", "2 3\n- - 1\n2 - -"),
+        ("slitherlink", SITE + "slither/4/2/3c.a", "2 4\n3 2 - -\n- 0 - -"),
+        ("slitherlink", "http://pzv.jp/p.html?slitherlink_edit/3/2/h1c/", "2 3\n- - 1\n2 - -"),
+        ("slitherlink", SITE + "type=editor&slither/3/2/h1c&utm=1", "2 3\n- - 1\n2 - -"),
+        ("slitherlink", f"<{SITE}slither%2F3%2F2%2Fh1c>", "2 3\n- - 1\n2 - -"),
         ("slitherlink", "3x2t0de:b12b", "2 3\n- - 1\n2 - -"),
-        ("slitherlink", "2:3c", "2 2\n3 -\n- -"),
+        ("slitherlink", "2t0:3c", "2 2\n3 -\n- -"),
         ("slitherlink", "..1\n2..\n", "2 3\n- - 1\n2 - -"),
         ("masyu", SITE + "mashu/4/2/b06", "2 4\nw - b -\n- - - b"),
         ("masyu", "4x2dtn:WaBdB", "2 4\nw - b -\n- - - b"),
@@ -60,7 +60,7 @@ def test_same_as_the_grid(name, text, grid):
         ("yajilin", SITE + "yajilin/3/3/a4", "cut short"),
         ("yajilin", "2 2\n- -\n2n -", "row 2, column 1: 2n is impossible"),
         ("numberlink", "2 2\n1 1\n- 2", "row 2, column 2: 2 occurs once"),
-        ("numberlink", SITE + "numlin/2/2/..", "hidden number"),
+        ("numberlink", SITE + "numlin/2/2/..h", "hidden number"),
     ],
 )
 def test_refused(name, text, cause):
@@ -68,6 +68,7 @@ def test_refused(name, text, cause):
         encoders.solve(name, text)
 
 
+@pytest.mark.filterwarnings("ignore::dlx_core.ProblemWarning")
 @given(
     st.sampled_from(["slitherlink", "masyu", "simpleloop", "yajilin", "numberlink"]),
     st.sampled_from(["", "3 3\n", "3x3:", SITE + "KIND/3/3/"]),

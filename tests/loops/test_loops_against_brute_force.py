@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from itertools import chain, combinations, product
+from itertools import chain, combinations, pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -51,12 +51,12 @@ def grids(tokens, most):
     )
 
 
-def compare(name, grid, engine, right, wrong):
+def compare(name, grid, engine, right, wrong, **flags):
     """The solver finds just the `right` answers, and the check tells them from the `wrong` ones."""
     rows, cols, clues = grid
     lines = [" ".join(str(clues.get((r, c), "-")) for c in range(cols)) for r in range(rows)]
     kind = encoders.kind(name)
-    puzzle = kind.parse("\n".join([f"{rows} {cols}", *lines]))
+    puzzle = kind.parse("\n".join([f"{rows} {cols}", *lines]), **flags)
     found = [result.answer for result in encoders.results(kind, puzzle, limit=None, engine=engine)]
     assert sorted(map(json.dumps, found)) == sorted(map(json.dumps, right or [None]))
     assert encoders.solve(kind, puzzle, count=True, engine=engine).count == len(right)
@@ -64,7 +64,8 @@ def compare(name, grid, engine, right, wrong):
     assert all(kind.check(puzzle, answer) is None for answer in right[:30])
     assert all(kind.check(puzzle, answer) for answer in wrong[:30] if answer not in right)
     for format in "grid", "puzzlink":
-        assert kind.parse(kind.write(puzzle, format)) == puzzle
+        assert kind.parse(kind.write(puzzle, format), **flags) == puzzle
+    return puzzle
 
 
 def test_the_oracle_knows_how_many_cycles_a_lattice_has():
@@ -134,18 +135,40 @@ def test_yajilin(grid, engine):
     compare("yajilin", (rows, cols, clues), engine, right, wrong)
 
 
+def linkings(pairs, size):
+    """Every way to join the pairs by paths that do not meet."""
+    found = [()]
+    for a, b in pairs:
+        routes = [path for path in walks([a], *size) if path[-1] == b]
+        found = [(*paths, new) for paths in found for new in routes if set(new).isdisjoint(chain(*paths))]
+    return found
+
+
 @settings(max_examples=80)
 @given(st.sampled_from([(1, 1), (1, 4), (2, 2), (4, 2), (2, 5), (3, 3), (3, 4), (4, 3)]), st.data(), ENGINES)
 def test_numberlink(size, data, engine):
     cells = data.draw(st.permutations(list(product(*map(range, size)))))
     pairs = [cells[2 * k : 2 * k + 2] for k in range(data.draw(st.integers(0, min(5, len(cells) // 2))))]
-    routes = [[path for path in walks([a], *size) if path[-1] == b] for a, b in pairs]
-    partial, wrong = [()], []
-    for choices in routes:
-        wrong += [edges(*paths) for paths in partial[:5]]
-        partial = [(*paths, new) for paths in partial for new in choices if set(new).isdisjoint(chain(*paths))]
+    wrong = [edges(*paths) for k in range(len(pairs)) for paths in linkings(pairs[:k], size)[:5]]
     clues = {cell: 7 * k + 1 for k, pair in enumerate(pairs) for cell in pair}
-    compare("numberlink", (*size, clues), engine, [edges(*paths) for paths in partial], wrong)
+    compare("numberlink", (*size, clues), engine, [edges(*paths) for paths in linkings(pairs, size)], wrong)
+
+
+@settings(max_examples=80)
+@given(st.sampled_from([(1, 4), (2, 2), (4, 2), (2, 5), (3, 3), (3, 4), (4, 3)]), st.data(), ENGINES)
+def test_numberlink_that_fills_the_grid(size, data, engine):
+    """The pairs are the ends of pieces of a path through every cell, and sometimes one end is then moved."""
+    area = size[0] * size[1]
+    snake = data.draw(st.sampled_from([path for path in walks([(0, 0)], *size) if len(path) == area]))
+    cuts = data.draw(st.sets(st.sampled_from(range(2, area - 1, 2)), max_size=2))
+    pairs = [[snake[start], snake[end - 1]] for start, end in pairwise([0, *sorted(cuts), area])]
+    pairs[0][0] = data.draw(st.sampled_from([snake[0]] * 8 + sorted(set(snake) - set(chain(*pairs)))))
+    found = linkings(pairs, size)
+    right = [edges(*paths) for paths in found if sum(map(len, paths)) == area]
+    clues = {cell: k for k, pair in enumerate(pairs) for cell in pair}
+    puzzle = compare("numberlink", (*size, clues), engine, right, [edges(*paths) for paths in found], fill=True)
+    clash = encoders.solve("numberlink", puzzle, explain=True).clash or []
+    assert ("the rule that every cell is used" in clash) == bool(found and not right)
 
 
 @settings(max_examples=60)
