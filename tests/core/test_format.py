@@ -9,7 +9,7 @@ import warnings
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracle import AtMost, cases
+from oracle import AtMost, cases, writable
 from problems import cycles, grid_edges
 
 from dlx_core import Coloured, InputError, Problem, ProblemWarning, SingleLoop
@@ -143,18 +143,19 @@ def test_options_read_back_as_they_were_written():
     assert problem.costs == (0, 3, 0, 3, 0)
 
 
-@given(cases(costs=True))
+@given(cases(costs=True).map(writable))
 def test_writing_then_reading_changes_nothing(case):
-    case.at_most = None
-    if not case.primary or not all(case.options):
-        with pytest.raises(ValueError, match="cannot hold"):
-            written(case.problem())
-        return
     text = written(case.problem())
     for problem in Problem.parse(text), pickle.loads(pickle.dumps(Problem.parse(text))):
         assert sorted(problem.solutions()) == case.solutions()
         assert list(problem.costs or ()) == case.costs
         assert written(problem) == text
+
+
+@pytest.mark.parametrize("options", [[], [["a"], []]])
+def test_what_a_file_cannot_hold(options):
+    with pytest.raises(ValueError, match="cannot hold"):
+        written(Problem(options))
 
 
 names = st.text(max_size=3) | st.sampled_from(["1", "a b", "a_b", "\ufeffa", "|", "1,2", 1, (1, 2), None])
@@ -178,9 +179,7 @@ def test_a_loop_travels_in_the_file(tmp_path):
 
 
 def test_an_edge_colour_that_no_option_gives_stays_off():
-    problem = Problem(
-        [{"a": None, "x": "1", "y": "1"}], secondary="xy", constraints=[SingleLoop({"x": "uv", "y": "uv"})]
-    )
+    problem = Problem([{"a": None, "x": "1", "y": 1}], secondary="xy", constraints=[SingleLoop({"x": "uv", "y": "uv"})])
     assert problem.count() == Problem.parse(written(problem)).count() == 0
 
 

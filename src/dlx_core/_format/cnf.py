@@ -10,7 +10,7 @@ from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 from typing import IO, TYPE_CHECKING
 
-from dlx_core._errors import ProblemWarning
+from dlx_core._errors import InputError, ProblemWarning
 from dlx_core._model import Model
 from dlx_core.files import File, open_output
 
@@ -24,7 +24,7 @@ UNARY = 8  # counting up to here is unary, which propagates fully; beyond, it is
 def write(problem: Problem, file: File) -> None:
     if problem.constraints:
         name = type(problem.constraints[0]).__name__
-        raise ValueError(f"the constraint {name} cannot be exported as CNF, which holds items, colours and bounds only")
+        raise InputError(f"the constraint {name} cannot be exported as CNF, which holds items, colours and bounds only")
     model = problem._model
     comments = [f"variable k + 1 is option k, for the {model.n_options} options; one model a solution"]
     if problem.costs is not None:

@@ -1,37 +1,77 @@
-"""Reads a DLX file: its encoding, its directives and its warnings. The scanner does the lines."""
+"""Reads a DLX file or a matrix: its directives and its warnings. Other modules do the bytes and the lines."""
 
 from __future__ import annotations
 
-import codecs
+import os
+import re
 import warnings
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
+from dlx_core._drafts import ObjectDraft
 from dlx_core._errors import InputError, ProblemWarning
+from dlx_core._format import foreign
 from dlx_core._format.scanner import Scanner
+from dlx_core._format.text import Text
 from dlx_core.constraints._base import Constraint, constraint_named
 from dlx_core.constraints._loop import SingleLoop
+from dlx_core.files import File, input_name, open_input
 
 if TYPE_CHECKING:
     from dlx_core._problem import Problem
 
-CHUNK = 1 << 18
-MOST_LINE_BYTES = 1 << 28
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+
+def read(problem: Problem, file: File, loop: bool, format: str) -> None:
+    """Fills a blank problem from the file."""
+    if format not in ("dlx", "matrix"):
+        raise ValueError(f"unknown format {format!r}: choose from dlx, matrix")
+    name = input_name(file)
+    if loop and format == "matrix":
+        raise InputError("a matrix has no secondary items to be the edges of a loop", name)
+    try:
+        with open_input(file) as stream:
+            if format == "matrix":
+                _read_matrix(problem, Text(stream, name), name)
+            else:
+                _read_dlx(problem, Text(stream, name), name, loop)
+    except InputError as error:
+        if isinstance(file, str) and file != "-" and not os.path.lexists(file):
+            raise InputError(foreign.explained_path(error.cause, file), name) from error.__cause__
+        raise
 
 
-def read(problem: Problem, stream: BinaryIO, file: str, loop: bool) -> None:
-    """Fills a blank problem from the stream."""
-    scanner = _scanned(stream, file)
+def _read_matrix(problem: Problem, text: Text, file: str) -> None:
+    from dlx_core._format.matrix import read_matrix
+
+    blocks: list[bytes] = []
+    try:
+        for block in text.blocks(lambda: b"".join(blocks).count(b"\n")):
+            blocks.append(block)
+        columns, rows, lines = read_matrix(b"".join(blocks).decode("utf-8", "replace"))
+    except InputError as error:
+        raise InputError(foreign.unread_format(text.head) or error.cause, file, error.line) from None
+    draft = ObjectDraft({x: x for x in range(len(columns))}, 0, True)
+    draft.extend(rows)
+    problem._adopt(draft.finish(len(columns), len(columns), {}), list(columns), [])
+    _warn(problem, file, lines[0], next((line for line, row in zip(lines, rows) if not row), 0))
+
+
+def _read_dlx(problem: Problem, text: Text, file: str, loop: bool) -> None:
+    scanner = Scanner(file)
+    try:
+        for block in text.blocks(lambda: scanner.line):
+            scanner.scan(block)
+    except InputError as error:
+        if error.line is None:  # the fault is not in the text
+            raise
+        raise InputError(foreign.explained(error.cause, text.head), file, error.line) from None
     if not scanner.item_line:
         raise InputError("there is no item line: the file is empty or has only comments", file, max(scanner.line, 1))
     model = scanner.finish(scanner.n_primary, len(scanner.names), scanner.bounds)
     problem._adopt(model, scanner.names, scanner.palette, verbatim=scanner.verbatim)
+    if _may_be_an_accident(problem, text.head) and (cause := foreign.diagnosis(text.head)):
+        warnings.warn(ProblemWarning(f"{file}:{scanner.item_line}: {cause}"), stacklevel=4)
+    if loop and model.n_items == model.n_primary and model.uncovered():
+        loop = False  # Knuth's encoders write one item and nothing else for clues that clash
     directives = _grouped(scanner.directives, file)
     if loop and not any(name == SingleLoop.name for _, name, _ in directives):
         directives.append((scanner.item_line, SingleLoop.name, [[]]))
@@ -43,43 +83,17 @@ def read(problem: Problem, stream: BinaryIO, file: str, loop: bool) -> None:
             row = error.line if isinstance(error, InputError) else None
             at = [number for number, _ in scanner.directives if number >= line][row] if row else line
             raise InputError(cause, file, at) from None
-    _warn(problem, scanner, file)
+    _warn(problem, file, scanner.item_line, scanner.first_dropped)
 
 
-def _scanned(stream: BinaryIO, file: str) -> Scanner:
-    scanner = Scanner(file)
-    unfinished: list[bytes] = []
-    length = 0
-    try:
-        for chunk in _utf8(stream):
-            if (nul := chunk.find(0)) >= 0:
-                line = scanner.line + chunk.count(b"\n", 0, nul) + 1
-                raise InputError("this is not text: it has a NUL byte (save it as UTF-8)", file, line)
-            lines, newline, rest = chunk.rpartition(b"\n")
-            if newline:
-                scanner.scan(b"".join([*unfinished, lines, newline]))
-                unfinished, length = [], 0
-            unfinished.append(rest)
-            length += len(rest)
-            if length > MOST_LINE_BYTES:
-                cause = f"the line is longer than the limit of {MOST_LINE_BYTES >> 20} MiB"
-                raise InputError(cause, file, scanner.line + 1)
-    except UnicodeError:
-        raise InputError("the text does not match its byte order mark", file, scanner.line + 1) from None
-    scanner.scan(b"".join(unfinished))
-    return scanner
-
-
-def _utf8(stream: BinaryIO) -> Iterator[bytes]:
-    chunk = stream.read(CHUNK)
-    encoding = next((name for mark, name in MARKS.items() if chunk.startswith(mark)), None)
-    decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
-    chunk = chunk.removeprefix(codecs.BOM_UTF8)
-    while chunk:
-        yield decoder.decode(chunk).encode() if decoder else chunk
-        chunk = stream.read(CHUNK)
-    if decoder:
-        decoder.decode(b"", final=True)
+def _may_be_an_accident(problem: Problem, head: bytes) -> bool:
+    """Any one line is a valid DLX file. So is a grid in a frame, whose rows start with `|`, and some matrices."""
+    model = problem._model
+    if model.n_items == 1 and not re.search(r"\w", str(problem._names[0])):
+        return True
+    if model.n_items == 2 and re.search(rb"(?m)^ *1\s0", head):
+        return True
+    return not model.n_options
 
 
 def _grouped(lines: list[tuple[int, list[str]]], file: str) -> list[tuple[int, str, list[list[str]]]]:
@@ -104,14 +118,14 @@ def _constraint(name: str, rows: list[list[str]], problem: Problem) -> Constrain
     return kind.from_directive(rows, problem)
 
 
-def _warn(problem: Problem, scanner: Scanner, file: str) -> None:
-    if scanner.first_dropped:
+def _warn(problem: Problem, file: str, item_line: int, first_dropped: int) -> None:
+    if first_dropped:
         others = len(problem._model.dropped()) - 1
         more = f", and so {'is 1' if others == 1 else f'are {others}'} more" if others else ""
         cause = f"the option has no primary item and is dropped{more}"
-        warnings.warn(ProblemWarning(f"{file}:{scanner.first_dropped}: {cause}"), stacklevel=4)
+        warnings.warn(ProblemWarning(f"{file}:{first_dropped}: {cause}"), stacklevel=5)
     if uncovered := problem._model.uncovered():
-        names = ", ".join(repr(scanner.names[x]) for x in uncovered[:5])
+        names = ", ".join(repr(problem._names[x]) for x in uncovered[:5])
         more = f" and {len(uncovered) - 5} more" if len(uncovered) > 5 else ""
         cause = f"no option covers {names}{more}, so there is no solution"
-        warnings.warn(ProblemWarning(f"{file}:{scanner.item_line}: {cause}"), stacklevel=4)
+        warnings.warn(ProblemWarning(f"{file}:{item_line}: {cause}"), stacklevel=5)

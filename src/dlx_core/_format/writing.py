@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from dlx_core._entries import Lazy
+from dlx_core._errors import InputError
 from dlx_core._format.words import distinct_words
 
 if TYPE_CHECKING:
@@ -61,10 +62,10 @@ def lines(problem: Problem, comments: Iterable[str]) -> Iterator[str]:
     """Raises at once, before any line, if a file cannot hold the problem."""
     model, spelling = problem._model, problem._spelled()
     if not model.n_primary:
-        raise ValueError("a DLX file cannot hold a problem without primary items")
+        raise InputError("a DLX file cannot hold a problem without primary items")
     for option in model.dropped():
         if not model.entries(option):
-            raise ValueError(f"a DLX file cannot hold option {option}, which is empty")
+            raise InputError(f"a DLX file cannot hold option {option}, which is empty")
     head = [
         re.sub(r"^\|\s*dlx:", "| | dlx:", f"| {line}".rstrip()).replace("\0", "")  # a comment is never a directive
         for comment in ([comments] if isinstance(comments, str) else comments)
@@ -73,7 +74,7 @@ def lines(problem: Problem, comments: Iterable[str]) -> Iterator[str]:
     for constraint in problem.constraints:
         rows = constraint.directive(spelling.fact, problem) if constraint.name else None
         if rows is None:
-            raise ValueError(f"{type(constraint).__name__} has no directive, so a DLX file would lose its rule")
+            raise InputError(f"{type(constraint).__name__} has no directive, so a DLX file would lose its rule")
         for k, row in enumerate(rows or [[]]):
             if any(len(word.encode("utf-8", "surrogateescape").split()) != 1 or "\n" in word for word in row):
                 raise ValueError(f"the directive of {type(constraint).__name__} has a word that is empty or has spaces")
