@@ -12,7 +12,7 @@ from encoders import canon as forms
 
 from ._flags import Format, Json, OutputFile, Seed, Timeout
 from ._output import Output, results_to, to_json
-from ._status import BAD_INPUT, GAVE_UP, NEGATIVE, say
+from ._status import BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 
 # From a parsed sudoku and its text to a plain line and a JSON record, or to None if it is left out.
 Task = Callable[[Any, str], tuple[str, dict[str, Any]] | None]
@@ -63,7 +63,12 @@ def canon(
                 continue
             if result is not None:
                 out.answered = True
-                out.write((to_json({"id": entry.id, "status": "solved", **result[1]}) if json else result[0]) + "\n")
+                text, record = result
+                if json:
+                    text = to_json({"id": entry.id, "status": "solved", **record})
+                elif out.terminal:  # a name beside a sudoku may hold anything
+                    text = "\n".join(map(printable, text.expandtabs().split("\n")))
+                out.write(text + "\n")
 
 
 def _failure(error: Exception) -> tuple[str, int]:
@@ -89,10 +94,19 @@ def _canonicalising(distinct: bool, timeout: float | None) -> Task:
         if form.key in seen:
             return None
         seen.add(form.key)
-        line = encoders.kind("sudoku").write(sudoku, "line81") if "\n" in text.strip() else text
-        return line.strip(), {"puzzle": text, **record}
+        return _as_given(sudoku, text.strip()), {"puzzle": text, **record}
 
     return task
+
+
+def _as_given(sudoku: Any, text: str) -> str:
+    """A line stays as it is. A grid becomes a line or, where such a line could not be read, ends in a blank line."""
+    if "\n" not in text:
+        return text
+    kind = encoders.kind("sudoku")
+    if sudoku.side > 25 or 1 in sudoku.box:
+        return kind.write(sudoku, "grid")
+    return kind.write(sudoku, "line81").strip()
 
 
 def _comparing(other: str, box: str | None, timeout: float | None, out: Output) -> Task:

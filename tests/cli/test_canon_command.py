@@ -1,5 +1,12 @@
 """`dlx canon`."""
 
+import os
+import signal
+import threading
+import time
+
+from sudokus import cyclic
+
 from encoders.canon import Transformation
 
 GRID, TWIN, OTHER = "1234341221434321", "4321214334121234", "1234341223414123"
@@ -43,3 +50,27 @@ def test_scrambling_is_seeded_and_keeps_the_form(dlx):
 
 def test_one_task_at_a_time(dlx):
     assert dlx("canon", GRID, "--distinct", "--scramble").status == 2
+
+
+def test_large_grids_are_written_so_that_they_can_be_read(dlx):
+    scrambled = dlx("canon", "-", "--scramble", stdin=cyclic(5, 6)).out
+    assert dlx("canon", "-", "--equivalent", cyclic(5, 6), stdin=scrambled)[:2] == (0, "equivalent\n")
+    rows = "".join(" ".join(str((r + c) % 37 + 1) for c in range(37)) + "\n" for r in range(37))
+    assert dlx("canon", "-", "--box", "1x37", "--distinct", stdin=rows)[:2] == (0, f"37 37\n{rows}\n")
+
+
+def test_a_timeout_is_for_each_sudoku(dlx):
+    done = dlx("canon", "-", "--timeout", 0.1, stdin=f"{cyclic(8, 8)}\n{TWIN}\n")
+    assert done == (3, f"{GRID}\n", "dlx: <stdin>:1: gave up after 0.1 s, in the search for the canonical form\n")
+
+
+def test_ctrl_c_ends_the_search(dlx):
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts by ignoring it
+    timer, start = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)), time.process_time()
+    timer.start()
+    try:
+        done = dlx("canon", "-", "--timeout", 20, stdin=cyclic(8, 8))
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+    assert done == (130, "", "dlx: interrupted\n") and time.process_time() - start < 0.8

@@ -1,18 +1,21 @@
 """Canonical forms, against trying every symmetry and against published values."""
 
 import json
+import time
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sudokus import cyclic
 
 import encoders
-from dlx_core import InputError
+from dlx_core import GaveUp, InputError
 from encoders import canon, sudoku
 
-SYMBOLS = ".123456789ABCDEFG"
+SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
 SEEDS = st.integers(0, 10**6)
 
 
@@ -39,7 +42,7 @@ def orders(blocks, size):
 def every_image(grid, clues, height, width):
     """The images of a grid and its clues under each symmetry that makes the first row 1, 2, 3, ..."""
     side = height * width
-    for steps in [(side, 1), (1, side)][: 1 + (height == width)]:
+    for steps in [(side, 1), (1, side)][: 2 if height in (1, width) else 1]:
         for rows, columns in product(orders(width, height), orders(height, width)):
             places = [r * steps[0] + c * steps[1] for r in rows for c in columns]
             names = str.maketrans("".join(grid[k] for k in places[:side]), SYMBOLS[1 : side + 1])
@@ -93,6 +96,50 @@ def test_highly_symmetric_grids(grid, automorphisms):
         assert canon.canonical(canon.scramble(line, 1)[0])[:4] == canon.canonical(line)[:4]
 
 
+@pytest.mark.parametrize("side", [2, 3, 4, 5])
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_latin_squares_form_is_the_least_of_all_images(side, seed):
+    grid = random_grid(1, side, seed)
+    least, ties = min(Counter(image for image, _ in every_image(grid, grid, 1, side)).items())
+    for box in f"1x{side}", f"{side}x1":
+        square = sudoku.parse(f"{box}:{'_'.join(grid)}")
+        form = canon.canonical(square)
+        assert (form.grid, form.automorphisms) == (f"1x{side}:{'_'.join(least)}", ties)
+        assert form.transformation.apply(square.givens) == cells(least)
+        assert canon.canonical(canon.scramble(square, seed)[0]).grid == form.grid
+
+
+def test_a_single_cell():
+    assert canon.canonical("1x1:a")[:3] == ("1x1:a", 1, "1x1:1")
+
+
+def test_a_highly_symmetric_grid_of_25x25():
+    grid = patterned(5, 5, lambda a, b: (a // 5 + b // 5) % 5 * 5 + (a + b) % 5)
+    form = canon.canonical(grid)
+    assert form.automorphisms == 625 * 4 * 4 * 2  # as for 16x16, with 4 multiples in each of the two lines
+    assert canon.canonical(canon.scramble(grid, 1)[0])[:4] == form[:4]
+
+
+@pytest.mark.parametrize("box", [(5, 6), (6, 5), (1, 37), (64, 1)])
+def test_a_grid_beyond_25x25_comes_back_as_a_game_id(box):
+    original = sudoku.parse(cyclic(*box))
+    holed = replace(original, givens=(0,) * 26 + original.givens[26:-27] + (0,) * 27)
+    scrambled, way = canon.scramble(holed, 1)
+    assert sudoku.parse(scrambled).givens == way.apply(holed.givens)
+    assert sudoku.parse(canon.scramble(replace(holed, givens=(0,) * len(holed.givens)))[0]).side == original.side
+    if original.side < 64:
+        form = canon.canonical(original)
+        assert sudoku.parse(form.grid).givens == form.transformation.apply(original.givens)
+        assert canon.canonical(canon.scramble(original, 1)[0])[:4] == form[:4]
+
+
+def test_the_timeout_ends_the_search_for_a_form():
+    grid, start = sudoku.parse(cyclic(8, 8)), time.process_time()
+    with pytest.raises(GaveUp, match=r"after 0\.1 s, in the search for the canonical form"):
+        canon.canonical(grid, timeout=0.1)
+    assert time.process_time() - start < 0.6
+
+
 def test_published_minlex_forms(shared):
     for line in (shared / "data/sudoku-canon/cases.jsonl").read_text().splitlines():
         case = json.loads(line)
@@ -111,7 +158,6 @@ def test_different_clues_of_one_grid_are_not_equivalent():
         ("11" + "." * 79, canon.NotUnique, "no solution"),
         ("1234" * 4, canon.NotUnique, "1 is repeated in column 1"),
         ("2x2x:p", InputError, "only a plain sudoku"),
-        ("." * 625, InputError, "up to 16x16"),
     ],
 )
 def test_what_has_no_form_is_refused(text, error, message):

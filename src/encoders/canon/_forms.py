@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from random import Random
+from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
-from dlx_core import InputError
+from dlx_core import GaveUp, InputError, Stats
 
 from .._kinds._digits.lines import spell
 from .._kinds._digits.puzzle import Box, Cells, Sudoku
 from .._kinds.sudoku import KIND
-from ._minlex import MAX_SIDE, minlex
+from ._minlex import minlex
 from ._transformation import Transformation, random_transformation
 
 S = TypeVar("S", bound="str | Sudoku")
+
+_LARGEST_LINE = 25  # the side of the largest grid that is written with a character a cell
 
 
 class NotUnique(InputError):
@@ -44,21 +48,22 @@ class Canonical(NamedTuple):
 def canonical(sudoku: str | Sudoku, **search: Any) -> Canonical:
     """The minlex form of a grid. For a puzzle, the least image of its clues among those with a minlex solution.
 
-    `search` holds the engine's keywords, such as `timeout`, for solving a puzzle.
+    `search` holds the engine's keywords, for solving a puzzle. Its `timeout` covers the search for the form too.
     """
+    watch = _watch(search.get("timeout"))
     puzzle, box = _plain(sudoku)
     clues = puzzle.givens
     grid = _solution(puzzle, search) if 0 in clues else clues
     tall = box != puzzle.box
     flat_grid, flat_clues = (bytes(_transposed(cells, puzzle.side) if tall else cells) for cells in (grid, clues))
     try:
-        symmetry, automorphisms, grid_automorphisms = minlex(flat_grid, flat_clues, *box)
+        symmetry, automorphisms, grid_automorphisms = minlex(flat_grid, flat_clues, *box, watch)
     except ValueError:
         rows = [grid[start : start + puzzle.side] for start in range(0, len(grid), puzzle.side)]
         raise NotUnique(f"this grid has no canonical form, as {KIND.check(puzzle, rows)}") from None
-    transformation = Transformation(symmetry[0] or tall, *symmetry[1:])
-    solution = spell(transformation.apply(grid))
-    image = solution if grid is clues else spell(transformation.apply(clues))
+    transformation = Transformation(symmetry[0] != tall, *symmetry[1:])
+    solution = _one_line(transformation.apply(grid), box)
+    image = solution if grid is clues else _one_line(transformation.apply(clues), box)
     return Canonical(image, automorphisms, solution, grid_automorphisms, transformation, box)
 
 
@@ -82,8 +87,8 @@ def scramble(sudoku: str | Sudoku, seed: int | Random | None = None) -> tuple[st
     puzzle, box = _plain(sudoku)
     transformation = random_transformation(*box, seed if isinstance(seed, Random) else Random(seed))
     if box != puzzle.box:
-        transformation = transformation._replace(transposed=True)
-    return spell(transformation.apply(puzzle.givens)), transformation
+        transformation = transformation._replace(transposed=not transformation.transposed)
+    return _one_line(transformation.apply(puzzle.givens), box), transformation
 
 
 def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
@@ -91,9 +96,35 @@ def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
     puzzle = sudoku if isinstance(sudoku, Sudoku) else KIND.parse(sudoku)
     if puzzle.box is None or not puzzle.plain:
         raise InputError("only a plain sudoku has these symmetries: no diagonals, regions, cages or holes")
-    if puzzle.side > MAX_SIDE or 1 in puzzle.box:
-        raise InputError(f"canonical forms are for grids of up to {MAX_SIDE}x{MAX_SIDE}, with boxes of 2x2 or more")
     return puzzle, (min(puzzle.box), max(puzzle.box))
+
+
+def _watch(timeout: float | None) -> Callable[[], None]:
+    """A function that raises GaveUp once this many seconds have passed."""
+    start = perf_counter()
+
+    def watch() -> None:
+        seconds = perf_counter() - start
+        if timeout is not None and seconds >= timeout:
+            stats = Stats()
+            stats.seconds = seconds
+            raise GaveUp(f"gave up after {timeout:g} s, in the search for the canonical form", stats)
+
+    return watch
+
+
+def _one_line(cells: Cells, box: Box) -> str:
+    """A character a cell or, for a large grid or a Latin square, a game ID: `a` to `z` are 1 to 26 empty cells."""
+    if box[0] > 1 and box[0] * box[1] <= _LARGEST_LINE:
+        return spell(cells)
+    parts = []
+    for given, run in groupby(cells, bool):
+        if given:
+            parts.append("_".join(map(str, run)))
+        else:
+            full_runs, rest = divmod(len(list(run)) - 1, 26)
+            parts.append("z" * full_runs + chr(ord("a") + rest))
+    return f"{box[0]}x{box[1]}:{''.join(parts)}"
 
 
 def _transposed(cells: Cells, side: int) -> Cells:

@@ -7,25 +7,24 @@ than the best so far. That leaves no more choice: the other rows are sorted by t
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 cimport cython
 
 cdef enum:
-    SIDE = 16
+    SIDE = 64
+    STACKS = 8  # boxes lie flat, so there are at most this many side by side
     UNSET = 255  # also greater than every digit, so that anything beats a best image that is not yet known
-    POLL = 4096  # column orders between looks for Ctrl-C
-
-MAX_SIDE = SIDE
+    POLL = 4096  # steps of the search between looks at the clock and for Ctrl-C
 
 
 cdef struct Columns:
     # A partial order of the columns. Slots take stacks, and a slot's positions take columns, from left to right.
     uint8_t at[SIDE]  # position -> column, or UNSET
     uint8_t position[SIDE]  # column -> position, or UNSET
-    uint8_t slot[SIDE]  # stack -> slot, or UNSET
-    uint8_t filled[SIDE]  # slot -> positions taken
+    uint8_t slot[STACKS]  # stack -> slot, or UNSET
+    uint8_t filled[STACKS]  # slot -> positions taken
     uint8_t slots  # slots taken
 
 
@@ -43,18 +42,19 @@ cdef class _Search:
     cdef uint8_t grid[SIDE][SIDE]  # as it stands under `trial.transposed`, like `clues`
     cdef uint8_t clues[SIDE][SIDE]
     cdef uint8_t above[SIDE]  # column -> the column where the first row has the second row's digit
-    cdef uint8_t least_grid[SIDE][SIDE]
-    cdef uint8_t least_clues[SIDE][SIDE]
+    cdef uint8_t least_grid[SIDE * SIDE]  # its first side * side cells, in reading order, like `least_clues`
+    cdef uint8_t least_clues[SIDE * SIDE]
     cdef Symmetry trial, best
     cdef long grid_ties, clue_ties  # symmetries seen that give `least_grid`; those that give `least_clues` too
-    cdef long orders
+    cdef int64_t steps
+    cdef object poll
 
     cdef int run(self, const uint8_t *grid, const uint8_t *clues) except -1 nogil:
         cdef int transposed, row, column, cell, first, second
-        memset(self.least_grid, UNSET, sizeof(self.least_grid))
+        memset(self.least_grid, UNSET, self.side * self.side)
         for column in range(self.side):
             self.stack_of[column] = column // self.width
-        for transposed in range(2 if self.height == self.width else 1):
+        for transposed in range(2 if self.height == self.width or self.height == 1 else 1):
             self.trial.transposed = transposed
             for row in range(self.side):
                 for column in range(self.side):
@@ -63,7 +63,7 @@ cdef class _Search:
                     self.clues[row][column] = clues[cell]
             for first in range(self.side):
                 for second in range(self.side):
-                    if first != second and first // self.height == second // self.height:
+                    if first != second and (self.height == 1 or first // self.height == second // self.height):
                         self.try_top_rows(first, second)
         return 0
 
@@ -78,7 +78,7 @@ cdef class _Search:
         self.trial.rows[0] = first
         self.trial.rows[1] = second
         memset(&order, UNSET, sizeof(order))
-        memset(order.filled, 0, SIDE)
+        memset(order.filled, 0, STACKS)
         order.slots = 0
         return self.extend(&order, 0)
 
@@ -99,13 +99,18 @@ cdef class _Search:
         """Completes `order`, whose second row equals the best one left of `position`, in every way that may win."""
         cdef Columns longer
         cdef int digit, column, slot
+        cdef uint8_t *least_row = self.least_grid + self.side
+        self.steps += 1
+        if self.steps % POLL == 0:
+            with gil:
+                PyErr_CheckSignals()
+                self.poll()
         while position < self.side and order.at[position] != UNSET:
             digit = self.place(order, self.above[order.at[position]]) + 1
-            if digit > self.least_grid[1][position]:
+            if digit > least_row[position]:
                 return 0
-            if digit < self.least_grid[1][position]:
-                self.least_grid[1][position] = digit
-                self.forget_after(1, position)
+            if digit < least_row[position]:
+                self.lower(self.side + position, digit)
             position += 1
         if position == self.side:
             return self.finish(order)
@@ -117,18 +122,14 @@ cdef class _Search:
                 self.extend(&longer, position)
         return 0
 
-    cdef void forget_after(self, int row, int position) noexcept nogil:
-        """The best image has just fallen at this cell, so nothing known about its later cells holds any more."""
-        cdef int cell = row * SIDE + position + 1
-        memset(<uint8_t *> self.least_grid + cell, UNSET, SIDE * SIDE - cell)
+    cdef void lower(self, int cell, int digit) noexcept nogil:
+        """The best image falls at this cell, so nothing known about its later cells holds any more."""
+        self.least_grid[cell] = digit
+        memset(self.least_grid + cell + 1, UNSET, self.side * self.side - cell - 1)
         self.grid_ties = 0
 
     cdef int finish(self, const Columns *order) except -1 nogil:
-        cdef int row, position, digit
-        self.orders += 1
-        if self.orders % POLL == 0:
-            with gil:
-                PyErr_CheckSignals()
+        cdef int row, position, digit, cell
         for position in range(self.side):
             self.trial.columns[position] = order.at[position]
             self.trial.names[self.grid[self.trial.rows[0]][order.at[position]]] = position + 1
@@ -136,11 +137,11 @@ cdef class _Search:
         for row in range(2, self.side):
             for position in range(self.side):
                 digit = self.trial.names[self.grid[self.trial.rows[row]][order.at[position]]]
-                if digit > self.least_grid[row][position]:
+                cell = row * self.side + position
+                if digit > self.least_grid[cell]:
                     return 0
-                if digit < self.least_grid[row][position]:
-                    self.least_grid[row][position] = digit
-                    self.forget_after(row, position)
+                if digit < self.least_grid[cell]:
+                    self.lower(cell, digit)
         self.compare_clues()
         return 0
 
@@ -148,7 +149,7 @@ cdef class _Search:
         """Orders the rows below the top two, and the bands below the top one, by their first digit."""
         cdef uint8_t starting[SIDE + 1]  # new first digit -> row
         cdef uint8_t below[SIDE]  # band -> the position of its next row, or 0 before its first
-        cdef int row, digit, band, free = self.height
+        cdef int row, digit, band, free = max(self.height, 2)
         for row in range(self.side):
             starting[self.trial.names[self.grid[row][self.trial.columns[0]]]] = row
         memset(below, 0, SIDE)
@@ -165,36 +166,39 @@ cdef class _Search:
 
     cdef void compare_clues(self) noexcept nogil:
         """Among the symmetries that give the least grid, keeps the first that gives the least clues."""
-        cdef uint8_t image[SIDE][SIDE]
-        cdef int row, position, sign
-        memset(image, 0, sizeof(image))
+        cdef uint8_t image[SIDE * SIDE]
+        cdef int row, position, sign, clue, size = self.side * self.side
         for row in range(self.side):
             for position in range(self.side):
-                image[row][position] = self.trial.names[self.clues[self.trial.rows[row]][self.trial.columns[position]]]
-        sign = memcmp(image, self.least_clues, sizeof(image)) if self.grid_ties else -1
+                clue = self.clues[self.trial.rows[row]][self.trial.columns[position]]
+                image[row * self.side + position] = self.trial.names[clue]
+        sign = memcmp(image, self.least_clues, size) if self.grid_ties else -1
         self.grid_ties += 1
         if sign < 0:
-            memcpy(self.least_clues, image, sizeof(image))
+            memcpy(self.least_clues, image, size)
             self.best = self.trial
             self.clue_ties = 0
         if sign <= 0:
             self.clue_ties += 1
 
 
-def minlex(bytes grid not None, bytes clues not None, int height, int width):
+def minlex(bytes grid not None, bytes clues not None, int height, int width, poll):
     """Finds the symmetry that gives the least image of a valid, complete `grid`, and then of `clues` (0 is empty).
 
     Returns it as (transposed, rows, columns, digits), the number of automorphisms of the clues, and that of the grid.
+    The boxes must lie flat. `poll` is called every few milliseconds, and may raise to end the search.
     """
-    if not (2 <= height <= SIDE and 2 <= width <= SIDE // height):
+    if not (1 <= height <= width <= SIDE // height):
         raise ValueError(f"boxes of {height}x{width} are not supported")
     cdef int side = height * width
     cdef const uint8_t *grid_cells = grid
     cdef const uint8_t *clue_cells = clues
     if len(grid) != side * side or len(clues) != side * side or not _valid(grid_cells, clue_cells, height, width):
         raise ValueError("not a complete sudoku grid with some of its digits as clues")
+    if side == 1:  # there is no second row to search by
+        return (False, (0,), (0,), (1,)), 1, 1
     cdef _Search search = _Search()
-    search.side, search.height, search.width = side, height, width
+    search.side, search.height, search.width, search.poll = side, height, width, poll
     with nogil:
         search.run(grid_cells, clue_cells)
     cdef Symmetry *best = &search.best
@@ -204,8 +208,8 @@ def minlex(bytes grid not None, bytes clues not None, int height, int width):
 
 cdef bint _valid(const uint8_t *grid, const uint8_t *clues, int height, int width) noexcept:
     """The search indexes arrays by digit and trusts each to be found once a line."""
-    cdef unsigned seen[3][SIDE]
-    cdef unsigned bit
+    cdef uint64_t seen[3][SIDE]
+    cdef uint64_t bit
     cdef int side = height * width, row, column, box, digit
     memset(seen, 0, sizeof(seen))
     for row in range(side):
@@ -213,7 +217,7 @@ cdef bint _valid(const uint8_t *grid, const uint8_t *clues, int height, int widt
             digit = grid[row * side + column]
             if not 1 <= digit <= side or clues[row * side + column] not in (0, digit):
                 return False
-            bit = 1u << digit
+            bit = <uint64_t>1 << (digit - 1)
             box = row // height * height + column // width
             if (seen[0][row] | seen[1][column] | seen[2][box]) & bit:
                 return False

@@ -44,13 +44,13 @@ def _inverse(order: Sequence[int], first: int = 0) -> tuple[int, ...]:
 
 
 def random_transformation(height: int, width: int, random: Random) -> Transformation:
-    """A uniformly random symmetry of grids with such boxes. Only square boxes survive transposing."""
+    """A uniformly random symmetry of grids with such boxes. Square boxes survive transposing, and so do mere rows."""
 
     def shuffled(blocks: int, size: int) -> tuple[int, ...]:
         order = random.sample(range(blocks), blocks)
         return tuple(block * size + k for block in order for k in random.sample(range(size), size))
 
     side = height * width
-    transposed = height == width and random.random() < 0.5
+    transposed = height in (1, width) and random.random() < 0.5
     digits = tuple(random.sample(range(1, side + 1), side))
     return Transformation(transposed, shuffled(width, height), shuffled(height, width), digits)
