@@ -2,7 +2,7 @@
 
 import random
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from hypothesis import strategies as st
@@ -184,6 +184,13 @@ def cases(bounds=True, costs=False, constraints=True):
         return random_case(rng, with_bounds, costs, constraints and rng.random() < 0.4)
 
     return st.integers(0, 2**48).map(make)
+
+
+def writable(case):
+    """The case, changed as little as it takes for a DLX file to hold it."""
+    primary = case.primary or ["p0"]
+    options = [option or {primary[0]: None} for option in case.options]
+    return replace(case, primary=primary, options=options, at_most=None)
 
 
 def assumptions(case, rng):

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dlx_core._drafts import ArrayDraft
 from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs
+from dlx_core._item_names import Block, ItemNames
+from dlx_core._option_sets import existing_options
 from dlx_core._problem import Problem
 from dlx_core.constraints._base import Constraint
 
@@ -18,65 +19,46 @@ Ints = NDArray[np.int32]
 Shape = int | Sequence[int]
 
 
-class _Block(NamedTuple):
-    """Items that were declared together."""
-
-    first: int
-    size: int
-    primary: bool
-    stem: str
-    shape: tuple[int, ...]
-    places: NDArray[np.intp] | None  # the flat index of each item, unless every place has one
-    name: Callable[..., Hashable] | None
-
-
-class _Names:
-    """Makes the name of an item from its id."""
-
-    def __init__(self) -> None:
-        self.blocks: list[_Block] = []
-
-    def __call__(self, item: int) -> Hashable:
-        block = self.blocks[bisect_right(self.blocks, item, key=lambda block: block.first) - 1]
-        flat = item - block.first if block.places is None else int(block.places[item - block.first])
-        index: list[int] = []
-        for size in reversed(block.shape):
-            flat, place = divmod(flat, size)
-            index.insert(0, place)
-        return block.name(*index) if block.name else block.stem + ",".join(map(str, index))
-
-
 class Builder:
-    """Items are arrays of ids, where -1 stands for no item. Colours are integers from 0 up."""
+    """Items are arrays of ids, where -1 stands for no item. Colours are integers from 0 up.
+
+    A call that raises an error declares and adds nothing.
+    """
 
     PLAIN = -1  # in place of a colour: use the item without one
     SKIP = -2  # in place of a colour: leave the item out
 
     def __init__(self) -> None:
         self._draft = ArrayDraft()
-        self._names = _Names()
+        self._names = ItemNames()
         self._n_items = 0
         self._bounds: dict[int, tuple[int, int]] = {}
+        self._unlimited: list[int] = []  # items whose upper bound will be the number of options
         self._built: tuple[Problem, Ints] | None = None
 
     def primary(
         self,
         stem: str,
         shape: Shape = (),
-        bounds: tuple[ArrayLike, ArrayLike] = (1, 1),
+        bounds: int | tuple[ArrayLike, ArrayLike | None] = (1, 1),
         name: Callable[..., Hashable] | None = None,
         where: ArrayLike | None = None,
     ) -> Ints:
-        """Declares an array of primary items, named like `stem3,4` or by `name(3, 4)`, where `where` is true."""
+        """Declares an array of primary items, named like `stem3,4` or by `name(3, 4)`, where `where` is true.
+
+        `bounds` is a number or `(lower, upper)`, of which either may be an array. An upper bound of None is no limit.
+        """
+        lower, upper = (bounds, bounds) if isinstance(bounds, int | np.integer) else bounds
+        if type(lower) is type(upper) is int and lower == upper == 1:
+            return self._declare(True, stem, shape, name, where)
+        present = np.full(shape, True if where is None else where, bool)
+        lows, highs = (np.full(shape, bound)[present].tolist() for bound in (lower, upper))
+        checked = {pair: checked_bounds(stem, pair, 0) for pair in dict.fromkeys(zip(lows, highs))}
         ids = self._declare(True, stem, shape, name, where)
-        lower, upper = bounds
-        if type(lower) is type(upper) is int:
-            if not lower == upper == 1:
-                self._bounds.update(dict.fromkeys(ids[ids >= 0].tolist(), checked_bounds(stem, bounds, 0)))
-        else:
-            items, lows, highs = (np.broadcast_to(array, ids.shape)[ids >= 0].tolist() for array in (ids, lower, upper))
-            checked = {pair: checked_bounds(stem, pair, 0) for pair in dict.fromkeys(zip(lows, highs))}
-            self._bounds.update(zip(items, map(checked.__getitem__, zip(lows, highs))))
+        items = ids[present].tolist()
+        self._bounds.update(zip(items, map(checked.__getitem__, zip(lows, highs))))
+        if None in highs:
+            self._unlimited += (item for item, high in zip(items, highs) if high is None)
         return ids
 
     def secondary(
@@ -87,15 +69,19 @@ class Builder:
 
     def add(self, items: ArrayLike, colours: ArrayLike | None = None, costs: ArrayLike | None = None) -> range:
         """Adds an option for each row of `items[n, k]`, and returns their indices. `colours` is broadcast to it."""
-        rows = _table(items, "items")
+        rows = _table(_ids(items, "items"), "items")
         paints = np.empty_like(rows)
         paints[...] = self.PLAIN if colours is None else _ints(colours, "colours")
         prices = None if costs is None else checked_costs(np.broadcast_to(costs, len(rows)).tolist(), len(rows))
         draft = self._open_draft()
         first = len(draft)
-        draft.add(rows, paints, *rows.shape)
-        if prices is not None:
-            draft.set_costs(first, prices)
+        try:
+            draft.add(rows, paints, *rows.shape)
+            if prices is not None:
+                draft.set_costs(first, prices)
+        except BaseException:
+            draft.truncate(first)
+            raise
         return range(first, len(draft))
 
     def stamp(self, places: ArrayLike, patterns: ArrayLike, allowed: ArrayLike | None = None) -> Ints:
@@ -104,18 +90,24 @@ class Builder:
         A missing item (-1) counts as colour 0, so a pattern that gives it a higher one is left out, as are those that
         `allowed[n, p]` rules out. Returns the options' indices [n, p], with -1 for those left out.
         """
-        rows, paints = _table(places, "places"), _table(patterns, "patterns")
+        rows, paints = _table(_ids(places, "places"), "places"), _table(patterns, "patterns")
         if rows.shape[1] != paints.shape[1]:
             raise ValueError(f"places has {rows.shape[1]} columns but patterns has {paints.shape[1]}")
         indices = np.zeros((len(rows), len(paints)), np.int32)
         if allowed is not None:
             indices -= np.logical_not(allowed)
-        self._open_draft().stamp(rows, paints, indices, len(rows), *paints.shape)
+        draft = self._open_draft()
+        first = len(draft)
+        try:
+            draft.stamp(rows, paints, indices, len(rows), *paints.shape)
+        except BaseException:
+            draft.truncate(first)
+            raise
         return indices
 
     def facts(self, items: ArrayLike, colour: ArrayLike) -> Sequence[Coloured]:
         """The facts that these secondary items, flattened, have this colour: for a constraint's `facts`."""
-        ids = _ints(items, "items")
+        ids = _ids(items, "items")
         colours = _ints(np.broadcast_to(colour, ids.shape), "colours").reshape(-1).copy()
         ids = ids.reshape(-1).copy()
         if ids.size and (ids.min() < 0 or ids.max() >= self._n_items or self._are_primary()[ids].any()):
@@ -128,6 +120,8 @@ class Builder:
         ids = np.concatenate([primary.nonzero()[0], (~primary).nonzero()[0]])
         numbers = np.empty(len(ids), np.int32)
         numbers[ids] = np.arange(len(ids), dtype=np.int32)
+        for item in self._unlimited:
+            self._bounds[item] = checked_bounds(item, (self._bounds[item][0], None), len(draft))
         bounds = dict(zip(numbers[list(self._bounds)].tolist(), self._bounds.values())) if self._bounds else {}
         problem = Problem.__new__(Problem)
         self._built = problem, numbers
@@ -135,6 +129,7 @@ class Builder:
         problem._adopt(model, Lazy(len(ids), lambda x: names(int(ids[x]))), range(2**31), labels)
         for constraint in constraints:
             problem._constrain(constraint, names, numbers)
+        problem._warn_of_dropped_options()
         return problem
 
     def colours(self, solution: Iterable[int], items: ArrayLike) -> Ints:
@@ -142,8 +137,11 @@ class Builder:
         if self._built is None:
             raise RuntimeError("call build() first")
         problem, numbers = self._built
-        by_id = np.append(np.frombuffer(problem._model.colouring(solution), np.int32)[numbers], np.int32(-1))
-        return by_id[np.asarray(items)]
+        ids = _ids(items, "items")
+        if ids.size and not -1 <= ids.min() <= ids.max() < len(numbers):
+            raise IndexError("these are not all items of this builder")
+        colouring = problem._model.colouring(existing_options(solution, problem._model.n_options))
+        return np.append(np.frombuffer(colouring, np.int32)[numbers], np.int32(-1))[ids]
 
     def _open_draft(self) -> ArrayDraft:
         if self._built:
@@ -162,7 +160,7 @@ class Builder:
         first, count = self._n_items, ids.size if places is None else len(places)
         self._open_draft().declare(count, primary)
         ids.reshape(-1)[slice(None) if places is None else places] = np.arange(first, first + count, dtype=np.int32)
-        self._names.blocks.append(_Block(first, count, primary, stem, ids.shape, places, name))
+        self._names.declare(Block(first, count, primary, stem, ids.shape, places, name))
         self._n_items += count
         return ids
 
@@ -175,6 +173,13 @@ def _ints(values: ArrayLike, what: str) -> Ints:
         if not np.can_cast(array.dtype, np.int32) and not -(2**31) <= array.min() <= array.max() < 2**31:
             raise ValueError(f"{what} must fit in 32 bits")
     return np.asarray(array, np.int32, order="C")
+
+
+def _ids(values: ArrayLike, what: str) -> Ints:
+    array = np.asarray(values)
+    if array.dtype == bool:
+        raise TypeError(f"{what} must be the ids that primary() and secondary() return, not True and False")
+    return _ints(array, what)
 
 
 def _table(values: ArrayLike, what: str) -> Ints:

@@ -49,7 +49,8 @@ cdef class ObjectDraft(Draft):
         while self.last_use.size <= x:
             push(&self.last_use, -1)
         if self.last_use.data[x] == option:
-            raise ValueError(f"option {option} names {item!r} twice")
+            advice = "; for rows of 0 and 1, use Problem.from_matrix" if self.numbers.keys() <= {0, 1} else ""
+            raise ValueError(f"option {option} names {item!r} twice{advice}")
         self.last_use.data[x] = option
         push(&self.items, x)
         if coloured:
@@ -69,8 +70,15 @@ cdef class ArrayDraft(Draft):
         self.own(&self.last_use)
 
     def declare(self, Py_ssize_t n, bint primary):
+        reserve(&self.last_use, n)
         for _ in range(n):
             push(&self.last_use, primary)
+
+    def truncate(self, Py_ssize_t n_options):
+        """Forgets all options but the first so many."""
+        self.ends.size = n_options + 1
+        self.items.size = self.colours.size = self.ends.data[n_options]
+        self.costs.size = min(self.costs.size, 2 * n_options)
 
     def add(self, items, colours, Py_ssize_t n, Py_ssize_t width):
         """Adds n options; items and colours are [n, width]."""

@@ -39,6 +39,7 @@ cdef class Draft(Memory):
     cdef Ints colours  # by entry; may be shorter than items, and the rest is PLAIN
     cdef Ints costs  # an int64 by option; may be short too, and the rest is 0
     cdef bint has_costs
+    cdef Py_ssize_t unpolled  # entries since the last poll
 
     cdef int paint(self, int colour) except -1 nogil  # colours the last entry
     cdef int close(self) except -1 nogil  # ends an option

@@ -7,6 +7,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from dlx_core._memory cimport borrow, push, release, reserve
+from dlx_core.polling cimport tick
 
 cdef enum:
     MOST_ENTRIES = 1 << 29  # with a few flag bits, entries and columns are numbered in an int
@@ -31,22 +32,24 @@ cdef class Model(Memory):
         cdef int* table = scratch.data
         cdef int* item_of = table + slots
         cdef int* colour_of = item_of + coloured
+        cdef Py_ssize_t unpolled = 0
         for slot in range(slots):
             table[slot] = -1
-        for e in range(self.n_entries if coloured else 0):
-            if colours[e] == PLAIN:
-                continue
-            x = self.column[e]
-            slot = (x * (<uint64_t>most + 1) + colours[e]) * 0x9E3779B97F4A7C15ULL >> 32 & (slots - 1)
-            while table[slot] >= 0 and (item_of[table[slot]] != x or colour_of[table[slot]] != colours[e]):
-                slot = (slot + 1) & (slots - 1)
-            if table[slot] < 0:
-                table[slot], item_of[found], colour_of[found] = found, x, colours[e]
-                self.facts[x + 2] += 1
-                found += 1
-            self.column[e] = ~table[slot]
-        self.n_columns = self.n_items + found
         try:
+            for e in range(self.n_entries if coloured else 0):
+                if colours[e] == PLAIN:
+                    continue
+                tick(&unpolled, 1)
+                x = self.column[e]
+                slot = (x * (<uint64_t>most + 1) + colours[e]) * 0x9E3779B97F4A7C15ULL >> 32 & (slots - 1)
+                while table[slot] >= 0 and (item_of[table[slot]] != x or colour_of[table[slot]] != colours[e]):
+                    slot = (slot + 1) & (slots - 1)
+                if table[slot] < 0:
+                    table[slot], item_of[found], colour_of[found] = found, x, colours[e]
+                    self.facts[x + 2] += 1
+                    found += 1
+                self.column[e] = ~table[slot]
+            self.n_columns = self.n_items + found
             self.owner = self.ints(self.n_columns, 0)
             self.colour = self.ints(self.n_columns, PLAIN)
             self.facts[0] = self.facts[1] = self.n_items
@@ -72,8 +75,10 @@ cdef class Model(Memory):
         cdef int* first = self.ints(self.n_columns + 2, 0)
         cdef int* users = self.ints(self.n_entries, 0)
         cdef bint usable
+        cdef Py_ssize_t unpolled = 0
         self.usable = <uint8_t*>self.zeros(self.n_options, 1)
         for o in range(self.n_options):
+            tick(&unpolled, start[o + 1] - start[o])
             usable = False
             for e in range(start[o], start[o + 1]):
                 usable |= column[e] < self.n_primary
@@ -84,6 +89,7 @@ cdef class Model(Memory):
         for c in range(self.n_columns):
             first[c + 2] += first[c + 1]
         for o in range(self.n_options):
+            tick(&unpolled, start[o + 1] - start[o])
             if self.usable[o]:
                 for e in range(start[o], start[o + 1]):
                     users[first[column[e] + 1]] = o
@@ -163,6 +169,7 @@ cdef class Model(Memory):
         """A model with these options, in this order, and the same items and columns."""
         cdef Model other = Model.__new__(Model)
         cdef int o, e
+        cdef Py_ssize_t unpolled = 0
         other.n_primary, other.n_items, other.n_columns = self.n_primary, self.n_items, self.n_columns
         other.bounded = self.bounded
         other.owner = copied(other, self.owner, self.n_columns)
@@ -177,6 +184,7 @@ cdef class Model(Memory):
         push(&other._start, 0)
         for o in order:
             check_option(self, o)
+            tick(&unpolled, self.start[o + 1] - self.start[o])
             for e in range(self.start[o], self.start[o + 1]):
                 push(&other._column, self.column[e])
             push(&other._start, <int>other._column.size)
@@ -268,6 +276,7 @@ cdef class Draft(Memory):
         return push(&self.colours, colour)
 
     cdef int close(self) except -1 nogil:
+        tick(&self.unpolled, 1 + self.items.size - self.ends.data[self.ends.size - 1])
         if self.items.size > MOST_ENTRIES or self.ends.size > MOST_ENTRIES:
             with gil:
                 raise MemoryError(f"a problem may have at most {MOST_ENTRIES} entries")

@@ -16,11 +16,12 @@ from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, che
 from dlx_core._errors import ProblemWarning
 from dlx_core._format import reading, writing
 from dlx_core._model import Model
+from dlx_core._option_sets import existing_options, is_flag
 from dlx_core._questions import Questions
 from dlx_core._search.settings import Settings
 from dlx_core._search.workshop import Workshop
 from dlx_core.constraints._base import Constraint
-from dlx_core.files import File, input_name, open_input, open_output
+from dlx_core.files import File, open_output
 
 Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts
 
@@ -71,9 +72,7 @@ class Problem(Questions):
         self._adopt(model, names[n_secondary:] + names[:n_secondary], list(draft.palette), labels)
         for constraint in constraints:
             self._constrain(constraint)
-        if dropped := model.dropped():
-            more = f", and so are {len(dropped) - 1} more" if len(dropped) > 1 else ""
-            warnings.warn(f"option {dropped[0]} has no primary item and is dropped{more}", ProblemWarning, stacklevel=2)
+        self._warn_of_dropped_options()
 
     def _adopt(
         self,
@@ -105,49 +104,65 @@ class Problem(Questions):
                     raise ValueError(f"{type(constraint).__name__} watches {item!r}, which is not a secondary item")
                 items.append(numbers[item])
                 colours.append(self._colour_number(colour))
-        self._rules += ((constraint, self._model.columns(items, colours)),)
+        columns = self._model.columns(items, colours)
+        # A puzzle's clues may rule out every fact, so those that a Builder made by number are taken on trust.
+        if not isinstance(facts, NumberedFacts) and columns and max(columns) < 0:
+            self._report_absent_facts(constraint)
+        self._rules += ((constraint, columns),)
+
+    def _warn_of_dropped_options(self) -> None:
+        if dropped := self._model.dropped():
+            more = f", and so are {len(dropped) - 1} more" if len(dropped) > 1 else ""
+            warnings.warn(f"option {dropped[0]} has no primary item and is dropped{more}", ProblemWarning, stacklevel=3)
+
+    def _report_absent_facts(self, constraint: Constraint) -> None:
+        """No option gives any of the constraint's facts. That is a mistake if a colour has only the wrong type."""
+        cause = f"none of the facts of {type(constraint).__name__} occurs in any option"
+        for wanted in dict.fromkeys(colour for _, colour in constraint.facts):
+            if self._colour_number(wanted) >= 0:
+                continue
+            if isinstance(self._palette, range):
+                alike: list[Hashable] = [int(wanted)] if isinstance(wanted, str) and wanted.isdecimal() else []
+            else:
+                alike = [colour for colour in self._palette if str(colour) == str(wanted)]
+            if alike:
+                raise ValueError(f"{cause}: it watches the colour {wanted!r}, but the options use {alike[0]!r}")
+        item, colour = constraint.facts[0]
+        warnings.warn(f"{cause}: none gives {item!r} the colour {colour!r}, for example", ProblemWarning, stacklevel=4)
 
     @classmethod
-    def from_matrix(cls, matrix: Any, *, secondary: Iterable[int] = (), **keywords: Any) -> Problem:
-        """Rows are options and columns are the items 0, 1, ...; the entries are 0 and 1. SciPy's sparse arrays work."""
-        import numpy as np
+    def from_matrix(cls, matrix: Any, *, secondary: Iterable[Hashable] = (), **keywords: Any) -> Problem:
+        """Rows are options and columns are items; the entries are 0 and 1. SciPy's sparse arrays work too.
 
-        if hasattr(matrix, "tocsr"):
-            matrix = matrix.tocsr(copy=True)
-            matrix.sum_duplicates()
-            matrix.eliminate_zeros()
-            values, ends, columns = matrix.data, matrix.indptr, matrix.indices
-        else:
-            matrix = np.asarray(matrix)
-            if matrix.ndim != 2:
-                raise ValueError(f"the matrix must have 2 dimensions, not {matrix.ndim}")
-            rows, columns = np.nonzero(matrix != 0)
-            values, ends = matrix[rows, columns], np.searchsorted(rows, np.arange(len(matrix) + 1))
-        if (values != 1).any():
-            raise ValueError(f"the matrix may hold only 0 and 1, not {values[values != 1].tolist()[0]!r}")
-        items, wanted = range(matrix.shape[1]), set(secondary)
-        if not wanted.issubset(items) or any(isinstance(x, bool | np.bool_) for x in wanted):
-            raise ValueError(f"secondary= must list column numbers below {len(items)}")
-        entries, ends = columns.tolist(), ends.tolist()
+        The items are the numbers of the columns or, for a DataFrame, their names. `secondary` and `bounds` take either.
+        """
+        from dlx_core._matrix import Matrix
+
+        table = Matrix(matrix)
+        wanted = set(table.named(secondary, "secondary"))
+        if bounds := keywords.get("bounds"):
+            keywords["bounds"] = dict(zip(table.named(bounds, "bounds"), bounds.values()))
         return cls(
-            (entries[begin:end] for begin, end in zip(ends, ends[1:])),  # noqa: RUF007
-            primary=[x for x in items if x not in wanted],
-            secondary=[x for x in items if x in wanted],
+            table.options(),
+            primary=[item for item in table.items if item not in wanted],
+            secondary=[item for item in table.items if item in wanted],
             **keywords,
         )
 
     @classmethod
-    def read(cls, file: File, *, loop: bool = False) -> Problem:
-        """Reads a DLX file: a path, `-` or a binary stream. `loop` applies Knuth's loop convention."""
+    def read(cls, file: File, *, loop: bool = False, format: str = "dlx") -> Problem:
+        """Reads a DLX file, or rows of 0 and 1 with `format="matrix"`, from a path, `-` or a binary stream.
+
+        `loop` applies Knuth's loop convention.
+        """
         problem = cls.__new__(cls)
-        with open_input(file) as stream:
-            reading.read(problem, stream, input_name(file), loop)
+        reading.read(problem, file, loop, format)
         return problem
 
     @classmethod
-    def parse(cls, text: str, *, loop: bool = False) -> Problem:
-        """Reads the text of a DLX file."""
-        return cls.read(io.BytesIO(text.encode("utf-8", "surrogateescape")), loop=loop)
+    def parse(cls, text: str, *, loop: bool = False, format: str = "dlx") -> Problem:
+        """Reads the text of a DLX file, or of a matrix."""
+        return cls.read(io.BytesIO(text.encode("utf-8", "surrogateescape")), loop=loop, format=format)
 
     def write(self, file: File, *, comments: Iterable[str] = ()) -> None:
         """Writes a DLX file. Labels are not written, and items and colours come back as strings."""
@@ -206,11 +221,12 @@ class Problem(Questions):
 
     def cost(self, solution: Iterable[int]) -> int:
         costs = self.costs
-        return sum(costs[option] for option in solution) if costs else 0
+        return sum(costs[option] for option in self._existing(solution)) if costs else 0
 
     def colours(self, solution: Iterable[int]) -> dict[Hashable, Hashable]:
         """The colour of each item that these options colour."""
-        return {self._names[x]: self._palette[c] for x, c in enumerate(self._model.colouring(solution)) if c >= 0}
+        colouring = self._model.colouring(self._existing(solution))
+        return {self._names[x]: self._palette[c] for x, c in enumerate(colouring) if c >= 0}
 
     def describe(self, solution: Sequence[int]) -> dict[str, Any]:
         """The solution's `cost`, its `loop` and what other constraints say of it, where they apply."""
@@ -239,9 +255,12 @@ class Problem(Questions):
     def _subject(self) -> Problem:
         return self
 
+    def _existing(self, options: Iterable[int]) -> list[int]:
+        return existing_options(options, self._model.n_options)
+
     def _true_facts(self, solution: Sequence[int]) -> Iterator[tuple[Constraint, frozenset[int]]]:
         if self._rules:
-            given = self._model.given(solution)
+            given = self._model.given(self._existing(solution))
             for constraint, columns in self._rules:
                 yield constraint, frozenset(k for k, column in enumerate(columns) if column in given)
 
@@ -268,6 +287,9 @@ def _checked_options(options: Iterable[Any]) -> Iterable[Any]:
         raise TypeError("options must be lists of items; for a DLX file use Problem.read, for its text Problem.parse")
     if isinstance(options, Mapping):
         raise TypeError("options cannot be a mapping: write Problem(options.values(), labels=options.keys())")
+    of_flags = getattr(getattr(options, "dtype", None), "kind", None) == "b"
+    if hasattr(options, "columns") or hasattr(options, "tocsr") or of_flags:
+        raise TypeError(f"options must be lists of items; for a {type(options).__name__} use Problem.from_matrix")
     if isinstance(options, list | tuple) and options and isinstance(options[0], str):
         for option in options:
             if isinstance(option, str) and " " in option:
@@ -287,4 +309,7 @@ def _declared(secondary: Iterable[Hashable], primary: Iterable[Hashable] | None)
 
 def _in_order(items: Iterable[Hashable]) -> Iterable[Hashable]:
     """Without repeats, and in an order that does not depend on the hash seed."""
-    return sorted(items, key=repr) if isinstance(items, set | frozenset) else dict.fromkeys(items)
+    listed = sorted(items, key=repr) if isinstance(items, set | frozenset) else list(items)
+    if len(listed) > 2 and all(map(is_flag, listed)):
+        raise TypeError("primary= and secondary= take lists of items, not masks of True and False")
+    return dict.fromkeys(listed)

@@ -7,7 +7,8 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from dlx_core._entries import Solution
-from dlx_core._errors import GaveUp
+from dlx_core._errors import GaveUp, InputError
+from dlx_core._option_sets import is_flag
 from dlx_core._search import enumeration
 from dlx_core._search.run import UNLIMITED, Run
 from dlx_core._search.workshop import Workshop
@@ -63,7 +64,7 @@ class Questions:
         from dlx_core._search.sampling import MOST_SAMPLES, sample
 
         if not 0 <= index(k) <= MOST_SAMPLES:
-            raise ValueError(f"the number of samples must be from 0 to {MOST_SAMPLES:,}")
+            raise InputError(f"the number of samples must be from 0 to {MOST_SAMPLES:,}")
         run = self._local_run("sample", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)})
         if seed is not None and run.strategy in ("auto", "learn"):  # earlier questions must not change the draw
             run.workshop = Workshop(run.workshop.model, run.workshop.rules, run.workshop.settings)
@@ -83,7 +84,7 @@ class Questions:
 
         if index(k) < 0:
             raise ValueError("k cannot be negative")
-        with Run(self._workshop(), **keywords) as run:
+        with Run(self._workshop(), **keywords) as run, run.watching():
             return cheapest(run, min(k, UNLIMITED), self._subject().costs)
 
     def estimate(self, probes: int | None = None, **keywords: Any) -> Estimate:
@@ -92,7 +93,7 @@ class Questions:
 
         if probes is not None and index(probes) < 2:
             raise ValueError("an estimate needs at least 2 probes")
-        with self._local_run("estimate", keywords) as run:
+        with self._local_run("estimate", keywords) as run, run.watching():
             return estimate(run, probes and min(probes, UNLIMITED))
 
     def explain(self, among: Iterable[Hashable] | None = None, **keywords: Any) -> list[Hashable] | None:
@@ -106,18 +107,21 @@ class Questions:
         items = list(range(len(primary)))
         if among is not None:
             numbers = {item: x for x, item in enumerate(primary)}
+            among = list(among)
+            if len(among) > 2 and all(map(is_flag, among)):
+                raise TypeError("among= takes a list of items, not a mask of True and False")
             try:
                 items = sorted({numbers[item] for item in among})
             except KeyError as error:
                 raise ValueError(f"among= has {error.args[0]!r}, which is not a primary item") from None
-        with self._local_run("explain", keywords) as run:
+        with self._local_run("explain", keywords) as run, run.watching():
             needed = explain(run, items)
         return None if needed is None else [primary[x] for x in needed]
 
     def _local_run(self, question: str, keywords: dict[str, Any]) -> Run:
         for keyword in "cluster", "checkpoint":
             if keywords.get(keyword) is not None:
-                raise ValueError(f"{question} cannot use a {keyword}")
+                raise InputError(f"{question} cannot use a {keyword}")
         return Run(self._workshop(), **keywords)
 
     def _at_most(self, limit: int, keywords: dict[str, Any]) -> list[Solution]:

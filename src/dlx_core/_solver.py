@@ -6,6 +6,7 @@ from collections.abc import Generator
 from typing import Any
 
 from dlx_core._entries import Solution
+from dlx_core._option_sets import option_numbers
 from dlx_core._problem import Problem
 from dlx_core._questions import Questions
 from dlx_core._search.auto import links_head_start
@@ -42,6 +43,9 @@ class Solver(Questions):
         if not work or not keywords.keys() <= _SIMPLE or type(nodes) is not int or not 0 < nodes <= UNLIMITED:
             return None
         chosen = keywords["chosen"] = [*keywords.get("chosen", ())]  # an iterator would not last a second try
+        if len(chosen) == workshop.model.n_options:  # it may be a mask
+            return None
+        chosen = option_numbers(chosen, workshop.model.n_options)
         engine = workshop.take("links", None)
         engine.start(chosen)
         settled = engine.advance(work, nodes, limit, True) or engine.count == limit

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from operator import index
 from typing import TYPE_CHECKING
+
+from dlx_core._option_sets import option_numbers
 
 if TYPE_CHECKING:
     from dlx_core._problem import Problem
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 def fault(problem: Problem, solution: Iterable[int]) -> str | None:
     model, names = problem._model, problem._names
-    options = [*map(index, solution)]
+    options = option_numbers(solution, model.n_options)
     uses: defaultdict[int, list[int]] = defaultdict(list)  # by item: the colour of each use, or -1
     for option, times in Counter(options).items():
         if not 0 <= option < model.n_options:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import stat
@@ -108,16 +109,27 @@ def open_output(file: File) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def _naming(path: str) -> Iterator[None]:
+    """An error from a write does not say which file was full, so this adds it."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            error.filename = path
+        raise
+
+
+@contextmanager
 def _replacing(path: str) -> Iterator[BinaryIO]:
     mode = os.stat(path).st_mode if os.path.exists(path) else None
     if mode is not None and not stat.S_ISREG(mode):  # a device or a pipe is written to, never replaced
-        with open(path, "wb") as stream:
+        with _naming(path), open(path, "wb") as stream:
             yield stream
         return
     target = os.path.realpath(path)
     spare = os.path.join(os.path.dirname(target), f".dlx-{os.urandom(6).hex()}.tmp")
     try:
-        with open(spare, "xb") as stream:
+        with _naming(path), open(spare, "xb") as stream:
             if mode is not None:
                 os.chmod(spare, stat.S_IMODE(mode))
             yield stream

@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 from dlx_core import GaveUp, Problem, Solver
 
+SINGLES = [[item] for item in range(5)]  # they complete any options that do not clash
 OPTIONS = st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=3, unique=True), min_size=4, max_size=12)
 
 
-@given(OPTIONS, st.lists(st.lists(st.integers(0, 3), max_size=3), max_size=4), st.integers(1, 2))
+@given(OPTIONS, st.lists(st.lists(st.integers(0, 3), max_size=3), min_size=1, max_size=4), st.integers(1, 2))
 def test_the_same_solutions_in_the_same_order(options, questions, limit):
-    problem = Problem(options)
+    problem = Problem(options + SINGLES)
     solver = Solver(problem)
     for chosen in questions:
         expected = list(problem.solutions(limit, chosen=chosen, engine="links"))

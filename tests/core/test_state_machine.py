@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
-from oracle import assumptions, cases
+from oracle import assumptions, cases, writable
 
 from dlx_core import Constraint, GaveUp, Problem, ProblemWarning, Propagator, Solver, Stats
 from dlx_core._search.settings import Settings
@@ -49,11 +49,12 @@ class Burning(Propagator):
 
 
 QUESTIONS = ["first", "is_unique", "count", "solutions", "cheapest", "sample", "option_counts", "estimate", "explain"]
+CASES = cases() | cases(costs=True)
 questions, seeds = st.sampled_from(QUESTIONS), st.integers(0, 10**6)
 
 
 class Api(RuleBasedStateMachine):
-    @initialize(case=cases() | cases(costs=True), fused=st.booleans(), slice=st.sampled_from([1, 3000, 2_000_000]))
+    @initialize(case=CASES | CASES.map(writable), fused=st.booleans(), slice=st.sampled_from([1, 3000, 2_000_000]))
     def make(self, case, fused, slice):
         self.case, self.everything, self.open = case, case.solutions(), []
         self.settings, problem = Settings(slice=slice), case.problem()
@@ -195,14 +196,21 @@ class Api(RuleBasedStateMachine):
     def pickle_and_load(self):
         self.adopt(pickle.loads(pickle.dumps(self.problem)))
 
+    def fits_a_file(self):
+        return not self.fused and self.case == writable(self.case)
+
+    @precondition(lambda self: not self.fits_a_file())
+    @rule()
+    def fail_to_write(self):
+        stream = io.BytesIO()
+        with pytest.raises(ValueError, match=r"directive|cannot hold"):
+            self.problem.write(stream)
+        assert not stream.getvalue()
+
+    @precondition(fits_a_file)
     @rule()
     def write_and_read(self):
-        stream, case = io.BytesIO(), self.case
-        if self.fused or case.at_most or not case.primary or not all(case.options):
-            with pytest.raises(ValueError, match=r"directive|cannot hold"):
-                self.problem.write(stream)
-            assert not stream.getvalue()
-            return
+        stream = io.BytesIO()
         self.problem.write(stream)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ProblemWarning)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -156,6 +157,29 @@ def test_survives_the_loss_of_a_worker(cluster):
     stats = Stats()
     assert queens(15).count(cluster=cluster.client, engine="links", progress=kill_midway, stats=stats) == 2_279_184
     assert victim.poll() is not None and stats.counters["threads"] == 3
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_survives_the_loss_of_a_worker_while_the_problem_is_sent(tmp_path, workers):
+    """Its nanny starts another, which is the only one if there was only one."""
+
+    def doom(dask_worker):
+        def die(**message):
+            (tmp_path / "died").touch()
+            os._exit(1)
+
+        dask_worker.handlers["plugin-add"] = die
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path)}
+    with (
+        distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **loopback) as local,
+        distributed.Client(local, set_as_default=False) as client,
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", ".* has no workers")
+        client.run(doom, workers=[min(client.nthreads())])
+        assert queens(10).count(cluster=client, engine="links", timeout=120) == 724
+    assert (tmp_path / "died").exists()
 
 
 def test_waits_for_a_worker_and_saves_when_the_scheduler_is_lost(tmp_path):

@@ -61,7 +61,7 @@ class Cluster(Pool):
         self._client, self._own_client = _connect(run.cluster), not isinstance(run.cluster, Client)
         self._address = self._client.scheduler.address
 
-    def done(self) -> float | None:
+    def _done(self) -> float | None:
         return max(0.0, 1 - self._left())
 
     def counters(self) -> Counter[str]:
@@ -105,8 +105,7 @@ class Cluster(Pool):
             while not self._closed and not self.finished():
                 try:
                     if self._missing:
-                        self._missing = False
-                        self._client.register_plugin(self._question, name=self._key)
+                        self._send_question()
                     if monotonic() >= next_census:
                         slots, next_census = self._census(slots), monotonic() + CENSUS_SECONDS
                 except ImportError as error:
@@ -124,6 +123,15 @@ class Cluster(Pool):
                 task.cancel()
             with suppress(Exception):  # the scheduler may be gone, and then so is the question
                 self._client.unregister_worker_plugin(self._key)
+
+    def _send_question(self) -> None:
+        """Dask raises if any one worker is lost on the way, but the others, and those that join later, still get it.
+
+        A worker that did not get it says so in answer to a task. A lost scheduler shows in the next census.
+        """
+        self._missing = False
+        with suppress(OSError):
+            self._client.register_plugin(self._question, name=self._key)
 
     def _census(self, before: int | None) -> int:
         threads = sum(self._client.nthreads().values())

@@ -6,6 +6,7 @@ background threads do, under the lock, and the books balance whenever a checkpoi
 
 from __future__ import annotations
 
+import os
 import threading
 from collections import Counter, deque
 from collections.abc import Callable
@@ -51,8 +52,15 @@ class Pool:
         self._error: BaseException | None = None
         self._damaged = False  # a thread failed at some unknown point, so the books may not balance
         self._closed = False
+        self._process: int | None = None  # the one in which the threads were started
+
+    def _forked(self) -> bool:
+        """Whether this is a copy in a child process. It has none of the threads, and its lock may be held for ever."""
+        return self._process not in (None, os.getpid())
 
     def advance(self, work: int, nodes: int, solutions: int, keep: bool) -> bool:
+        if self._forked():
+            raise RuntimeError("a search on several threads cannot go on in a forked process: ask the question there")
         with self._lock:
             self._most_nodes, self._wanted, self._keep = self.nodes + nodes, solutions, keep
         if not self.finished():
@@ -84,6 +92,8 @@ class Pool:
 
     def stop(self) -> None:
         """Tells the workers to stop, without waiting for them."""
+        if self._forked():
+            return
         with self._lock:
             self._closed = True
             self._wake()
@@ -91,12 +101,12 @@ class Pool:
     def close(self) -> None:
         """Stops the workers and waits for them. It may be called again."""
         self.stop()
-        if threading.current_thread() not in self._threads:
+        if not self._forked() and threading.current_thread() not in self._threads:
             self._join()
             self._publish()
 
     def done(self) -> float | None:
-        raise NotImplementedError
+        return None if self._forked() else self._done()
 
     def counters(self) -> Counter[str]:
         """Call it after close()."""
@@ -104,6 +114,9 @@ class Pool:
 
     def progress(self) -> Progress | None:
         """Where a count stands, or None if that is unknown because a thread failed."""
+        raise NotImplementedError
+
+    def _done(self) -> float | None:
         raise NotImplementedError
 
     def _drive(self, work: int) -> None:
@@ -139,6 +152,7 @@ class Pool:
 
         thread = threading.Thread(target=guarded, name=f"dlx-{len(self._threads)}", daemon=True)
         self._threads.append(thread)
+        self._process = os.getpid()
         try:
             thread.start()
         except RuntimeError:

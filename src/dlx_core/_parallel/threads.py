@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from dlx_core._parallel.pool import Pool, Progress
 from dlx_core._parallel.stack import copy, share
 from dlx_core._parallel.walker import Gain, Quota, Walker
+from dlx_core.polling import Watcher
 
 if TYPE_CHECKING:
     from dlx_core._search.run import Run
@@ -22,6 +23,10 @@ SLICES_ALONE = 2  # searched by the asking thread before any other is started
 SLICES_AT_ONCE = 2  # a worker takes the GIL once in this many
 THREADS_A_CORE = 4  # more could only slow the search, and the answer to Ctrl-C
 ESTIMATE_SECONDS = 0.02  # between a worker's estimates of what it has left
+
+
+class _NotNeeded(Exception):
+    """The pool was closed while a thread was still building its engine."""
 
 
 class Threads(Pool):
@@ -35,7 +40,7 @@ class Threads(Pool):
         self._searching = 0  # walkers that are in a slice, and must not be looked at
         self._paused = self._returned = False
 
-    def done(self) -> float | None:
+    def _done(self) -> float | None:
         with self._lock:
             if not self._threads and self._first.stack is not None:
                 self._shares[self._first] = self._first.share()
@@ -91,10 +96,18 @@ class Threads(Pool):
             self._workshop.give_back(self.name, self._seed, self._first.engine)
 
     def _help(self) -> None:
-        walker = Walker(self._workshop.build(self.name, self._seed), *self._assumptions)
+        try:
+            with Watcher(self._check_needed):
+                walker = Walker(self._workshop.build(self.name, self._seed), *self._assumptions)
+        except _NotNeeded:
+            return
         with self._lock:
             self._shares[walker] = 0.0
         self._work(walker)
+
+    def _check_needed(self) -> None:
+        if self._closed:
+            raise _NotNeeded
 
     def _work(self, walker: Walker) -> None:
         next_estimate = 0.0

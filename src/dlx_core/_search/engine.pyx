@@ -2,6 +2,7 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from dlx_core._memory cimport Ints, push, reserve, sort_ints
+from dlx_core.polling cimport tick
 
 cdef enum:
     MADE_NUMBERS = 2048
@@ -103,6 +104,22 @@ cdef class Engine(Memory):
         self.output.size += n
         self.work += 100 + 40 * n
         return 0
+
+
+def shuffled_options(int n_options, random):
+    """The options in the order that `random.shuffle` gives them, which takes seconds for millions and cannot poll."""
+    cdef list order = list(range(n_options))
+    cdef Py_ssize_t last, other, unpolled = 0
+    cdef int bits = len(order).bit_length()
+    for last in range(n_options - 1, 0, -1):
+        tick(&unpolled, 8)
+        if (last + 1) >> (bits - 1) == 0:
+            bits -= 1
+        other = random.getrandbits(bits)
+        while other > last:
+            other = random.getrandbits(bits)
+        order[last], order[other] = order[other], order[last]
+    return order
 
 
 cdef void drop_repeats(Ints* options) noexcept:

@@ -48,8 +48,10 @@ def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None,
                     found = [solution for solution in found if solution not in seen]
                 if stats.count < auto.RACE_SOLUTIONS:
                     seen.update(found)
+            report = run.publish()
             for solution in found:
                 stats.count += 1
+                report.count = stats.count
                 yield solution
             if finished:
                 return run.finish()

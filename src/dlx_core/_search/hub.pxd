@@ -13,6 +13,7 @@ cdef class Hub(Memory):
     cdef list propagators
     cdef int n_propagators
     cdef void** each  # the same propagators, for use without the GIL
+    cdef int* exact  # by propagator: it was written for this very rule, so its key and its last word can be used
     cdef int** columns  # by propagator and fact: its column, or -1 if no option gives it
     cdef int* first  # column c is watched by watches[first[c] .. first[c + 1] - 1]
     cdef Watch* watches

@@ -4,6 +4,8 @@ from libc.stdint cimport INT64_MAX
 from dlx_core._memory cimport borrow, push
 from dlx_core.constraints.hook cimport OPEN, REJECTION, TRUE, Change, Propagator, put, seen
 
+from dlx_core.constraints._inheritance import propagator_for
+
 
 @cython.final
 cdef class DeskOwner(Memory):
@@ -30,10 +32,11 @@ cdef class Hub(Memory):
         self.desk, self.propagators, self.n_propagators = &owner.desk, [], len(rules)
         self.each = <void**>self.zeros(len(rules), sizeof(void*))
         self.columns = <int**>self.zeros(len(rules), sizeof(int*))
+        self.exact = self.ints(len(rules), True)
         self.first = self.ints(model.n_columns + 2, 0)
         self.own(&self.reason)
         for p, (constraint, columns) in enumerate(rules):
-            made = constraint.propagator()
+            made, self.exact[p] = propagator_for(constraint)
             if not isinstance(made, Propagator):
                 raise TypeError(f"{type(constraint).__name__}.propagator() must return a Propagator")
             propagator = made
@@ -86,6 +89,8 @@ cdef class Hub(Memory):
         cdef int p
         for p in range(self.n_propagators):
             if not (<Propagator>self.each[p]).on_complete():
+                return rejected(self, p, True)
+            if not self.exact[p] and not Propagator.on_complete(<Propagator>self.each[p]):
                 return rejected(self, p, True)
         return 1
 
@@ -143,7 +148,7 @@ cdef class Hub(Memory):
         output.size = 0
         for p in range(self.n_propagators):
             begin = output.size
-            if not (<Propagator>self.each[p]).on_key():
+            if not self.exact[p] or not (<Propagator>self.each[p]).on_key():
                 output.size = begin
                 for f in range((<Propagator>self.each[p]).n_facts):
                     if f % 15 == 0:

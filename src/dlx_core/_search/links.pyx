@@ -40,6 +40,7 @@ cdef class Links(Engine):
     cdef bint in_endgame  # the node below the last level is with the endgame
     cdef Ints options, items, needs, spare  # what was last loaded into it
     cdef int64_t credit  # work since then; loading must be paid for out of it, or tiny subtrees would cost too much
+    cdef int64_t hand_overs  # subproblems that the links gave to the endgame in this question
     cdef int64_t old_updates, old_repacks  # those of earlier questions
 
     def __init__(self, Model model, rules, order, kernel):
@@ -100,6 +101,7 @@ cdef class Links(Engine):
     cdef int begin(self) except -1 nogil:
         self.levels.size = 0
         self.fresh = self.in_endgame = False
+        self.hand_overs = 0
         self.old_repacks = self.endgame.repacks if self.endgame else 0
         if self.state is None:
             bits.bits_restart(self.endgame, self.needs.data)
@@ -195,6 +197,7 @@ cdef class Links(Engine):
             self.load()
             bits.bits_restart(self.endgame, self.needs.data)
             self.in_endgame = True
+            self.hand_overs += 1
             return 0
         cdef int column = self.state.pick()
         if column == ANY:
@@ -305,5 +308,6 @@ cdef class Links(Engine):
     def counters(self):
         return {
             "updates": 0 if self.state is None else self.state.updates - self.old_updates,
+            "hand-overs": self.hand_overs,
             "repacks": self.endgame.repacks - self.old_repacks if self.endgame else 0,
         }

@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 
 from dlx_core._memory cimport push, reserve
+from dlx_core.polling cimport tick
 
 cdef enum:  # the status of an item
     UNSEEN, UNPRICED, PRICED, COLOURED
@@ -53,6 +54,7 @@ cdef class Prices(Memory):
     cdef int prepare(self, Model model, const int64_t* cost) except -1:
         cdef int x, k, o, e, c, n_rows = model.n_items, n = model.n_options
         cdef bint whole, free, any_taken
+        cdef Py_ssize_t unpolled = 0
         self.model, self.cost = model, cost
         self.own(&self.homes)
         self.own(&self.columns)
@@ -61,6 +63,7 @@ cdef class Prices(Memory):
         order = sorted([(not model.lower[x], model.upper[x] > 1, x) for x in range(model.n_primary)])
         for whole in True, False:  # a home that has all of its item's options needs no row
             for _, _, x in order:
+                tick(&unpolled, 1 + model.first[x + 1] - model.first[x])
                 free, any_taken = True, False
                 for k in range(model.first[x], model.first[x + 1] if whole else 0):
                     free &= self.home[model.users[k]] < 0
@@ -73,6 +76,7 @@ cdef class Prices(Memory):
         cdef int* last_row = self.ints(model.n_columns, 0)
         for x in self.homes.data[:self.homes.size]:
             for o in model.users[model.first[x]:model.first[x + 1]]:
+                tick(&unpolled, model.start[o + 1] - model.start[o])
                 self.longest = max(self.longest, model.start[o + 1] - model.start[o])
                 for e in range(model.start[o], model.start[o + 1] if self.home[o] == x else 0):
                     c = model.column[e]

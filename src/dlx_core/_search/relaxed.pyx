@@ -4,6 +4,7 @@ from libc.stdint cimport INT32_MAX
 
 from dlx_core._memory cimport push
 from dlx_core._model cimport Model
+from dlx_core.polling cimport tick
 
 
 def switchable(Model model, list items):
@@ -14,6 +15,7 @@ def switchable(Model model, list items):
     """
     cdef Model other = Model.__new__(Model)
     cdef int k, x, o, e, c, n = model.n_primary, extra = len(items)
+    cdef Py_ssize_t unpolled = 0
     cdef int* twin = other.ints(n, -1)
     other.n_primary, other.n_items, other.n_columns = n + extra, model.n_items + extra, model.n_columns + extra
     other.bounded = True
@@ -34,6 +36,7 @@ def switchable(Model model, list items):
         twin[x] = n + k
     push(&other._start, 0)
     for o in range(model.n_options):
+        tick(&unpolled, model.start[o + 1] - model.start[o])
         for e in range(model.start[o], model.start[o + 1]):
             c = model.column[e]
             push(&other._column, c if c < n else c + extra)

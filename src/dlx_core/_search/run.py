@@ -12,6 +12,7 @@ from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp, InputError
 from dlx_core._search.engine import Engine
 from dlx_core._stats import Stats
+from dlx_core.polling import Watcher
 
 if TYPE_CHECKING:
     from dlx_core._parallel.pool import Pool, Progress
@@ -58,15 +59,15 @@ class Run:
         self.chosen, self.forbidden = workshop.checked(chosen), workshop.checked(forbidden)
         self.timeout, self.max_nodes = timeout, UNLIMITED if max_nodes is None else int(min(max_nodes, UNLIMITED))
         self.jobs, self.cluster, self.checkpoint, self.checkpoint_every = jobs, cluster, checkpoint, checkpoint_every
-        self.stats, self.progress = stats or Stats(), progress
-        self.reports = stats is not None or progress is not None  # someone will read the costlier statistics
+        # The search steers by its own statistics. The caller gets a copy, and may change it or use it again.
+        self.stats, self.progress = Stats(), progress
+        self.report = Stats() if stats is None and progress is not None else stats
         self.slice = workshop.settings.slice  # a schedule may shorten it
         self.engines: dict[str, Engine] = {}
         self.pools: dict[str, Pool] = {}  # those of the engines that are many workers
 
     def __enter__(self) -> Run:
-        if self.reports:
-            Stats.__init__(self.stats)
+        self.publish()
         self.started = perf_counter()
         return self
 
@@ -74,10 +75,21 @@ class Run:
         for name in self.pools:
             self.dismiss(name)
         for name, engine in self.engines.items():
-            if self.reports or exception[0] is GaveUp:
+            if self.report is not None or exception[0] is GaveUp:
                 self.stats.counters.update(engine.counters())
             if name not in self.pools:
                 self.workshop.give_back(name, self.seed, engine)
+        self.publish()
+
+    def publish(self) -> Stats:
+        """Brings the caller's statistics up to date, and returns them."""
+        stats, report = self.stats, self.report
+        if report is None:
+            return stats
+        report.count, report.nodes, report.seconds = stats.count, stats.nodes, stats.seconds
+        report.engine, report.complete, report.done = stats.engine, stats.complete, stats.done
+        report.best, report.counters = stats.best, dict(stats.counters)
+        return report
 
     def engine(self, name: str) -> Engine:
         """The question's engine of that name, which is started on first use. It may be a pool of workers."""
@@ -87,16 +99,26 @@ class Run:
                 raise InputError("only a count can keep a checkpoint")
             if (self.jobs > 1 or self.cluster is not None) and name in SPLITTABLE:
                 return cast(Engine, self.pool(name))
-            engine = self.engines[name] = self.workshop.take(name, self.seed)
-            engine.start(self.chosen, self.forbidden)
+            with self.watching():
+                engine = self.engines[name] = self.workshop.take(name, self.seed)
+                engine.start(self.chosen, self.forbidden)
         return engine
+
+    def watching(self) -> Watcher:
+        """Inside it, the limits and `progress` hold for long set-up work too."""
+        return Watcher(self._check_set_up)
+
+    def _check_set_up(self) -> None:
+        self.stats.seconds = perf_counter() - self.started
+        self.check(IDLE)
 
     def pool(self, name: str, progress: Progress | None = None) -> Pool:
         """Makes threads, or the cluster, the engine of that name. They go on from `progress`, if that is given."""
         if self.cluster is None:
             from dlx_core._parallel.threads import Threads
 
-            self.pools[name] = Threads(self, name, progress)
+            with self.watching():
+                self.pools[name] = Threads(self, name, progress)
         else:
             from dlx_core._parallel.cluster import Cluster
 
@@ -128,11 +150,13 @@ class Run:
         stats = self.stats
         if self.progress:
             stats.done = engine.done() or stats.done
-            self.progress(stats)
+        report = self.publish()
+        if self.progress:
+            self.progress(report)
         if stats.nodes >= self.max_nodes:
-            raise GaveUp(f"gave up after {stats.nodes:,} nodes", stats, solutions)
+            raise GaveUp(f"gave up after {stats.nodes:,} nodes", report, solutions)
         if self.timeout is not None and stats.seconds >= self.timeout:
-            raise GaveUp(f"gave up after {self.timeout:g} s", stats, solutions)
+            raise GaveUp(f"gave up after {self.timeout:g} s", report, solutions)
 
     def finish(self) -> None:
         self.stats.complete, self.stats.done = True, 1.0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
+from dlx_core._errors import InputError
 from dlx_core._search.links import KERNELS
 
 
@@ -22,11 +23,11 @@ class Settings(NamedTuple):
             return self.cache
         text = os.environ.get("DLX_CACHE_MB", "").strip() or "1000"
         if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
-            raise ValueError(f"DLX_CACHE_MB must be a whole number of megabytes from 1 to 999999999, not {text!r}")
+            raise InputError(f"DLX_CACHE_MB must be a whole number of megabytes from 1 to 999999999, not {text!r}")
         return int(text) * 10**6
 
     def kernel_number(self) -> int | None:
         name = self.kernel or os.environ.get("DLX_KERNEL") or KERNELS[-1]
         if name != "off" and name not in KERNELS:
-            raise ValueError(f"the kernel {name!r} is not available: this machine has {', '.join(KERNELS)} and off")
+            raise InputError(f"the kernel {name!r} is not available: this machine has {', '.join(KERNELS)} and off")
         return None if name == "off" else KERNELS.index(name)

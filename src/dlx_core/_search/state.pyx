@@ -3,6 +3,7 @@ cimport cython
 from dlx_core._memory cimport pop, push, reserve
 from dlx_core._search.hub cimport column_of, watched
 from dlx_core.constraints.hook cimport Demand
+from dlx_core.polling cimport tick
 
 cdef enum:  # kinds of change
     REMOVED = 0  # an option
@@ -33,6 +34,7 @@ cdef inline void enlist(Column* columns, int c, int left) noexcept nogil:
 cdef class State(Memory):
     def __init__(self, Model model, rules):
         cdef int o, e, c, head, last = model.n_columns
+        cdef Py_ssize_t unpolled = 0
         self.model, self.hub = model, Hub(model, rules) if rules else None
         self.own(&self.chosen)
         self.own(&self.trail)
@@ -55,6 +57,7 @@ cdef class State(Memory):
                 if columns[c].size <= columns[c].need:
                     push(&self.alerts, c)
             for o in range(model.n_options):
+                tick(&unpolled, model.start[o + 1] - model.start[o])
                 if model.usable[o]:
                     self.removed[o] = LIVE
                     self.n_live += 1

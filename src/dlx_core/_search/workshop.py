@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from operator import index
 from typing import TYPE_CHECKING
 
 from dlx_core._model import Model
-from dlx_core._search.engine import Engine
+from dlx_core._option_sets import assumed_options
+from dlx_core._search.engine import Engine, shuffled_options
 from dlx_core._search.links import Links
 from dlx_core._search.settings import Settings
 
@@ -26,11 +26,7 @@ class Workshop:
         """Distinct option numbers, as a sorted list."""
         if type(options) is tuple and not options:
             return options
-        numbers = sorted({*map(index, options)})
-        if numbers and not 0 <= numbers[0] <= numbers[-1] < self.model.n_options:
-            wrong = numbers[0] if numbers[0] < 0 else numbers[-1]
-            raise IndexError(f"there is no option {wrong}: the problem has {self.model.n_options}")
-        return numbers
+        return assumed_options(options, self.model.n_options)
 
     def take(self, name: str, seed: int | None) -> Engine:
         old_seed, engine = self._idle.pop(name, (None, None))
@@ -69,6 +65,4 @@ class Workshop:
             return None
         from random import Random
 
-        order = list(range(self.model.n_options))
-        Random(str(seed)).shuffle(order)
-        return order
+        return shuffled_options(self.model.n_options, Random(str(seed)))

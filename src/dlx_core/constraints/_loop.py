@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from dlx_core._entries import Coloured
@@ -28,9 +28,12 @@ class _GraphConstraint(Constraint):
     vertices: Sequence[Hashable]
     _ends: array[int]
 
-    def __init__(self, edges: Mapping[Any, Edge], colour: Hashable = 1) -> None:
-        """`edges` maps secondary items to pairs of vertices. An edge is on when its item has `colour`."""
-        self._join((Coloured(item, colour), ends) for item, ends in edges.items())
+    def __init__(self, edges: Mapping[Any, Edge] | Iterable[Any], colour: Hashable = 1) -> None:
+        """`edges` maps secondary items to pairs of vertices. An edge is on when its item has `colour`.
+
+        It may also be pairs of vertices, a networkx graph or its `edges`. Each edge is then its own item.
+        """
+        self._join((Coloured(item, colour), ends) for item, ends in _items_and_ends(edges))
 
     def _join(self, edges: Iterable[tuple[Coloured, Edge]]) -> None:
         numbers: dict[Hashable, int] = {}
@@ -98,6 +101,20 @@ class _GraphConstraint(Constraint):
         self = cls.__new__(cls)
         self._join(edges)
         return self
+
+
+def _items_and_ends(edges: Any) -> Iterator[tuple[Hashable, Edge]]:
+    edges = getattr(edges, "edges", edges)
+    # The edges of a networkx graph are a mapping too, from each edge to a mapping of its attributes.
+    if isinstance(edges, Mapping) and not any(isinstance(value, Mapping) for value in edges.values()):
+        yield from edges.items()
+        return
+    for edge in sorted(edges, key=repr) if isinstance(edges, set | frozenset) else edges:
+        ends = sorted(edge, key=repr) if isinstance(edge, frozenset) else edge
+        in_a_multigraph = isinstance(edges, Mapping) and len(edge) == 3  # the third member tells parallel edges apart
+        if not isinstance(edge, tuple | frozenset | str) or not (len(edge) == 2 or in_a_multigraph):
+            raise TypeError(f"an edge is a tuple of two vertices, not {edge!r}")
+        yield edge, (ends[0], ends[1])
 
 
 def _walk(neighbours: dict[int, list[int]], start: int) -> list[int]:

@@ -7,6 +7,7 @@ from dlx_core._search.learning.clauses cimport Clause, Watch, WatchList, clause_
 from dlx_core._search.learning.formula cimport ALWAYS, NEVER, Cell, Effects, Filter, Group, Table, n_groups, n_tables
 from dlx_core._search.learning.order cimport reinsert
 from dlx_core.constraints.hook cimport Demand
+from dlx_core.polling cimport tick
 
 cdef enum:
     MOST_CAUSES = 128 + 64  # a table's cells and bans
@@ -35,11 +36,12 @@ cdef class Assignment(Memory):
 
     cdef int start(self) except -1 nogil:
         cdef int k, item
-        cdef Py_ssize_t at = 0
+        cdef Py_ssize_t at = 0, unpolled = 0
         cdef int* clause
         assign(self, ALWAYS, DECIDED, 0)
         while at < self.formula.clauses.size:
             clause = self.formula.clauses.data + at
+            tick(&unpolled, clause[0])
             if clause[0] > 1:
                 self.clauses.store(clause + 1, clause[0], 0)
             elif not clause[0] or self.value[clause[1]] < 0:
@@ -52,6 +54,7 @@ cdef class Assignment(Memory):
         for k in range(n_groups(self.formula)):
             self.counting |= (<Group*>self.formula.groups.data)[k].most > 1
         for k in range(n_tables(self.formula)):
+            tick(&unpolled, 8)
             item = (<Table*>self.formula.tables.data)[k].item
             self.rows[k] = ~<uint64_t>0 >> (64 - self.formula.model.first[item + 1] + self.formula.model.first[item])
             scan_table(self, k)

@@ -55,6 +55,7 @@ cdef class Formula(Memory):
     cdef int* _stamp  # by column; scratch
     cdef uint8_t* _total  # by item: every solution colours it
     cdef int _clause_begins
+    cdef Py_ssize_t _unpolled  # steps since the last poll
 
 
 cdef inline int n_tables(Formula formula) noexcept nogil:

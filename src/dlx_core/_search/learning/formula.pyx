@@ -1,6 +1,7 @@
 cimport cython
 
 from dlx_core._memory cimport push, release, reserve
+from dlx_core.polling cimport tick
 
 cdef enum:
     MOST_ROWS = 64
@@ -76,6 +77,7 @@ cdef int find_always_coloured(Formula self, int item) except -1 nogil:
             self._stamp[owner[column[e]]] = 1
             push(&self._scope, owner[column[e]])
     for k in range(1, n if self._scope.size else 0):
+        tick(&self._unpolled, start[users[k] + 1] - start[users[k]])
         for e in range(start[users[k]], start[users[k] + 1]):
             x = owner[column[e]]
             self._stamp[x] += column[e] >= n_items and self._stamp[x] == k
@@ -123,6 +125,7 @@ cdef int try_table(Formula self, int item, uint64_t* masks) except -1 nogil:
         return 0
     cdef bint suitable = True
     all_rows = ~<uint64_t>0 >> (64 - n)
+    tick(&self._unpolled, n)
     self._scope.size = 0
     for k in range(n):
         for e in range(start[users[k]], start[users[k] + 1]):
@@ -167,6 +170,7 @@ cdef int try_table(Formula self, int item, uint64_t* masks) except -1 nogil:
 
 
 cdef inline int imply(Formula self, int premise, int conclusion) except -1 nogil:
+    tick(&self._unpolled, 1)
     push(&self._pairs, premise)
     push(&self._pairs, conclusion)
     push(&self._pairs, conclusion ^ 1)
@@ -189,6 +193,7 @@ cdef int end_clause(Formula self) except -1 nogil:
 
 cdef inline int push_options(Formula self, Ints* literals, int column, int sign) except -1 nogil:
     cdef int k
+    tick(&self._unpolled, 1 + self.model.first[column + 1] - self.model.first[column])
     for k in range(self.model.first[column], self.model.first[column + 1]):
         push(literals, self.literal[self.model.users[k]] ^ sign)
     return 0
@@ -304,6 +309,7 @@ cdef int index_effects(Formula self) except -1 nogil:
     cdef Py_ssize_t k
     cdef int j, literal, n_cells = <int>(self.cells.size * sizeof(int) // sizeof(Cell))
     for k in range(0, self._pairs.size, 2):
+        tick(&self._unpolled, 1)
         effects[self._pairs.data[k] + 2].implied += 1
     for k in range(self.members.size):
         effects[self.members.data[k] + 2].groups += 1
@@ -316,15 +322,18 @@ cdef int index_effects(Formula self) except -1 nogil:
     self.implied, self.grouped = self.ints(self._pairs.size // 2, 0), self.ints(self.members.size, 0)
     self.filters = <Filter*>self.zeros(2 * n_cells, sizeof(Filter))
     for k in range(0, self._pairs.size, 2):
+        tick(&self._unpolled, 1)
         literal = self._pairs.data[k]
         self.implied[effects[literal + 1].implied] = self._pairs.data[k + 1]
         effects[literal + 1].implied += 1
     for j in range(n_groups(self)):
+        tick(&self._unpolled, groups[j].end - groups[j].first)
         for k in range(groups[j].first, groups[j].end):
             literal = self.members.data[k]
             self.grouped[effects[literal + 1].groups] = j
             effects[literal + 1].groups += 1
     for j in range(n_tables(self)):
+        tick(&self._unpolled, tables[j].end - tables[j].first)
         for k in range(2 * tables[j].first, 2 * tables[j].end):
             literal = 2 * cells[k >> 1].variable + (k & 1)
             self.filters[effects[literal + 1].filters] = Filter(cells[k >> 1].keeps[k & 1], j)

@@ -1,0 +1,56 @@
+"""A matrix of 0 and 1, dense, sparse or a table with named columns, as options and items."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from dlx_core._option_sets import is_flag
+
+
+class Matrix:
+    """Each row is an option. The items are the names of the columns or, without distinct names, their numbers."""
+
+    def __init__(self, matrix: Any) -> None:
+        names = list(getattr(matrix, "columns", ()))
+        if hasattr(matrix, "tocsr"):
+            matrix = matrix.tocsr(copy=True)
+            matrix.sum_duplicates()
+            matrix.eliminate_zeros()
+            values, ends, columns = matrix.data, matrix.indptr, matrix.indices
+        else:
+            matrix = np.asarray(matrix)
+            if matrix.ndim != 2:
+                raise ValueError(f"the matrix must have 2 dimensions, not {matrix.ndim}")
+            rows, columns = np.nonzero(matrix != 0)
+            values, ends = matrix[rows, columns], np.searchsorted(rows, np.arange(len(matrix) + 1))
+        if (values != 1).any():
+            raise ValueError(f"the matrix may hold only 0 and 1, not {values[values != 1].tolist()[0]!r}")
+        width = matrix.shape[1]
+        named = all(isinstance(name, Hashable) for name in names) and len(set(names)) == width
+        self.items: Sequence[Hashable] = names if named else range(width)
+        self._numbers = {name: number for number, name in enumerate(self.items)}
+        self._columns, self._ends = columns.tolist(), ends.tolist()
+
+    def options(self) -> Iterator[list[Hashable]]:
+        entries = [*map(self.items.__getitem__, self._columns)]
+        return (entries[self._ends[row] : self._ends[row + 1]] for row in range(len(self._ends) - 1))
+
+    def named(self, columns: Iterable[Any], keyword: str) -> list[Hashable]:
+        """The items of these columns, each of which is given by its name or by its number."""
+        return [self._item(column, keyword) for column in columns]
+
+    def _item(self, column: Any, keyword: str) -> Hashable:
+        by_name = self._numbers.get(column)
+        by_number = int(column) if column in range(len(self.items)) else None
+        if is_flag(column) or by_name is by_number is None:
+            names = "" if isinstance(self.items, range) else "column names or "
+            raise ValueError(f"{keyword}= must list {names}column numbers below {len(self.items)}, not {column!r}")
+        if by_name is not None and by_number not in (None, by_name):
+            raise ValueError(
+                f"in {keyword}=, {column!r} is the name of one column and the number of another: "
+                "give the columns names that are not numbers, or pass the matrix without its names"
+            )
+        return self.items[by_number if by_name is None else by_name]  # type: ignore[index]
