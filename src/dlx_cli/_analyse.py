@@ -8,10 +8,11 @@ from typer import Option
 
 from dlx_core import Problem
 
-from ._flags import File, Json, Loop, MaxNodes, OutputFile, Seed, Timeout, amount
+from ._flags import File, FileFormat, Json, Loop, MaxNodes, OutputFile, Seed, Syntax, Timeout, amount
 from ._output import results_to, to_json
 from ._progress import Progress
-from ._status import say
+from ._reading import read_problem
+from ._status import printable, say
 
 _UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
 
@@ -31,12 +32,13 @@ def estimate(
     seed: Seed = None,
     timeout: Timeout = None,
     loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
     json: Json = False,
     output: OutputFile = None,
 ) -> None:
     """Estimate nodes, solutions and time, with error bars."""
     with results_to(output) as out:
-        problem = Problem.read(file, loop=loop)
+        problem, timeout = read_problem(file, loop, format, timeout)
         with Progress(out) as progress:
             guess = problem.estimate(probes, seed=seed or 0, timeout=timeout, progress=progress)
         if json:
@@ -60,12 +62,13 @@ def explain(
     timeout: Timeout = None,
     max_nodes: MaxNodes = None,
     loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
     json: Json = False,
     output: OutputFile = None,
 ) -> None:
     """Name a minimal set of primary items that cannot be covered together."""
     with results_to(output) as out:
-        problem = Problem.read(file, loop=loop)
+        problem, timeout = read_problem(file, loop, format, timeout)
         with Progress(out) as progress:
             items = problem.explain(timeout=timeout, max_nodes=max_nodes, progress=progress)
         if json:
@@ -73,7 +76,8 @@ def explain(
         elif items is None:
             say("there is nothing to explain: the problem has a solution")
         elif items:
-            out.write(" ".join(map(str, items)) + "\n")
+            line = " ".join(map(str, items))
+            out.write((printable(line) if out.terminal else line) + "\n")
         else:
             say("the constraints cannot be met, whichever items are covered")
 
@@ -86,8 +90,9 @@ def export(
     file: File,
     to: Annotated[Target, Option("--to", help="cnf is DIMACS, with one model a solution.")] = Target.cnf,
     loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
     output: OutputFile = None,
 ) -> None:
     """Write the problem for another solver."""
     with results_to(output) as out:
-        Problem.read(file, loop=loop).write_cnf(out.stream)
+        Problem.read(file, loop=loop, format=format.value).write_cnf(out.stream)

@@ -1,20 +1,21 @@
 """Builds the Typer application. Only the command that was asked for is imported, so that it starts quickly."""
 
+import errno
 import os
-from collections.abc import Callable
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from importlib import import_module
 from inspect import Parameter, Signature, signature
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from dlx_core import InputError
+from dlx_core import ProblemWarning
 
 from ._flags import KindFlags, check_destinations
-from ._status import BAD_INPUT, one_line_errors, say
+from ._status import BAD_INPUT, report_failure, say
 
 COMMANDS = {  # the module that holds the function of each name
     "solve": "_solve",
@@ -47,45 +48,52 @@ def _root(
 ) -> None:
     """Exact cover with colours, bounds, costs and loops, and the puzzles built on it.
 
-    Exit status: 0 answered; 1 no solution, not unique or a wrong answer; 2 bad input; 3 gave up; 130 interrupted.
+    Exit status: 0 answered; 1 no solution, not unique or a wrong answer; 2 bad input; 3 gave up or out of memory;
+    4 internal error; 130 interrupted.
     """
 
 
-def _kind_parameters(words: list[str]) -> list[Parameter]:
-    """The flags of the kind that the command line names. All default to None, and the kind fills in the rest."""
-    import encoders
-
-    names = words[:1] if words and not words[0].startswith("-") else [word for word in words if word[:1].isalpha()]
-    parameters = {}
-    for name in names:
-        with suppress(InputError):  # the command will say so, if this word was meant as the kind
-            for flag in encoders.kind(name).flags:
-                shown = "" if flag.default is None or flag.type is bool else f"  [default: {flag.default}]"
-                metavar = flag.metavar or {Path: "FILE", int: "N"}.get(flag.type)
-                option = typer.Option(f"--{flag.name.replace('_', '-')}", help=flag.help + shown, metavar=metavar)
-                annotation: Any = Annotated[flag.type | None, option]
-                parameters[flag.name] = Parameter(
-                    flag.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-                )
-    return list(parameters.values())
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    """Show warnings and failures as one line each, and exit with the failure's status."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", ProblemWarning)
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            yield
+        except (typer.Exit, typer.BadParameter):
+            raise
+        except (Exception, KeyboardInterrupt) as error:
+            raise typer.Exit(report_failure(error)) from None
 
 
 def _command(function: Callable[..., None], words: list[str]) -> Callable[..., None]:
     """The function as Typer needs it: a dataclass parameter is spread into its fields, and KindFlags likewise."""
     parameters: list[Parameter] = []
     groups: dict[str, tuple[Callable[..., Any], list[str]]] = {}
-    for parameter in signature(function).parameters.values():
+    declared = signature(function).parameters
+    arguments: list[str] = []  # KIND, INPUT and any after them, if KIND may be left out
+    if "kind" in declared:  # only these commands need the encoders, which are slow to import
+        from ._named_kind import fill_in_kind, kind_flags
+
+        if "input" in declared:
+            arguments = [name for name in ("kind", "input", "answer") if name in declared]
+    for parameter in declared.values():
         group: Any = parameter.annotation
         if parameter.annotation is KindFlags or is_dataclass(parameter.annotation):
-            members = _kind_parameters(words) if group is KindFlags else list(signature(group).parameters.values())
+            members = kind_flags(words) if group is KindFlags else list(signature(group).parameters.values())
             groups[parameter.name] = group, [member.name for member in members]
             parameters += (member.replace(name=f"{parameter.name}__{member.name}") for member in members)
+        elif parameter.name in arguments[1:]:
+            parameters.append(parameter.replace(default=None))
         else:
             parameters.append(parameter)
 
     def command(**values: Any) -> None:
-        with one_line_errors():
+        with _one_line_errors():
             check_destinations({name.rpartition("__")[2]: value for name, value in values.items()})
+            if arguments:
+                fill_in_kind(values, arguments)
             for name, (group, members) in groups.items():
                 given = {member: values.pop(f"{name}__{member}") for member in members}
                 values[name] = group(**{member: value for member, value in given.items() if value is not None})
@@ -113,5 +121,7 @@ def run(words: list[str]) -> None:
     try:
         app(words, prog_name="dlx")
     except OSError as error:  # --help or --version could not be written
+        if error.errno == errno.ENOMEM:
+            raise
         say(f"<stdout>: {error.strerror}")
         os._exit(BAD_INPUT)  # or Python would try to write it again

@@ -13,7 +13,7 @@ from dlx_core import InputError
 from dlx_core.files import input_name, open_input
 from encoders.kit import decode_text
 
-from ._flags import Format, Input, Json, KindFlags, KindName, OutputFile
+from ._flags import Format, Input, Json, KindFlags, OptionalKind, OutputFile
 from ._output import results_to, to_json
 from ._status import BAD_INPUT, NEGATIVE, printable, say
 
@@ -27,7 +27,7 @@ Answer = Annotated[
 
 
 def check(
-    kind: KindName,
+    kind: OptionalKind,
     input: Input,
     answer: Answer,
     flags: KindFlags,

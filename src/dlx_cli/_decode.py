@@ -11,13 +11,13 @@ from dlx_core.files import open_input
 from encoders import Result
 
 from ._encode import Part
-from ._flags import Format, Input, Json, KindFlags, KindName, OutputFile, Seed, Svg
+from ._flags import Format, Input, Json, KindFlags, OptionalKind, OutputFile, Seed, Svg
 from ._report import reporting
 from ._transcript import Transcript
 
 
 def decode(
-    kind: KindName,
+    kind: OptionalKind,
     input: Input,
     flags: KindFlags,
     part: Part = 1,

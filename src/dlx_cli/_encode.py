@@ -5,7 +5,7 @@ from typing import Annotated, cast
 import encoders
 from dlx_core import Problem
 
-from ._flags import Format, Input, KindFlags, KindName, OutputFile, Seed, amount
+from ._flags import Format, Input, KindFlags, OptionalKind, OutputFile, Seed, amount
 from ._output import results_to
 from ._status import say
 
@@ -13,7 +13,7 @@ Part = Annotated[int, amount("--part", "N", "Which problem, where a puzzle is se
 
 
 def encode(
-    kind: KindName,
+    kind: OptionalKind,
     input: Input,
     flags: KindFlags,
     part: Part = 1,

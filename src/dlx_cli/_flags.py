@@ -15,6 +15,10 @@ KindFlags = dict[str, Any]  # a parameter of this type stands for the flags of t
 
 File = Annotated[str, Argument(metavar="FILE", help="A DLX file, which may be gzipped, or - for standard input.")]
 KindName = Annotated[str, Argument(metavar="KIND", help="One of `dlx kinds`. Put --help after it for its own flags.")]
+OptionalKind = Annotated[
+    str,
+    Argument(metavar="[KIND]", help="One of `dlx kinds`; a link needs none. Put --help after it for its own flags."),
+]
 Input = Annotated[str, Argument(metavar="INPUT", help="A file, -, a puzz.link URL, a Tatham game ID or a size.")]
 Format = Annotated[str | None, Option("--format", metavar="NAME", help="The input's format.  [default: recognised]")]
 OutputFile = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write the results to this file.")]
@@ -50,6 +54,14 @@ class Engine(str, Enum):
     links = "links"
     memo = "memo"
     learn = "learn"
+
+
+class Syntax(str, Enum):
+    dlx = "dlx"
+    matrix = "matrix"
+
+
+FileFormat = Annotated[Syntax, Option("--format", help="A matrix has a row of 0 and 1 for each option.")]
 
 
 def available_cores() -> int:

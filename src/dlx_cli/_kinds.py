@@ -24,7 +24,8 @@ def kinds(json: Json = False, output: OutputFile = None) -> None:
                 formats = [known.name for known in kind.formats]
                 out.write(to_json({"kind": name, "rules": kind.rules, "example": example, "formats": formats}) + "\n")
             else:
-                out.write("\n" * bool(out.writes) + f"{name}: {kind.rules}\n  {example}\n")
+                gap = "\n" if out.writes else ""
+                out.write(f"{gap}{name}: {kind.rules}\n  {example}\n")
 
 
 def _command(name: str, example: str) -> str:

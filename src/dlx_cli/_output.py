@@ -40,8 +40,8 @@ def to_json(value: object) -> str:
 class Output:
     """Whole results, written in order. It also keeps the exit status, which so survives a reader that leaves early."""
 
-    def __init__(self, stream: BinaryIO, encoding: str) -> None:
-        self.stream = stream
+    def __init__(self, stream: BinaryIO, encoding: str, name: str) -> None:
+        self.stream, self.name = stream, name
         self.terminal = stream.isatty()
         self.colour = self.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.ascii = not codecs.lookup(encoding).name.startswith("utf")  # drawings must do without box characters
@@ -70,7 +70,7 @@ class Output:
     def flush(self) -> None:
         if self._pending and not self.waiting:
             self.before_flush()
-            with _signals.held():
+            with _signals.held(), _naming(self.name):
                 pending, self._pending = self._pending, []
                 self._flushed += len(pending)
                 self.stream.write(self._encoded("".join(pending)))
@@ -101,7 +101,7 @@ def _standard_output(drawing: bool) -> Iterator[Output]:
         raise OSError(errno.EBADF, "is closed", "<stdout>")
     # A buffer of our own: it is there under `python -u` too, and Python does not try to flush it again on exit.
     with suppress(BrokenPipeError), _naming("<stdout>"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-        out = Output(stream, sys.stdout.encoding if drawing or stream.isatty() else "utf-8")
+        out = Output(stream, sys.stdout.encoding if drawing or stream.isatty() else "utf-8", "<stdout>")
         try:
             yield out
         finally:
@@ -118,7 +118,7 @@ def file_output(path: str) -> Iterator[Output]:
     if precious and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     with suppress(BrokenPipeError, _Worthless), _naming(path, written), open_output(written) as stream:
-        out = Output(stream, "utf-8")
+        out = Output(stream, "utf-8", path)
         yield out
         out.flush()
         if out.status >= BAD_INPUT and not out.answered and (precious or not out.writes):

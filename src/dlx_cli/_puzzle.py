@@ -10,14 +10,14 @@ from typer import Option
 import encoders
 from dlx_core import InputError, Stats
 
-from ._flags import Format, Input, Json, KindFlags, KindName, OutputFile, Question, Svg
+from ._flags import Format, Input, Json, KindFlags, OptionalKind, OutputFile, Question, Svg
 from ._progress import Progress, show_stats, summary
 from ._report import Report, reporting
 from ._status import INTERRUPTED, say
 
 
 def puzzle(
-    kind: KindName,
+    kind: OptionalKind,
     input: Input,
     flags: KindFlags,
     question: Question,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-INTERRUPTED = 130  # the exit status
 _ECHO = 1.0  # seconds within which a further signal is the same request: `timeout` and shells send theirs twice
 
 _first: float | None = None  # when the first signal came

@@ -2,29 +2,42 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache
 from time import perf_counter
 from typing import Any
 
 from dlx_core import GaveUp, Problem, Stats
 
-from ._flags import File, Json, Loop, OutputFile, Question
+from ._flags import File, FileFormat, Json, Loop, OutputFile, Question, Syntax
 from ._output import Output, results_to, to_json
 from ._progress import Progress, show_stats, summary
-from ._status import GAVE_UP, INTERRUPTED, NEGATIVE, say
+from ._reading import read_problem
+from ._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
 
 Formatter = Callable[[Sequence[int]], str]
 
 
-def solve(file: File, question: Question, loop: Loop = False, json: Json = False, output: OutputFile = None) -> None:
+def solve(
+    file: File,
+    question: Question,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    json: Json = False,
+    output: OutputFile = None,
+) -> None:
     """Solve a DLX file, and print the chosen options as they were written."""
     with results_to(output) as out:
         stats, start, status = Stats(), None, "interrupted"
+        begun = perf_counter()
         out.waiting = question.unique or bool(question.cheapest)
         try:
-            problem = Problem.read(file, loop=loop)
+            problem, seconds_left = read_problem(file, loop, format, question.timeout)
             start = perf_counter()
-            status = _ask(problem, question, stats, out, (_as_json if json else _as_text)(problem))
+            formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
+            status = _ask(problem, replace(question, timeout=seconds_left), stats, out, formatter)
+        except GaveUp:  # while reading
+            status, start = "gave-up", begun
         except KeyboardInterrupt:
             pass
         seconds = 0.0 if start is None else perf_counter() - start
@@ -86,9 +99,10 @@ def _as_json(problem: Problem) -> Formatter:
     return lambda solution: template(len(solution)) % tuple(solution)
 
 
-def _as_text(problem: Problem) -> Formatter:
+def _as_text(problem: Problem, terminal: bool) -> Formatter:
     """Options, then comments; a blank line parts one solution from the next."""
-    line = cache(problem.option_text)
+    shown: Callable[[str], str] = _for_terminal if terminal else str
+    line = cache(lambda option: shown(problem.option_text(option)))
     described = problem.costs is not None or problem.constraints
     gap = ""
 
@@ -97,11 +111,17 @@ def _as_text(problem: Problem) -> Formatter:
         lines = "\n".join(map(line, solution)) or "| no options"
         if described:
             for name, value in problem.describe(solution).items():
-                lines += f"\n| {name}: {' '.join(map(_word, value)) if isinstance(value, list | tuple) else value}"
+                words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
+                lines += "\n" + shown(f"| {name}: {words}")
         before, gap = gap, "\n"
         return f"{before}{lines}\n"
 
     return text
+
+
+def _for_terminal(line: str) -> str:
+    """A colour may be any byte, and a terminal may take one that is not UTF-8 for a control code too."""
+    return printable(line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
 
 
 def _word(value: object) -> str:
@@ -113,7 +133,9 @@ def _verdict(question: Question, status: str, count: int) -> str:
     if question.count:
         return to_json(count) + "\n" if status == "complete" else ""
     if status in ("gave-up", "interrupted"):
-        verdict = status.replace("-", " ") + ": not proved cheapest" * bool(question.cheapest and count)
+        verdict = status.replace("-", " ")
+        if question.cheapest and count:
+            verdict += ": not proved cheapest"
     elif count == 0:
         verdict = "no solution"
     elif question.unique:

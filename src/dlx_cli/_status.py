@@ -1,20 +1,14 @@
-"""Exit statuses, and messages on standard error."""
+"""Exit statuses, and messages on standard error. It imports little, so that it can report a failure to start."""
 
+import errno
 import os
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-import typer
-
-from dlx_core import GaveUp, ProblemWarning
-
-from ._signals import INTERRUPTED
-
-ANSWERED, NEGATIVE, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
+ANSWERED, NEGATIVE, BAD_INPUT, GAVE_UP, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+_LARGEST_LIBRARY = 64 << 20  # bytes
 
 
 def printable(text: object) -> str:
@@ -28,34 +22,36 @@ def say(message: object) -> None:
             print(f"dlx: {printable(message)}", file=sys.stderr, flush=True)
 
 
+def report_failure(error: BaseException) -> int:
+    """Says in one line what went wrong, and returns the exit status. Python's own would be 1: "no solution"."""
+    if os.environ.get("DLX_TRACEBACK"):
+        sys.excepthook(type(error), error, error.__traceback__)
+    message, status = _diagnose(error)
+    say(message)
+    return status
+
+
 def _diagnose(error: BaseException) -> tuple[str, int]:
     if isinstance(error, KeyboardInterrupt):
         return "interrupted", INTERRUPTED
-    if isinstance(error, GaveUp):
-        return str(error) if str(error).startswith("gave up") else f"gave up: {error}", GAVE_UP
-    if isinstance(error, MemoryError):
-        return "gave up: out of memory", GAVE_UP
-    if isinstance(error, OSError) and error.strerror:
+    if core := sys.modules.get("dlx_core._errors"):  # if it could not be imported, it has raised nothing
+        if isinstance(error, core.GaveUp):
+            return str(error) if str(error).startswith("gave up") else f"gave up: {error}", GAVE_UP
+        if isinstance(error, core.InputError):
+            return str(error), BAD_INPUT
+    if isinstance(error, OSError) and error.strerror and error.errno != errno.ENOMEM:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror, BAD_INPUT
-    if isinstance(error, ValueError | OSError | ImportError):
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM or _memory_is_short():
+        return "gave up: out of memory", GAVE_UP
+    if isinstance(error, OSError | ImportError):
         return str(error), BAD_INPUT
-    # Left to Python, this would exit with 1, which means "no solution".
-    return f"internal error: {error!r}; set DLX_TRACEBACK=1 to see where", BAD_INPUT
+    return f"internal error: {error!r}; set DLX_TRACEBACK=1 to see where", INTERNAL_ERROR
 
 
-@contextmanager
-def one_line_errors() -> Iterator[None]:
-    """Show warnings and failures as one line each, and exit with the failure's status."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", ProblemWarning)
-        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-        try:
-            yield
-        except (typer.Exit, typer.BadParameter):
-            raise
-        except (Exception, KeyboardInterrupt) as error:
-            if os.environ.get("DLX_TRACEBACK"):
-                sys.excepthook(type(error), error, error.__traceback__)
-            message, status = _diagnose(error)
-            say(message)
-            raise typer.Exit(status) from None
+def _memory_is_short() -> bool:
+    """A library that cannot be loaded for lack of memory raises ImportError, SystemError or an error of its own."""
+    try:
+        bytes(_LARGEST_LIBRARY)
+    except MemoryError:
+        return True
+    return False

@@ -155,3 +155,29 @@ def test_export(dlx):
     with Solver(bootstrap_with=CNF(from_string=dlx("export", "-", "--to", "cnf", stdin=queens(6)).out)) as solver:
         assert len(list(solver.enum_models())) == 4
     assert dlx("export", "-", "--loop", stdin=SQUARE)[:2] == (2, "")
+
+
+def test_a_matrix(dlx):
+    def ask(*words, stdin="1 1 0\n0 0 1\n1 0 0\n0 1 1\n"):
+        return dlx(*words, "-", "--format", "matrix", stdin=stdin)
+
+    assert ask("solve", "--all") == (0, "0 1\n2\n\n0\n1 2\n", "")
+    assert ask("solve", "--all", "--json").json[:2] == [{"options": [0, 1]}, {"options": [2, 3]}]
+    assert ask("estimate", "--json").json[0]["solutions"] == 2
+    assert ask("explain", stdin="a,b,c\n1,1,0\n0,1,1\n") == (0, "a c\n", "")
+    assert "p cnf 4 " in ask("export").out
+    assert ask("solve", "--loop")[:2] == (2, "")
+
+
+@pytest.mark.parametrize("command", ["solve", "estimate", "explain", "export"])
+@pytest.mark.parametrize(
+    "puzzle", ["examples/sudoku.txt", "https://puzz.link/p?slither/3/3/g3g", "2x2:1b2d3_4f", "1...2...3......4"]
+)
+def test_a_puzzle_is_sent_to_dlx_puzzle(dlx, command, puzzle):
+    done = dlx(command, puzzle)
+    assert done[:2] == (2, "") and "`dlx puzzle" in done.err
+
+
+def test_a_loop_without_edges_is_no_fault_where_an_item_has_no_option(dlx):
+    assert dlx("solve", "-", "--loop", "--count", stdin="| clues that clash\nimpossible\n")[:2] == (0, "0\n")
+    assert "no edges" in dlx("solve", "-", "--loop", "--count", stdin="a\na\n").err
