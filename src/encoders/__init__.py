@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_core import InputError
 
 from ._generate import generate
-from ._registry import kind, kinds
+from ._registry import kind, kind_of, kinds
 from ._result import Result
 from ._solve import results, solve
 from ._source import entries, load, parse
@@ -19,7 +19,7 @@ from ._source import entries, load, parse
 if TYPE_CHECKING:
     from .kit import Kind
 
-__all__ = ["Result", "entries", "generate", "kind", "kinds", "load", "parse", "results", "solve"]
+__all__ = ["Result", "entries", "generate", "kind", "kind_of", "kinds", "load", "parse", "results", "solve"]
 
 
 def __getattr__(name: str) -> Kind[Any]:

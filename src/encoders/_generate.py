@@ -107,16 +107,18 @@ def generate(
 
     puzzle = None
     try:
-        for _ in range(_TRIES):
-            if puzzle is None:
-                puzzle = kind.fully_clued(rows, cols, random, **flags)
-            draft = _Draft(kind, puzzle, images, budget)
-            answers = [draft.encoding.decode(solution) for solution in draft.solutions(2, draft.groups)]
-            if len(answers) == 1:
-                return kind.keep(puzzle, draft.thin(random))
-            puzzle = (
-                kind.mend(puzzle, answers[0], _doubtful(kind, puzzle, answers), images, random) if answers else None
-            )
+        with budget.watching():
+            for _ in range(_TRIES):
+                if puzzle is None:
+                    puzzle = kind.fully_clued(rows, cols, random, **flags)
+                draft = _Draft(kind, puzzle, images, budget)
+                answers = [draft.encoding.decode(solution) for solution in draft.solutions(2, draft.groups)]
+                if len(answers) == 1:
+                    return kind.keep(puzzle, draft.thin(random))
+                if answers:
+                    puzzle = kind.mend(puzzle, answers[0], _doubtful(kind, puzzle, answers), images, random)
+                else:
+                    puzzle = None
     except Exhausted:
         raise GaveUp(f"no puzzle was finished in {timeout:g} s", stats) from None
     raise InputError(f"found no {rows}x{cols} {kind.name} with one answer; try another size or less symmetry")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -13,6 +14,7 @@ from dlx_core import InputError
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
+    from ._source import Source
     from .kit import Kind
 
 ENTRY_POINT_GROUP = "dlx.kinds"
@@ -59,6 +61,25 @@ def kind(name: str) -> Kind[Any]:
     if not isinstance(found, Kind):
         raise InputError(f"the entry point {point.value} of the kind {name!r} is not an instance of encoders.kit.Kind")
     return found
+
+
+def is_kind(value: object) -> bool:
+    """Whether this is a kind, or a word that is meant as the name of one."""
+    from .kit import Kind
+
+    return isinstance(value, Kind) or (isinstance(value, str) and bool(re.fullmatch(r"[\w-]+", value)))
+
+
+def kind_of(source: Source | str) -> Kind[Any]:
+    """The kind that a link names, or a file of links, or a file saved by puzz.link. It takes what `load` returns."""
+    text, file = (source, None) if isinstance(source, str) else source
+    try:
+        name = kind_named_in(text)
+    except InputError as error:
+        raise InputError(error.cause, file) from None
+    if name is None:
+        raise InputError("this does not say which kind of puzzle it is: name the kind first, as in 'sudoku'", file)
+    return kind(name)
 
 
 def kind_named_in(text: str) -> str | None:

@@ -8,11 +8,16 @@ from contextlib import contextmanager
 from itertools import accumulate, islice
 from random import Random
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from dlx_core import GaveUp, InputError, Stats
+from dlx_core.polling import Watcher
 
 from .kit import Encoding, Kind
+
+T = TypeVar("T")
+
+_PROGRESS_EVERY = 0.02  # seconds, while a puzzle is read or encoded
 
 
 class Exhausted(Exception):
@@ -30,6 +35,30 @@ class Budget:
         self.total: Stats | None = self.search.pop("stats", None)
         self.engine: str = self.search.pop("engine", "auto")
         self.seed: int | None = self.search.get("seed")
+        self._progress_due = start + _PROGRESS_EVERY
+        self._latest = Stats()  # of the last question
+
+    def watching(self) -> Watcher:
+        """Inside it, the timeout and `progress` hold for reading and encoding too."""
+        return Watcher(self._check)
+
+    def watched(self, results: Iterator[T]) -> Iterator[T]:
+        """The same results, each made inside `watching`. The caller's own work between them is not watched."""
+        watcher = self.watching()
+        while True:
+            with watcher:
+                found = list(islice(results, 1))
+            if not found:
+                return
+            yield found[0]
+
+    def _check(self) -> None:
+        now = perf_counter()
+        if self.deadline is not None and now >= self.deadline:
+            raise Exhausted
+        if now >= self._progress_due and "progress" in self.search:
+            self._progress_due = now + _PROGRESS_EVERY
+            self.search["progress"](self._latest)
 
     def _spent(self) -> bool:
         late = self.deadline is not None and perf_counter() >= self.deadline
@@ -40,7 +69,7 @@ class Budget:
         """The keywords for one question. An attempt that uses up its own nodes just ends."""
         if self._spent():
             raise Exhausted
-        stats = Stats()
+        stats = self._latest = Stats()
         keywords = {**self.search, "stats": stats, "chosen": encoding.chosen, "forbidden": encoding.forbidden}
         keywords["engine"] = encoding.engine if self.engine == "auto" else self.engine
         if encoding.ranked:

@@ -22,6 +22,7 @@ _SEARCH = ("engine", "seed", "timeout", "max_nodes", "jobs", "cluster", "checkpo
 _WATCH = ("stats", "progress")
 _RUN = 64  # lines that a shortcut takes before their results are handed on
 _SLICE = 0.02  # the seconds of work that a thread should be handed at a time
+_PATIENCE = 0.2  # seconds to wait for cancelled threads; a slower one ends by itself, at its next poll
 
 
 @dataclass
@@ -43,7 +44,11 @@ class _Job:
 
     def ask(self, name: Any, puzzle: Any, start: float) -> Iterator[Result]:
         """The results for one parsed puzzle."""
-        kind, budget = self.kind, _search.Budget(self.search, start)
+        budget = _search.Budget(self.search, start)
+        return budget.watched(self._ask(name, puzzle, start, budget))
+
+    def _ask(self, name: Any, puzzle: Any, start: float, budget: _search.Budget) -> Iterator[Result]:
+        kind = self.kind
 
         def result(status: str, answer: Any = None, **more: Any) -> Result:
             extras = {} if answer is None else kind.extras(puzzle, answer)
@@ -94,7 +99,13 @@ class _Job:
         """The results for one puzzle's text; a fault in it is raised with its place."""
         start = perf_counter()
         with placed(self.file, entry):
-            yield from self.ask(entry.id, self.kind.parse(entry.text, self.format, **self.flags), start)
+            try:
+                with _search.Budget(self.search, start).watching():
+                    puzzle = self.kind.parse(entry.text, self.format, **self.flags)
+            except _search.Exhausted:
+                yield Result(self.kind, entry.id, "gave-up", None, perf_counter() - start)
+            else:
+                yield from self.ask(entry.id, puzzle, start)
 
     def _shortcut(self) -> Callable[[str], list[Any] | None] | None:
         if not hasattr(self.local, "shortcut"):
@@ -166,28 +177,45 @@ def _threaded(job: _Job, batch: Iterator[Entry], jobs: int) -> Iterator[Result]:
 
     quiet = replace(job, search={**job.search, "progress": watch})
     pending: deque[Future[tuple[list[Result], float]]] = deque()
-    size = 1
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            while True:
-                while len(pending) < 8 * jobs and (some := list(islice(batch, size))):
+    size, process, pool = 1, os.getpid(), ThreadPoolExecutor(jobs)
+    try:
+        while True:
+            if os.getpid() != process:
+                raise RuntimeError("a batch on several threads cannot go on in a forked process: start it there")
+            while len(pending) < 8 * jobs and (some := list(islice(batch, size))):
+                try:
                     pending.append(pool.submit(work, some))
-                if not pending:
-                    return
-                while not wait([pending[0]], 0.05).done:  # on Windows, Ctrl-C cannot end a wait
-                    if "progress" in job.search:
-                        job.search["progress"](Stats())
-                found, each = pending.popleft().result()
-                size = max(1, min(2 * size, int(_SLICE / each)))
-                yield from found
-        finally:
+                except RuntimeError as error:
+                    raise MemoryError("cannot start a thread") from error
+            if not pending:
+                return
+            while not wait([pending[0]], 0.05).done:  # on Windows, Ctrl-C cannot end a wait
+                if "progress" in job.search:
+                    job.search["progress"](Stats())
+            found, each = pending.popleft().result()
+            size = max(1, min(2 * size, int(_SLICE / each)))
+            yield from found
+    finally:
+        if os.getpid() == process:  # a forked child has none of the threads, and their locks may be held for ever
             cancelled.set()
-            pool.shutdown(cancel_futures=True)
+            running = [future for future in pending if not future.cancel()]
+            pool.shutdown(wait=not wait(running, _PATIENCE).not_done)
+
+
+def _as_source(kind: Kind[Any] | None, source: Any) -> Any:
+    """A `Source` for any form of a puzzle's text. A parsed puzzle stays as it is."""
+    if source is None:
+        raise TypeError("there is no puzzle: give its text, a Path or an open file")
+    if type(source) is int or hasattr(source, "read"):
+        source = str(source) if type(source) is int else source.read()
+    if isinstance(source, os.PathLike):
+        return load(kind, source)
+    return Source(decode_text(source)) if isinstance(source, str | bytes) else source
 
 
 def results(
-    kind: str | Kind[Any],
-    source: Any,
+    kind: Any,
+    source: Any = None,
     *,
     format: str | None = None,
     limit: int | None = 1,
@@ -203,8 +231,14 @@ def results(
     `source` is text, a size, a `Path`, an open file, what `load` returns, or a parsed puzzle. `limit=None` asks for
     every answer. The other keywords are the kind's flags and the engine's keywords; `timeout` and `max_nodes` hold
     for each puzzle as a whole.
+    A link names its kind, so it may be the only argument.
     A bad puzzle in a batch gives a result with the status "error"; a bad puzzle on its own raises `InputError`.
     """
+    if source is None and not _registry.is_kind(kind):
+        kind, source = None, kind
+    if kind is None:
+        source = _as_source(None, source)
+        kind = _registry.kind_of(source)
     kind = _registry.kind(kind) if isinstance(kind, str) else kind
     if sum([limit != 1, unique, count, sample is not None, cheapest is not None]) > 1:
         raise InputError("ask only one of limit, unique, count, sample and cheapest")
@@ -213,15 +247,8 @@ def results(
     search = {name: value for name in _SEARCH + _WATCH if (value := keywords.pop(name, None)) is not None}
     flags = kind.settings(keywords)
     job = _Job(kind, None, format, flags, search, limit, unique, count, sample, cheapest, explain)
-    if source is None:
-        raise TypeError("there is no puzzle: give its text, a Path or an open file")
-    if type(source) is int or hasattr(source, "read"):
-        source = str(source) if type(source) is int else source.read()
-    if isinstance(source, os.PathLike):
-        source = load(kind, source)
-    elif isinstance(source, str | bytes):
-        source = Source(decode_text(source))
-    elif not isinstance(source, Source):
+    source = _as_source(kind, source)
+    if not isinstance(source, Source):
         if keywords or format:
             raise InputError("the puzzle is already parsed: give its format and flags to parse")
         return job.ask("1", source, perf_counter())
@@ -239,7 +266,7 @@ def results(
     return job.batch(chain(head, batch))
 
 
-def solve(kind: str | Kind[Any], source: Any, **keywords: Any) -> Result:
+def solve(kind: Any, source: Any = None, **keywords: Any) -> Result:
     """The result for one puzzle. It takes the keywords of `results`, which is the call for batches and listings."""
     found = list(islice(results(kind, source, **keywords), 2))
     if len(found) > 1:

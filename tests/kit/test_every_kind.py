@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import encoders
-from dlx_core import InputError
 
 NAMES = [
     "slitherlink",
@@ -39,12 +38,7 @@ JSON = st.recursive(
 
 @cache
 def solved(name):
-    try:
-        return encoders.solve(name, encoders.kind(name).example)
-    except InputError as error:
-        if "dictionary" not in str(error):
-            raise
-        pytest.skip("needs the system's word list")
+    return encoders.solve(name, encoders.kind(name).example)
 
 
 def test_the_catalogue():

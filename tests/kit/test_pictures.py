@@ -3,6 +3,8 @@
 import re
 from xml.etree import ElementTree
 
+import pytest
+
 import encoders
 from encoders.kit import Picture
 
@@ -59,3 +61,31 @@ def test_text_stays_text():
         "Tom & <b>Ann</b>?",
     ]
     assert "\x1b" not in picture.text()
+
+
+@pytest.mark.parametrize(
+    ("shade", "text", "marked", "row"),
+    [
+        ("black", "3", False, "│█3█│"),
+        ("grey", "2↑", False, "│2↑▒│"),
+        ("grey", "12↑", False, "│▒12↑▒│"),
+        ("black", "3", True, "│[█3█]│"),
+    ],
+)
+def test_a_shaded_cell_with_text_keeps_its_shade(shade, text, marked, row):
+    picture = Picture(1, 1)
+    picture.fill(0, 0, shade)
+    picture.write(0, 0, text)
+    if marked:
+        picture.mark(0, 0)
+    assert picture.text().splitlines()[1] == row
+
+
+def test_notes_circles_and_marks_leave_the_shade_too():
+    picture = Picture(1, 3)
+    picture.fills.update({(0, 0): "grey", (0, 1): "black", (0, 2): 0})
+    picture.note(0, 0, 5, "sw")
+    picture.circle(0, 1)
+    assert picture.text(ascii=True).splitlines()[1] == "|:5\\::|##O##|  .  |"
+    picture.mark(0, 2)
+    assert "48;5;" in picture.text(colour=True)

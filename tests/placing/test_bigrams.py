@@ -67,10 +67,13 @@ def test_only_lower_case_words_count(tmp_path, saved):
     assert KIND.parse("3", dictionary=tmp_path / "words").lexicon.words == {2: ["care", "café"]}
 
 
-def test_a_missing_system_dictionary_is_explained(tmp_path, monkeypatch):
+def test_the_default_is_the_systems_list_or_else_web2(tmp_path, monkeypatch):
     monkeypatch.setattr(word_lists, "SYSTEM_DICTIONARY", str(tmp_path / "words"))
-    with pytest.raises(InputError, match="--dictionary FILE"):
-        KIND.parse("3x3")
+    words = KIND.parse("3x3").lexicon.words[2]
+    assert len(words) > 4000 and "care" in words and "abba" not in words  # web2 has only "Abba"
+    assert words == sorted(words)  # and so the same under any hash seed
+    (tmp_path / "words").write_text("mend\ncare\n")
+    assert KIND.parse("3x3").lexicon.words == {2: ["mend", "care"]}
 
 
 @pytest.mark.parametrize(

@@ -256,7 +256,7 @@ CLEAN = "board\n###\n##.\npiece A\n##\n#.\npiece B\n##\n"
         "My puzzle\n\n" + CLEAN.upper(),
         CLEAN.removeprefix("board\n"),
         *(f"{title}\n{CLEAN}" for title in ("2024", "#7", "No. 5", "3x2", "v2\n==", "####\n# Mine\n####", "ABC")),
-        *(f"{title}\n{CLEAN[6:]}" for title in ("2024", "Ann", "Mine\n----", "#comment")),
+        *(f"{title}\n{CLEAN[6:]}" for title in ("2024", "Ann", "Mine\n----", "#comment", "#TODO")),
         CLEAN.replace("\n", "\r\n\r\n").encode("utf-16"),
         "board:\n# # #\n# # .\n\n// the pieces\npiece A:\n  ##\n  #.\n\npiece B\n...\n.##\n",
         "board,,\n#,#,#\n#,#,\n,,\npiece,A,\n#,#,\n#,,\npiece,B,\n#,#,\n",

@@ -135,7 +135,7 @@ class Bigrams(Kind[Puzzle]):
     example = "5x5"
     formats = (Format("size", _read, read_size, one_line=True),)
     flags = (
-        Flag("dictionary", Path, f"The words, one a line; only lower-case ones count [{SYSTEM_DICTIONARY}]."),
+        Flag("dictionary", Path, f"The words, one a line; only lower-case ones count [{SYSTEM_DICTIONARY}, or web2]."),
         Flag("min_blanks", int, "The fewest blanks in a line [1].", metavar="N"),
         Flag("max_blanks", int, "The most blanks in a line; 0 for a full grid [half of the line].", metavar="N"),
     )

@@ -8,6 +8,7 @@ Options: a K in a cell, which also colours 0 the K of every cell that is nearer 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 
-from ..kit import Clue, Encoding, Format, Kind, Picture, WrongAnswer, at, check_size, read_grid
+from ..kit import Clue, Encoding, Format, Kind, Picture, WrongAnswer, at, check_size, read_grid, split_grids
 from ._digits.cover import Ints, decoder, given_clues, lay_out
 from ._digits.puzzle import Cells, Group
 from ._digits.rules import draw_digits, labels, verify_digits
@@ -37,7 +38,7 @@ class BlockParty:
 def _read_grid(text: str) -> BlockParty:
     grid = read_grid(text, blocks=2)
     check_size(grid.rows, grid.cols, grid.lines[0], _MAX_SIDE)
-    givens, regions = read_givens(grid, _MAX_REGION, letters=False), read_regions(grid, "region")
+    (givens, _), regions = read_givens(grid, _MAX_REGION, letters=False), read_regions(grid, "region")
     for region in regions:
         size = len(region.cells)
         if size > _MAX_REGION:
@@ -100,7 +101,7 @@ class BlockPartyKind(Kind[BlockParty]):
         "5 5\n3 - - - -\n- - - - 2\n- - - - -\n- - - - -\n- - 4 - -\n"
         "f d h h h\nf f c h h\nf f c b b\na g g g b\ne e g g b\n"
     )
-    formats = (Format("grid", _read_grid),)
+    formats = (Format("grid", _read_grid, split=partial(split_grids, blocks=2)),)
 
     def encode(self, puzzle: BlockParty) -> Encoding:
         board = _Board(puzzle)

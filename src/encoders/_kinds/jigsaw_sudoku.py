@@ -6,9 +6,10 @@ Options: a digit in a cell. The givens are assumptions.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from ..kit import Clue, Encoding, Format, Kind, Picture, read_grid, tatham
+from ..kit import Clue, Encoding, Format, Kind, Picture, read_grid, split_grids, tatham
 from ._digits import files, latin
 from ._digits.flags import DIAGONALS
 from ._digits.puzzle import Sudoku, square_side
@@ -20,9 +21,9 @@ from ._digits.tokens import check_jigsaw, read_givens, read_regions
 def _read_grid(text: str, diagonals: bool) -> Sudoku:
     grid = read_grid(text, blocks=2)
     side = square_side(grid.rows, grid.cols)
-    givens, regions = read_givens(grid, side), read_regions(grid, "region")
+    (givens, symbols), regions = read_givens(grid, side), read_regions(grid, "region")
     check_jigsaw(regions, side, grid.lines[side:])
-    return Sudoku(side, givens, None, diagonals, tuple(regions))
+    return Sudoku(side, givens, None, diagonals, tuple(regions), symbols=symbols)
 
 
 def _read_id(text: str, diagonals: bool) -> Sudoku:
@@ -36,7 +37,7 @@ class JigsawSudoku(Kind[Sudoku]):
     flags = (DIAGONALS,)
     formats = (
         Format("tatham", _read_id, tatham.recognise, one_line=True),
-        Format("grid", _read_grid),
+        Format("grid", _read_grid, split=partial(split_grids, blocks=2)),
         Format("knuth", files.read_general),
     )
 
@@ -51,6 +52,9 @@ class JigsawSudoku(Kind[Sudoku]):
 
     def draw(self, puzzle: Sudoku, answer: Any | None) -> Picture:
         return draw_sudoku(puzzle, answer)
+
+    def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
+        return {"symbols": list(puzzle.symbols)} if puzzle.symbols else {}
 
 
 KIND = JigsawSudoku()

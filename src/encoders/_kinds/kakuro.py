@@ -23,6 +23,7 @@ from ._digits.tokens import check_total
 Block = tuple[int, int]  # the sums down and across; 0 where there is none
 
 _CLUE = re.compile(r"(?:([0-9]{1,9})|-?)[,\\](?:([0-9]{1,9})|-?)")
+_WHITE = ("0", "_", ".", "", "-")
 _LINK_SUMS = "0123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
@@ -56,21 +57,32 @@ def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[in
     return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
 
 
-def _block(token: str) -> Block | None:
-    if token in ("0", "0.0"):
+def _block(token: str, white: str) -> Block | None:
+    if token in (white, f"{white}.0") or (len(token) > 1 and set(token) == {white}):
         return None
     if token in EMPTY or token in ("x", "#"):
         return 0, 0
     match = _CLUE.fullmatch(token)
     if not match:
-        raise ValueError("expected 0 for a cell to fill, - for a block, or a clue DOWN,ACROSS")
+        raise ValueError(f"expected {white or 'nothing'} for a cell to fill, x for a block, or a clue DOWN,ACROSS")
     return int(match[1] or 0), int(match[2] or 0)
 
 
 def _read_grid(text: str) -> Kakuro:
+    """The first mark of `_WHITE` that occurs is a cell to fill. Any other of them is a block."""
     grid = read_grid(text, commas=False)
-    cells = (block for row in grid.cells(_block) for block in row)
-    return _assemble(grid.rows, grid.cols, {k: block for k, block in enumerate(cells) if block}, grid.lines)
+    used = {token.removesuffix(".0") for row in grid.tokens for token in row}
+    used |= {token[0] for token in used if len(set(token)) == 1}
+    white = next((mark for mark in _WHITE if mark in used), "0")
+    cells = (block for row in grid.cells(lambda token: _block(token, white)) for block in row)
+    puzzle = _assemble(grid.rows, grid.cols, {k: block for k, block in enumerate(cells) if block}, grid.lines)
+    if white != "0":
+        summed = {cell for run in puzzle.runs if run.total for cell in run.cells}
+        for run in puzzle.runs:
+            if run.total is None and (len(run.cells) > 1 or run.cells[0] not in summed):
+                cause = "this run has no sum, so its cells may be blocks; write 0 in each cell to fill"
+                raise grid.error(*divmod(run.cells[0], grid.cols), cause)
+    return puzzle
 
 
 def _read_link(text: str) -> Kakuro:

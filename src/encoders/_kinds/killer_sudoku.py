@@ -7,9 +7,10 @@ Further cages, which follow from the sums of whole rows, columns and boxes, shor
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, number, read_grid, tatham
+from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, number, read_grid, split_grids, tatham
 from ._digits import sums
 from ._digits.flags import BOX, DIAGONALS
 from ._digits.implied import implied_cages
@@ -37,7 +38,10 @@ class KillerSudoku(Kind[Sudoku]):
     rules = "A sudoku in which the digits of each dashed cage are different and add up to its sum."
     example = "2x3k:zj,_aa__aa_aa__aa___b_ba__aa___a____a___b_a_,3_9a8a9a7_7c9a8a7b13_7_7a7c8_11a6e"
     flags = (BOX, DIAGONALS)
-    formats = (Format("tatham", _read_id, tatham.recognise, one_line=True), Format("grid", _read_grid))
+    formats = (
+        Format("tatham", _read_id, tatham.recognise, one_line=True),
+        Format("grid", _read_grid, split=partial(split_grids, blocks=2)),
+    )
 
     def encode(self, puzzle: Sudoku) -> Encoding:
         groups = puzzle.groups() + implied_cages(puzzle)

@@ -16,7 +16,7 @@ from dlx_core import InputError
 
 from ..kit import Clue, Encoding, Format, Picture, Setter, at, puzzlink, tatham, write_grid
 from . import _pzprv3
-from ._digits import files, latin, lines
+from ._digits import collections, files, latin, lines
 from ._digits.flags import BOX, DIAGONALS
 from ._digits.puzzle import Sudoku, box_shape, square_side
 from ._digits.rules import draw_sudoku, verify_sudoku
@@ -83,9 +83,13 @@ class SudokuKind(Setter[Sudoku]):
         Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
         Format("tatham", _read_id, tatham.recognise, one_line=True),
         Format("line81", lines.read_line, lines.is_line, one_line=True, write=_write_line),
+        Format(
+            "opensudoku", collections.read_opensudoku, collections.is_opensudoku, split=collections.split_opensudoku
+        ),
+        Format("qqwing", collections.read_qqwing, collections.is_qqwing, split=collections.split_qqwing),
         Format("knuth", files.read_knuth, files.is_knuth),
-        Format("knuth-general", files.read_general, files.is_general),
-        Format("sdk", files.read_sdk, files.is_sdk),
+        Format("knuth-general", files.read_general, files.is_general, split=lambda text: [(1, text)]),
+        Format("sdk", files.read_sdk, files.is_sdk, split=files.split_sdk),
         Format("ss", files.read_ss, files.is_ss),
         Format("grid", files.read_plain, write=_write_grid),
     )
@@ -108,6 +112,9 @@ class SudokuKind(Setter[Sudoku]):
 
     def draw(self, puzzle: Sudoku, answer: Any | None) -> Picture:
         return draw_sudoku(puzzle, answer)
+
+    def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
+        return {"symbols": list(puzzle.symbols)} if puzzle.symbols else {}
 
     def brief(self, answer: Any) -> str | None:
         return lines.spell(chain.from_iterable(answer)) if len(answer) <= len(lines.SYMBOLS) else None

@@ -25,7 +25,7 @@ from dlx_core import Builder, InputError, Solver
 from ..kit import Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_rows, at
 from ._tiles.image import find_monsters, stitch, turns
 from ._tiles.places import BOTTOM, LEFT, RIGHT, TOP, TRANSPOSE, Flags, Room, borders
-from ._tiles.reading import load_pattern, read_tiles
+from ._tiles.reading import load_pattern, read_tiles, split_sets
 
 MAX_OPTIONS = 3_000_000
 
@@ -139,7 +139,7 @@ class Tiles(Kind[Puzzle]):
     name = "tiles"
     rules = "Turn, flip and lay square tiles in a rectangle so that touching borders are equal; then find the monsters."
     example = EXAMPLE
-    formats = (Format("tiles", _read),)
+    formats = (Format("tiles", _read, split=split_sets),)
     flags = (Flag("pattern", Path, "A drawing of the monster to look for, in # and . [the sea monster]."),)
 
     def encode(self, puzzle: Puzzle) -> Iterator[Encoding]:

@@ -6,6 +6,7 @@ from ._encoding import Clue, Encoding
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_grid, read_size, write_grid
 from ._kind import Flag, Format, Kind, Setter
 from ._picture import Picture
+from ._several import split_before, split_grids
 from ._text import decode_text
 
 __all__ = [
@@ -30,6 +31,8 @@ __all__ = [
     "puzzlink",
     "read_grid",
     "read_size",
+    "split_before",
+    "split_grids",
     "tatham",
     "write_grid",
 ]

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 import reprlib
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
-from dlx_core import InputError
+from dlx_core import InputError, ProblemWarning
 
 from ._answers import at
+from ._frames import plain_bars
 from ._rows import Row, rows_of
+from ._several import split_grids
+from ._tables import Table, read_table, without_rules
 
 T = TypeVar("T")
 
@@ -22,7 +27,7 @@ EMPTY = frozenset(["-", ".", "_", ""])  # the ways to write an empty cell
 
 _CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
 _ADD_HEADER = "add a header, ROWS COLS"
-_ONE_GRID = "put them in a .jsonl batch"
+_ONE_GRID = "give each a title or a header, and read them as a batch"
 _MAX_TEXT = 16_000_000
 _SIZE = re.compile(r"\s*([0-9]{1,9})(?:\s*[x×*, ]\s*([0-9]{1,9}))?\s*", re.IGNORECASE)
 
@@ -58,6 +63,7 @@ class Grid:
     lines: Sequence[int]  # each row's line number
     headed: bool  # whether there was a header
     packed: bool  # whether cells were single characters with nothing between them
+    zeros: bool = False  # whether 0 is an empty cell wherever it is no clue, as in a program's list
 
     def cells(self, convert: Callable[[str], T], block: int = 0) -> list[list[T]]:
         """A block's cells. `convert` sees each different token once, in lower case, and may raise ValueError."""
@@ -67,6 +73,10 @@ class Grid:
             try:
                 values[token] = convert(token.lower())
             except ValueError as error:
+                if token == "0" and self.zeros:
+                    with suppress(ValueError):
+                        values[token] = convert("")
+                        continue
                 r = next(r for r, row in enumerate(rows) if token in row)
                 raise self.error(r, rows[r].index(token), f"{error}, not {reprlib.repr(token)}", block) from None
         return [list(map(values.__getitem__, row)) for row in rows]
@@ -145,10 +155,12 @@ def _unpadded(rows: list[Row], size: Sequence[int] | None, blocks: int) -> list[
 def _read_clean(text: str, blocks: int, extra: int, commas: bool) -> Grid | None:
     """The quick way, for a header and then exactly its rows, with spaces between the cells."""
     head = _CLEAN_HEADER.match(text)
-    if not head or (head[3] and not extra) or any(mark in text for mark in '\t;"' + "," * commas):
+    if not head or (head[3] and not extra) or any(mark in text for mark in ('\t;"|[,' if commas else '\t;"|[')):
         return None
     rows, cols = int(head[1]), int(head[2])
     tokens = list(map(str.split, text[head.end() :].rstrip().split("\n")))
+    if not text.isascii() and "|" in plain_bars(text):
+        return None
     if len(tokens) != rows * blocks or set(map(len, tokens)) != {cols} or max(rows, cols) > MAX_SIDE or cols < 3:
         return None
     return Grid(rows, cols, (int(head[3]),) if head[3] else (), tokens, range(2, len(tokens) + 2), True, False)
@@ -158,11 +170,15 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     """Read an optional header `ROWS COLS` with up to `extra` more numbers, then `blocks` blocks of rows.
 
     Cells are separated by spaces, tabs, semicolons, commas or nothing. `commas=False` says that tokens may hold commas.
+    The grid may also be drawn in a frame, or written as nested lists.
     """
     if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
         raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
     if clean := _read_clean(text, blocks, extra, commas):
         return clean
+    if table := read_table(text, blocks, extra):
+        return _from_table(table, blocks)
+    text = without_rules(text)
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
     if not rows:
         raise InputError("there is no grid: the input has no cells")
@@ -173,14 +189,28 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     packed = not (size and size[1] == 1) and _is_packed(rows)
     if packed:
         rows = [Row(row.line, list(row.tokens[0])) for row in rows]
+    grid = _shaped(rows, size, blocks, packed)
+    if not size:
+        _check_single(text, grid, blocks)
+    return grid
+
+
+def _from_table(table: Table, blocks: int) -> Grid:
+    if table.size:
+        check_size(table.size[0], table.size[1], table.rows[0].line)
+    grid = _shaped(table.rows, table.size, blocks, packed=False)
+    grid.zeros = table.listed and all(EMPTY.isdisjoint(row) for row in grid.tokens[: grid.rows])
+    return grid
+
+
+def _shaped(rows: Sequence[Row], size: Sequence[int] | None, blocks: int, packed: bool) -> Grid:
+    """The rows as a grid, if they have the header's size or, without a header, equally many cells."""
     height, width = (
         size[:2] if size else (len(rows) // blocks, Counter(len(row.tokens) for row in rows).most_common(1)[0][0])
     )
     _check_shape(rows, height, width, blocks, size is not None)
     if not size:
         _check_unlabelled(rows)
-    if not size and blocks == 1:
-        _check_single(rows, width)
     check_size(height, width, rows[0].line)
     extras = tuple(size[2:]) if size else ()
     return Grid(height, width, extras, [row.tokens for row in rows], [row.line for row in rows], bool(size), packed)
@@ -209,7 +239,7 @@ def _check_shape(rows: Sequence[Row], height: int, width: int, blocks: int, head
     if len(rows) != height * blocks:
         wanted = f"{height} rows" if blocks == 1 else f"{blocks} blocks of {height if headed else 'equally many'} rows"
         line = rows[min(height * blocks, len(rows) - 1)].line
-        several = f"; if these are several grids, {_ONE_GRID}" * (len(rows) >= 2 * height * blocks > 2)
+        several = f"; if these are several grids, {_ONE_GRID}" if len(rows) >= 2 * height * blocks > 2 else ""
         raise InputError(f"expected {wanted}, but there are {len(rows)} rows{several}", line=line)
 
 
@@ -224,15 +254,16 @@ def _check_unlabelled(rows: Sequence[Row]) -> None:
         )
 
 
-def _check_single(rows: Sequence[Row], width: int) -> None:
-    """Refuse what looks like several grids of one size with gaps between them. A square is taken at its word."""
-    starts = [k for k, row in enumerate(rows) if k == 0 or row.line > rows[k - 1].line + 1]
-    heights = {end - start for start, end in pairwise([*starts, len(rows)])}
-    if len(starts) > 1 and len(heights) == 1 and len(rows) != width and min(heights) >= max(width / 2, 3):
-        raise InputError(
-            f"a gap comes before this line: if these are several grids, {_ONE_GRID}; if one, {_ADD_HEADER}",
-            line=rows[starts[1]].line,
-        )
+def _check_single(text: str, grid: Grid, blocks: int) -> None:
+    """Refuse what a batch would take for several grids. A square is taken at its word."""
+    if grid.rows == grid.cols or grid.lines[-1] - grid.lines[0] < len(grid.lines):
+        return
+    for line, _ in islice(split_grids(text, blocks), 1, 2):
+        raise InputError(f"a gap comes before this line: several grids are a batch; for one, {_ADD_HEADER}", line=line)
+    gaps = [line for above, line in pairwise(grid.lines) if line > above + 1]
+    if blocks == 1 and 2 * len(gaps) < grid.rows and not text.split("\n")[gaps[0] - 2].strip():
+        cause = f"read as one grid in spite of the gap before this line; if these are several grids, {_ONE_GRID}"
+        warnings.warn(str(InputError(cause, line=gaps[0])), ProblemWarning, stacklevel=3)
 
 
 def write_grid(*blocks: Sequence[Iterable[object]], extra: Sequence[int] = ()) -> str:

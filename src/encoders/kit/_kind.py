@@ -13,6 +13,7 @@ from dlx_core import InputError
 
 from ._answers import Cell, WrongAnswer
 from ._encoding import Clue, Encoding
+from ._foreign import foreign
 from ._picture import Picture
 from ._text import decode_text
 
@@ -43,6 +44,8 @@ class Format:
     recognise: Callable[[str], object] | None = None  # true for text in this format; None takes any text
     one_line: bool = False  # a puzzle is one line, so that several lines are a batch
     write: Callable[[Any], str] | None = None  # puzzle -> text, ending in a newline
+    # A text that may hold several puzzles -> the first line and the text of each. `grid` has `split_grids` unasked.
+    split: Callable[[str], Iterable[tuple[int, str]]] | None = None
 
 
 class Kind(ABC, Generic[P]):
@@ -116,7 +119,8 @@ class Kind(ABC, Generic[P]):
         values = {flag.name: flag.default for flag in self.flags}
         for name, value in flags.items():
             if name not in values:
-                raise InputError(f"{self.name} has no flag {name!r}" + (f"; it has {', '.join(values)}" * bool(values)))
+                others = f"; it has {', '.join(values)}" if values else ""
+                raise InputError(f"{self.name} has no flag {name!r}{others}")
             if value is not None:
                 values[name] = value
         return values
@@ -135,16 +139,23 @@ class Kind(ABC, Generic[P]):
         if not text.strip():
             raise InputError("there is no puzzle: the input is empty")
         settings = self.settings(flags)
-        if format is not None:
-            return self.format(format).read(text, **settings)
+        named = None if format is None else self.format(format)
+        try:
+            return (named or self._format_of(text)).read(text, **settings)
+        except InputError as error:
+            if error.file is None and (cause := foreign(text)):
+                raise InputError(cause) from None
+            raise
+
+    def _format_of(self, text: str) -> Format:
         for known in self.formats:
             if known.recognise is not None and known.recognise(text):
-                return known.read(text, **settings)
+                return known
         if re.match(r"\s*https?://\S*\s*$", text):
             raise InputError(f"this is not a URL that holds a {self.name} puzzle, and nothing is ever downloaded")
         for known in self.formats:
             if known.recognise is None:
-                return known.read(text, **settings)
+                return known
         raise InputError(f"this is in no format of {self.name}: {', '.join(known.name for known in self.formats)}")
 
     def write(self, puzzle: P, format: str = "grid") -> str:

@@ -78,7 +78,8 @@ def _is_title(row: Row, cells: Sequence[Row]) -> bool:
     words = " ".join(row.tokens).split()
     mostly_words = 2 * sum(len(word) > 1 and word.strip(":,!'\"()[]").isalpha() for word in words) >= len(words)
     if row.shape != Counter(cell.shape for cell in cells).most_common(1)[0][0]:
-        return foreign >= 2 or (mostly_words and len(words) > 1 and not cells[-1].wordy)
+        numbered = re.fullmatch(r"[A-Z][a-z]{2,} #?[0-9]+:?", " ".join(words)) is not None
+        return numbered or foreign >= 2 or (mostly_words and len(words) > 1 and not cells[-1].wordy)
     return foreign >= 3 and mostly_words and not all(cell.wordy for cell in cells)
 
 

@@ -82,27 +82,36 @@ def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
 def _draw_cell(canvas: _Canvas, picture: Picture, cell: Cell, text: str, style: str) -> None:
     (y, x), left = canvas.centre(cell), canvas.corner(cell)[1] + 1
     fill = picture.fills.get(cell)
-    if text:
-        canvas.put(y, max(left, x - len(text) // 2), text, style)
-    elif fill in _BLOCKS:
+    start = max(left, x - len(text) // 2)
+    if fill in _BLOCKS:
         canvas.put(y, left, _BLOCKS[fill] * canvas.width)
+        canvas.put(y, start + len(text) - len(text.lstrip()), text.strip(), style)
+    elif text:
+        canvas.put(y, start, text, style)
     elif fill != "hole" and picture.style == "cells" and (y, x) not in canvas.arms:
         canvas.put(y, x, "·", _FAINT)
+    if isinstance(fill, int):
+        for k in range(left, left + canvas.width):
+            canvas.put(y, k, canvas.rows[y][k][0], f"30;48;5;{_PAPERS[fill % len(_PAPERS)]}")
     if cell in picture.marked_cells:
         canvas.put(y, left, "[", _MARK)
         canvas.put(y, left + canvas.width - 1, "]", _MARK)
-    elif isinstance(fill, int):
-        for k in range(left, left + canvas.width):
-            canvas.put(y, k, canvas.rows[y][k][0], f"30;48;5;{_PAPERS[fill % len(_PAPERS)]}")
     if (cell, "nw") in picture.notes:
         canvas.put(y - 1, left, printable(picture.notes[cell, "nw"]))
+
+
+def _room(picture: Picture, cell: Cell, text: str) -> int:
+    """The columns that a cell's text needs. A shaded cell needs one more, for its shade to show."""
+    if picture.fills.get(cell) in _BLOCKS:
+        return max(len(text), len(text.strip()) + 1)
+    return len(text)
 
 
 def _grid_rows(picture: Picture) -> list[list[tuple[str, str]]]:
     cells = list(product(range(picture.rows), range(picture.cols)))
     contents = [_content(picture, cell) for cell in cells]
     split = any(corner != "nw" for _, corner in picture.notes)
-    longest = max([1] + [len(text) for text, _ in contents])
+    longest = max([1] + [_room(picture, cell, text) for cell, (text, _) in zip(cells, contents)])
     canvas = _Canvas(picture, (longest + 2 * bool(picture.marked_cells)) | 1 if longest > 1 else 3)
     if picture.style == "dots":
         for point in product(range(picture.rows + 1), range(picture.cols + 1)):

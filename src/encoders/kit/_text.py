@@ -7,13 +7,14 @@ import re
 
 from dlx_core import InputError
 
+from ._foreign import binary
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .docx; .xls and .doc
 # What word processors put for spaces, hyphens, dots and quotes.
 _PLAIN = {
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
@@ -30,8 +31,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
 
 def _encoding(data: bytes) -> str | None:
     """UTF-16 or UTF-32, if the data starts like it."""
-    if data.startswith(_WORKBOOKS):
-        raise InputError("this is a workbook, document or archive, not a text file: save it as CSV or plain text")
+    if named := binary(data):
+        raise InputError(named)
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     head = data[:200]
     if encoding is None and head.count(0) * 3 > len(head):

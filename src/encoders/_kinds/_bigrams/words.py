@@ -25,13 +25,7 @@ def read_words(
 ) -> dict[int, list[str]]:
     """The different lower-case words of a file or a collection that fill each of these numbers of cells."""
     if dictionary is None:
-        dictionary = SYSTEM_DICTIONARY
-        if not os.path.exists(dictionary):
-            raise InputError(
-                "there is no word list here; give one, a word a line, with --dictionary FILE, "
-                "or install one (on Debian and Ubuntu, the package wamerican or miscfiles)",
-                dictionary,
-            )
+        dictionary = SYSTEM_DICTIONARY if os.path.exists(SYSTEM_DICTIONARY) else _web2()
     file = os.fspath(dictionary) if isinstance(dictionary, str | os.PathLike) else None
     entries = _entries(file) if file is not None else _composed("\n".join(dictionary)).split("\n")  # type: ignore[arg-type]
     if not any(map(str.isalpha, filter(str.islower, entries))):
@@ -42,6 +36,13 @@ def read_words(
         if found := list(dict.fromkeys(filter(str.isalpha, filter(str.islower, fitting)))):
             words[length] = found
     return words
+
+
+def _web2() -> list[str]:
+    """Webster's Second International. It comes as a set, whose order would make answers depend on the hash seed."""
+    from english_words import get_english_words_set
+
+    return sorted(get_english_words_set(["web2"]))
 
 
 def _composed(text: str) -> str:

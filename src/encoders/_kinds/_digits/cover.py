@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from dlx_core import Builder
 
 from ...kit import Clue, at
-from .puzzle import Group
+from .puzzle import Group, Symbols
 
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -60,7 +60,7 @@ def lay_out(groups: Sequence[Group], size: int) -> Layout:
     return Layout(step, np.array([seats for _, seats in layers]))
 
 
-def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints) -> list[Clue]:
+def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints, symbols: Symbols = ()) -> list[Clue]:
     """The givens as switches, for a problem whose first options put these digits in these cells, in order."""
     starts, held = cells.searchsorted(np.arange(len(givens) + 1)).tolist(), digits.tolist()
     clues = []
@@ -68,7 +68,8 @@ def given_clues(givens: Sequence[int], cols: int, cells: Ints, digits: Ints) -> 
         if given:
             options, place = range(starts[cell], starts[cell + 1]), divmod(cell, cols)
             agree, disagree = [k for k in options if held[k] == given], [k for k in options if held[k] != given]
-            clues.append(Clue(f"the {given} at {at(*place)}", place, agree, disagree))
+            symbol = symbols[given - 1] if symbols else given
+            clues.append(Clue(f"the {symbol} at {at(*place)}", place, agree, disagree))
     return clues
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 
 from dlx_core import InputError
 
-from ...kit import Grid, read_grid
+from ...kit import Grid, read_grid, split_before, split_grids
 from .puzzle import Group, Sudoku, box_shape, gather, square_side
 from .tokens import read_givens
 
@@ -14,8 +15,7 @@ _KNUTH_DIGITS = "0123456789abcdefghijklmnopqrstuvw"
 _SECTION = re.compile(r"^[ \t]*\[([A-Za-z ]+)\][ \t]*$", re.MULTILINE)
 _METADATA = re.compile(r"^[ \t]*#[A-Za-z].*", re.MULTILINE)
 _BARS = re.compile("[|!│┃║]")
-_RULE = re.compile(r"[\s|*+.:'=\u2500-\u257f-]*")
-_TRIPLES = re.compile(r"^[ \t]*([^\s,;]{3}) +([^\s,;]{3}) +([^\s,;]{3})[ \t]*$", re.MULTILINE)
+_TRIPLES = re.compile(r"^[ \t]*([^\s,;|]{3}) +([^\s,;|]{3}) +([^\s,;|]{3})[ \t]*$", re.MULTILINE)
 
 
 def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
@@ -25,11 +25,13 @@ def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Su
         grid = read_grid(text)
     side = square_side(grid.rows, grid.cols)
     try:
-        givens = read_givens(grid, side)
+        givens, symbols = read_givens(grid, side)
     except InputError as error:
-        hint = "; Knuth's programs allow any mark: say --format knuth or knuth-general" * (grid.packed and side == 9)
+        hint = "; Knuth's programs allow any mark: say --format knuth or knuth-general"
+        if not (grid.packed and side == 9 and "expected" in error.cause):
+            raise
         raise InputError(error.cause + hint, line=error.line) from None
-    return Sudoku(side, givens, box_shape(side, box), diagonals)
+    return Sudoku(side, givens, box_shape(side, box), diagonals, symbols=symbols)
 
 
 def is_sdk(text: str) -> bool:
@@ -47,22 +49,8 @@ def read_sdk(text: str, box: str | None = None, diagonals: bool = False) -> Sudo
     return read_ss("\n" * text.count("\n", 0, start) + _METADATA.sub("", text[start:end]), box, diagonals)
 
 
-def _undecorated(text: str) -> str:
-    """The text without lines between boxes. Where `-` marks empty cells too, a row of them is no such line."""
-    lines = text.split("\n")
-    rows = [line for line in lines if re.search("[1-9]", line) and not re.search("[A-Za-z]{3}", line)]
-    dashed = [
-        len(re.findall(r"\w+|-" if re.search(r"\w \w|- -", row) else r"[\w-]", row)) for row in rows if "-" in row
-    ]
-
-    def is_rule(line: str) -> bool:
-        if not _RULE.fullmatch(line) or not re.search("[-=─━═]", line):
-            return False
-        return bool(line.strip("-| \t")) or line.count("-") not in dashed
-
-    text = "\n".join("" if is_rule(line) else line for line in lines)
-    spaced = any(re.search(r"[\w.-][ \t]+[\w.-]", row) for row in rows)
-    return _TRIPLES.sub(r"\1\2\3", _BARS.sub(" " if spaced else "", text) if spaced else _BARS.sub("", text))
+def split_sdk(text: str) -> Iterable[tuple[int, str]]:
+    return split_before(text, r"(?i)[ \t]*\[puzzle\]") if _SECTION.search(text) else split_grids(text)
 
 
 def is_ss(text: str) -> bool:
@@ -74,7 +62,7 @@ def is_ss(text: str) -> bool:
 
 def read_ss(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
     """Rows with bars between boxes, and rules between bands."""
-    return read_plain(_undecorated(text), box, diagonals)
+    return read_plain(_TRIPLES.sub(r"\1|\2|\3", text).replace("!", "|"), box, diagonals)
 
 
 def _square_blocks(text: str) -> Grid | None:
@@ -92,21 +80,41 @@ def _square_blocks(text: str) -> Grid | None:
     return Grid(side, side, (), [list(row) for _, row in lines], [n for n, _ in lines], headed=False, packed=True)
 
 
+def _spaced_rows(text: str) -> list[str] | None:
+    """Nine rows in which spaces are empty cells. Those at the end of a row may be lost."""
+    rows = text.removesuffix("\n").split("\n")
+    while len(rows) > 9 and not (rows[0] and rows[-1]):
+        if not (rows[0] or rows[-1]) and len(text.strip("\n").split("\n")) < 9:
+            return None  # either end may be a row of empty cells
+        rows = rows[1:] if rows[-1] else rows[:-1]
+    if len(rows) != 9 or any(len(row.rstrip()) > 9 for row in rows) or not re.search("[ ]", text):
+        return None
+    if any(len(row) < 9 and re.search("[^1-9 ]", row) for row in rows):  # a row with other marks has lost a cell
+        return None
+    return [row[:9].ljust(9) for row in rows]
+
+
 def is_knuth(text: str) -> bool:
     """Nine rows of nine. A stray letter among dots is more likely a slip than an empty cell, and is left to `grid`."""
     grid = _square_blocks(text)
     if grid is None or not grid.rows == len(grid.tokens) == 9:
-        return False
+        return (
+            re.fullmatch(r"\n*(?:[1-9 ]{9}(?:\n|$)){9}\n*", text) is not None
+            and re.search("[1-9]{2}", text) is not None
+        )
     blanks = {mark for row in grid.tokens for mark in row} - set("123456789")
+    if "0" in blanks and "9" not in text and blanks <= set("0.-_*?"):  # `grid` asks whether 0 is a digit
+        return False
     return len(blanks) == 1 or not any(mark == "#" or mark.isalpha() for mark in blanks)
 
 
 def read_knuth(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
     """`sudoku-dlx`: anything but 1 to 9 is empty. Other sizes, and further blocks, are the general form."""
     grid = _square_blocks(text)
-    if grid is None or not grid.rows == len(grid.tokens) == 9:
+    rows = grid.tokens if grid is not None and grid.rows == len(grid.tokens) == 9 else _spaced_rows(text)
+    if rows is None:
         return read_general(text, box, diagonals)
-    givens = tuple("123456789".find(mark) + 1 for row in grid.tokens for mark in row)
+    givens = tuple("123456789".find(mark) + 1 for row in rows for mark in row)
     return Sudoku(9, givens, box_shape(9, box), diagonals)
 
 
@@ -119,10 +127,15 @@ def is_general(text: str) -> bool:
     if not boxes:
         marks = {mark for row in grid.tokens for mark in row}
         return (side != 9 and marks >= {"#", "."}) or all(side % k for k in range(2, side))
-    # Without a repeat in any line, a second block is another sudoku rather than a picture of boxes.
-    repeat = r"(\w).*\1" if any("." in row for row in boxes) else r"([^\W0]).*\1"
-    lines = (*boxes, *zip(*boxes[:side]))
-    return any(re.search(repeat, re.sub("[xX_]", "", "".join(line))) for line in lines)
+    return any(_shows_boxes(boxes[start : start + side]) for start in range(0, len(boxes), side))
+
+
+def _shows_boxes(block: Sequence[Sequence[str]]) -> bool:
+    """Whether marks repeat in a good part of a block's lines. With few repeats or none, it is another sudoku."""
+    empty = ".-_*?xX" if any("." in row for row in block) else "0-_*?xX"
+    lines = [[mark for mark in line if mark not in empty] for line in (*block, *zip(*block))]
+    repeats = [len(set(line)) < len(line) for line in lines if len(line) > 1]
+    return 3 * sum(repeats) > len(repeats)
 
 
 def read_general(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:

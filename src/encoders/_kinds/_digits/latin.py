@@ -51,7 +51,7 @@ def encode(puzzle: Sudoku) -> Encoding:
 
 def switches(puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
     blank = _build(replace(puzzle, givens=()))
-    clues = given_clues(puzzle.givens, puzzle.side, blank.cells, blank.digits)
+    clues = given_clues(puzzle.givens, puzzle.side, blank.cells, blank.digits, puzzle.symbols)
     return Encoding(blank.problem, blank.decode), clues
 
 

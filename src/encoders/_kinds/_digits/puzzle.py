@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import isqrt
 from typing import Any, NamedTuple, TypeVar
@@ -19,6 +19,7 @@ MAX_SIDE = 64
 
 Box = tuple[int, int]  # rows, columns
 Cells = tuple[int, ...]
+Symbols = tuple[str, ...]  # how the digits 1, 2 and so on are written
 
 
 class Group(NamedTuple):
@@ -40,6 +41,7 @@ class Sudoku:
     regions: tuple[Group, ...] = ()
     cages: tuple[Group, ...] = ()
     holes: frozenset[int] = frozenset()  # cells that take no digit
+    symbols: Symbols = field(default=(), compare=False, repr=False)  # only if they start at 0
 
     def groups(self) -> list[Group]:
         """Rows, columns, boxes, diagonals, regions and cages, without the holes."""

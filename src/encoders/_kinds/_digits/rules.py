@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from ...kit import Picture, WrongAnswer, answer_rows, at
-from .puzzle import Group, Sudoku
+from .puzzle import Group, Sudoku, Symbols
 
 
 def verify_digits(
@@ -37,14 +37,16 @@ def verify_sudoku(puzzle: Sudoku, answer: Any) -> None:
     verify_digits(answer, puzzle.side, puzzle.givens, puzzle.side, puzzle.groups(), puzzle.holes)
 
 
-def draw_digits(cols: int, givens: Sequence[int], answer: Sequence[Sequence[int]] | None) -> Picture:
+def draw_digits(
+    cols: int, givens: Sequence[int], answer: Sequence[Sequence[int]] | None, symbols: Symbols = ()
+) -> Picture:
     """A grid with its givens, and the answer's other digits."""
     picture = Picture(len(givens) // cols, cols)
     for cell, given in enumerate(givens):
         r, c = divmod(cell, cols)
         digit = given if answer is None else answer[r][c]
         if digit:
-            picture.write(r, c, digit, given=bool(given))
+            picture.write(r, c, symbols[digit - 1] if symbols else digit, given=bool(given))
     return picture
 
 
@@ -59,7 +61,7 @@ def labels(groups: Iterable[Group], rows: int, cols: int) -> list[list[tuple[int
 
 def draw_sudoku(puzzle: Sudoku, answer: Any | None) -> Picture:
     side = puzzle.side
-    picture = draw_digits(side, puzzle.givens, answer)
+    picture = draw_digits(side, puzzle.givens, answer, puzzle.symbols)
     picture.diagonals = puzzle.diagonals
     if puzzle.regions:
         picture.regions(labels(puzzle.regions, side, side))

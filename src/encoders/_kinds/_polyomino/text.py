@@ -69,7 +69,7 @@ def read_text(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
         raise InputError(f"a board and its pieces may take at most {MAX_TEXT} characters")
     lines = _without_title([(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(' \t\f,;"')])
     double_spaced = all(b - a > 1 for (a, _), (b, _) in pairwise(lines))
-    widths = {_width(line) for _, line in lines if CELL in line and not _WORD.search(line)}
+    widths = {_width(line) for _, line in lines if (CELL in line and not _WORD.search(line)) or _has_run(line)}
     sections: list[_Section] = []
     for k, (n, line) in enumerate(lines):
         if keyword := _KEYWORD.fullmatch(line):
@@ -118,15 +118,19 @@ def _width(line: str) -> int:
     return len(re.sub(r'[\s,;"]', "", line))
 
 
+def _has_run(line: str) -> bool:
+    """Whether a line is in capitals and repeats a mark, as a row with placed pieces does and a word seldom."""
+    return line.isupper() and _ROW.fullmatch(line) is not None and re.search(r"([#0-9A-Z])\1", line) is not None
+
+
 def _is_row_of_board(line: str, sections: Sequence[_Section], widths: Collection[int]) -> bool:
     """Whether a line with three letters in a row shows placed pieces, and is no title or comment.
 
-    `widths` are those of the rows that have no such letters.
+    `widths` are those of the lines that are plainly rows.
     """
     if (sections and (sections[-1].keyword != "board" or sections[-1].words)) or not _ROW.fullmatch(line):
         return False
-    in_drawing, fits = bool(sections) or CELL in line, _width(line) in widths
-    return (in_drawing or fits) if line.isupper() else (in_drawing and fits)
+    return _width(line) in widths and (bool(sections) or CELL in line or line.isupper())
 
 
 def _words(text: str) -> list[str]:

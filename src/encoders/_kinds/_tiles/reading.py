@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 import reprlib
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,6 +57,31 @@ def read_tiles(text: str) -> tuple[list[int], NDArray[np.bool_]]:
         _check(name, start, rows, side)
     pixels = np.frombuffer("".join(row for rows in tiles for _, row in rows).encode(), np.uint8)
     return list(starts), pixels.reshape(-1, side, side) == ord("#")
+
+
+def split_sets(text: str) -> Iterator[tuple[int, str]]:
+    """The sets of tiles in a text. A title starts one, and so do two blank lines if an ID occurs twice."""
+    lines = text.split("\n")
+    heads = [
+        (k, int(header[1]))
+        for k, line in enumerate(lines)
+        if line[:1] not in "#." and (header := _HEADER.fullmatch(line))
+    ]
+    repeated = len({name for _, name in heads}) < len(heads)
+    starts = [0]
+    for k, _ in heads[1:]:
+        above = k
+        while not lines[above - 1].strip(' \t,;"') or (
+            _WORD.search(lines[above - 1]) and not _HEADER.fullmatch(lines[above - 1])
+        ):
+            above -= 1
+        titled = any(_WORD.search(line) and not line.lstrip().startswith(("#", "//")) for line in lines[above:k])
+        if titled or (repeated and k - above > 1):
+            starts.append(above)
+    if len(starts) == len(heads):  # no set is a single tile, so these gaps mean nothing
+        starts = [0]
+    for start, end in pairwise([*starts, len(lines)]):
+        yield start + 1, "\n".join(lines[start:end])
 
 
 def _check(name: int, start: int, rows: list[tuple[int, str]], side: int) -> None:
