@@ -41,7 +41,7 @@ def check(
         raise InputError("the puzzle and the answer cannot both come from standard input")
     with results_to(output, drawing=not json) as out:
         source = encoders.load(chosen, input)
-        entries = list(encoders.entries(chosen, source, format))
+        entries = list(encoders.entries(chosen, source, format, **flags))
         for entry, answers in zip(entries, _shared_out(list(_values(answer)), [entry.id for entry in entries])):
             try:
                 if entry.fault is not None or not answers:
@@ -50,7 +50,7 @@ def check(
                 faults = (chosen.check(puzzle, answer) for answer in answers)
                 verdicts = [{"status": "wrong", "message": fault} if fault else {"status": "right"} for fault in faults]
             except InputError as error:
-                placed = error if error.file else InputError(error.cause, source.file, entry.line or error.line)
+                placed = error if error.file else InputError(error.cause, source.file, entry.line_of(error))
                 verdicts = [{"status": "error", "message": str(placed)}]
             for verdict in verdicts:
                 status = verdict["status"]

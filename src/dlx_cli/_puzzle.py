@@ -34,7 +34,7 @@ def puzzle(
         progress = Progress(report.out)
         try:
             source = encoders.load(chosen, input)
-            report.batch, report.counting = _is_batch(chosen, source, format), question.count
+            report.batch, report.counting = _is_batch(chosen, source, format, flags), question.count
             keywords: dict[str, Any] = question.keywords(report.batch and not (question.all or question.stats))
             keywords |= {name: getattr(question, name) for name in ("unique", "count", "sample", "cheapest")}
             keywords |= {"limit": question.most, "explain": explain, "stats": stats, "progress": progress}
@@ -51,10 +51,10 @@ def puzzle(
             show_stats(stats)
 
 
-def _is_batch(kind: Any, source: Any, format: str | None) -> bool:
+def _is_batch(kind: Any, source: Any, format: str | None, flags: KindFlags) -> bool:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # `results` will give them
-        return next(encoders.entries(kind, source, format)).line is not None
+        return next(encoders.entries(kind, source, format, **flags)).line is not None
 
 
 def _show(results: Iterator[encoders.Result], report: Report, progress: Progress) -> None:

@@ -14,6 +14,7 @@ from dlx_core._item_names import Block, ItemNames
 from dlx_core._option_sets import existing_options
 from dlx_core._problem import Problem
 from dlx_core.constraints._base import Constraint
+from dlx_core.polling import poll
 
 Ints = NDArray[np.int32]
 Shape = int | Sequence[int]
@@ -144,6 +145,7 @@ class Builder:
         return np.append(np.frombuffer(colouring, np.int32)[numbers], np.int32(-1))[ids]
 
     def _open_draft(self) -> ArrayDraft:
+        poll()
         if self._built:
             raise RuntimeError("the problem has been built; use a new Builder")
         return self._draft

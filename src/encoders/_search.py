@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, islice
 from random import Random
@@ -166,10 +166,10 @@ def _draw(part: Encoding, k: int, budget: Budget, random: Random) -> list[Any]:
 def sample(kind: Kind[Any], puzzle: Any, k: int, budget: Budget) -> list[Any]:
     """`k` answers, drawn uniformly and independently."""
     random = Random(budget.seed or 0)
-    encoded = kind.encode(puzzle)
-    if isinstance(encoded, Encoding):
-        return _draw(encoded, k, budget, random)
-    sizes = [_size(part, budget) for part in encoded]
+    parts = kind.parts(puzzle)
+    if isinstance(parts, Sequence) and len(parts) == 1:
+        return _draw(parts[0], k, budget, random)
+    sizes = [_size(part, budget) for part in parts]
     if not sum(sizes):
         return []
     draws = [random.randrange(sum(sizes)) for _ in range(k)]

@@ -253,7 +253,7 @@ def results(
             raise InputError("the puzzle is already parsed: give its format and flags to parse")
         return job.ask("1", source, perf_counter())
     job.file = source.file
-    batch = entries(kind, source, format)
+    batch = entries(kind, source, format, **keywords)
     head = list(islice(batch, 2))
     if head[0].line is None:
         return job.read_and_ask(head[0])

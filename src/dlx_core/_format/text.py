@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from dlx_core._errors import InputError
+from dlx_core.polling import poll
 
 CHUNK = 1 << 18
 MOST_LINE_BYTES = 1 << 28
@@ -31,6 +32,7 @@ class Text:
         length = 0
         try:
             for chunk in _utf8(self._stream):
+                poll()
                 self.head = self.head or chunk
                 if (nul := chunk.find(0)) >= 0:
                     line = lines_read() + chunk.count(b"\n", 0, nul) + 1

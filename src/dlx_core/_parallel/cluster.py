@@ -65,6 +65,8 @@ class Cluster(Pool):
         return max(0.0, 1 - self._left())
 
     def counters(self) -> Counter[str]:
+        if self._forked():
+            return Counter()
         with self._lock:
             return self._counters.copy()
 

@@ -14,7 +14,7 @@ that there is no answer.
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, groupby, islice
@@ -27,7 +27,7 @@ import numpy as np
 
 from dlx_core import Builder, InputError
 
-from ..kit import Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_rows, at, check_size, read_size
+from ..kit import Encoding, Flag, Format, Kind, Parts, Picture, WrongAnswer, answer_rows, at, check_size, read_size
 from ._bigrams.blanks import Annealer
 from ._bigrams.loosening import loosened
 from ._bigrams.ranking import Choice, Ints, likeliest
@@ -140,7 +140,10 @@ class Bigrams(Kind[Puzzle]):
         Flag("max_blanks", int, "The most blanks in a line; 0 for a full grid [half of the line].", metavar="N"),
     )
 
-    def encode(self, puzzle: Puzzle) -> Iterable[Encoding]:
+    def encode(self, puzzle: Puzzle) -> Parts:
+        return Parts(self.parts(puzzle), lambda: self.part(puzzle))
+
+    def parts(self, puzzle: Puzzle) -> Iterator[Encoding]:
         every = {length: np.arange(len(words)) for length, words in puzzle.lexicon.words.items()}
         if not (placings := puzzle.placings()):
             yield _encoding(puzzle, [])

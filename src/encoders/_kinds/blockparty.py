@@ -25,6 +25,7 @@ from ._digits.tokens import read_givens, read_regions
 
 _MAX_SIDE = 30
 _MAX_REGION = 20
+_OPTIONS_IN_A_BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -84,13 +85,15 @@ class _Board:
         facts = builder.secondary("k", allowed.shape, where=allowed)
         cells, index = np.nonzero(allowed)
         digits = index + 1
-        distance, reach = self.distance[cells], digits.astype(np.int8)[:, None]
-        others = np.where(self.digits == reach, -1, needs[cells])
-        around = np.where(distance < reach, facts.T[index], np.where(distance == reach, needs.T[index], -1))
-        items = np.column_stack([places[cells], slots[self.region[cells], index], others, around])
-        colours: NDArray[np.int32] = np.full(items.shape, Builder.PLAIN, np.int32)
-        np.copyto(colours[:, -rows * cols :], distance == 0, where=distance < reach)
-        builder.add(items, colours)
+        for start in range(0, len(cells), _OPTIONS_IN_A_BATCH):
+            cell, digit = cells[start : start + _OPTIONS_IN_A_BATCH], index[start : start + _OPTIONS_IN_A_BATCH]
+            distance, reach = self.distance[cell], digit.astype(np.int8)[:, None] + 1
+            others = np.where(self.digits == reach, -1, needs[cell])
+            around = np.where(distance < reach, facts.T[digit], np.where(distance == reach, needs.T[digit], -1))
+            items = np.column_stack([places[cell], slots[self.region[cell], digit], others, around])
+            colours: NDArray[np.int32] = np.full(items.shape, Builder.PLAIN, np.int32)
+            np.copyto(colours[:, -rows * cols :], distance == 0, where=distance < reach)
+            builder.add(items, colours)
         return Encoding(builder.build(), decoder(rows, cols, cells, digits), engine="learn"), cells, digits
 
 

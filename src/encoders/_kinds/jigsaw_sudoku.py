@@ -44,6 +44,9 @@ class JigsawSudoku(Kind[Sudoku]):
     def encode(self, puzzle: Sudoku) -> Encoding:
         return latin.encode(puzzle)
 
+    def parts(self, puzzle: Sudoku) -> list[Encoding]:
+        return [latin.assuming_givens(puzzle)]
+
     def switches(self, puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
         return latin.switches(puzzle)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from dlx_core import InputError
 
-from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, puzzlink, read_grid
+from ..kit import EMPTY, Clue, Encoding, Format, Kind, Picture, poll, puzzlink, read_grid
 from . import _pzprv3
 from ._digits import sums
 from ._digits.puzzle import Group, name_at
@@ -43,6 +43,7 @@ def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[in
     runs, places, size = [], [], rows * cols
     for way, step, words in (1, 1, "the run across from"), (0, cols, "the run down from"):
         for first in range(0, size, cols) if way else range(cols):
+            poll()
             strip = range(first, first + cols if way else size, step)
             start, total, cells = first, 0, list[int]()
             for cell in (*strip, size):  # the cell past the last ends the strip's last run

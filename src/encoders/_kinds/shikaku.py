@@ -10,7 +10,7 @@ Options: a rectangle that holds one clue and has its area.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
@@ -42,6 +42,7 @@ from . import _pzprv3
 
 MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
 MAX_ENTRIES = 30_000_000  # the cells of all options
+_CELLS_IN_A_BATCH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,15 @@ def _rectangles(puzzle: Puzzle) -> NDArray[np.intp]:
     return found[:, np.argsort(found[2] * found[3], kind="stable")]
 
 
+def _batches(areas: NDArray[np.intp]) -> Iterator[slice]:
+    """Cuts the sorted rectangles into batches of similar areas, which need little padding, and of moderate size."""
+    ends = np.searchsorted(areas, [0, 17, 65, 257, 1025, 4097, 16385, 65537, 1 << 30]).tolist()
+    for start, end in pairwise(ends):
+        if start < end:
+            step = _CELLS_IN_A_BATCH // int(areas[end - 1])
+            yield from (slice(first, min(first + step, end)) for first in range(start, end, step))
+
+
 class Shikaku(Kind[Puzzle]):
     name = "shikaku"
     rules = "Cut the grid into rectangles, each holding one number: its area."
@@ -168,8 +178,7 @@ class Shikaku(Kind[Puzzle]):
         top, left, height, width = rectangles = _rectangles(puzzle)
         area = height * width
         _limit(area.sum(), MAX_ENTRIES)
-        ends = np.searchsorted(area, [0, 17, 65, 257, 1025, 4097, 16385, 65537, 1 << 30]).tolist()
-        for some in (slice(start, end) for start, end in pairwise(ends) if start < end):  # to pad the rows but little
+        for some in _batches(area):
             down, right = np.divmod(np.arange(area[some][-1]), width[some, None])
             inside = (top[some, None] + down) * puzzle.cols + left[some, None] + right
             b.add(np.where(down < height[some, None], cells.take(inside, mode="clip"), -1))

@@ -97,6 +97,9 @@ class SudokuKind(Setter[Sudoku]):
     def encode(self, puzzle: Sudoku) -> Encoding:
         return latin.encode(puzzle)
 
+    def parts(self, puzzle: Sudoku) -> list[Encoding]:
+        return [latin.assuming_givens(puzzle)]
+
     def switches(self, puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
         return latin.switches(puzzle)
 
@@ -122,7 +125,7 @@ class SudokuKind(Setter[Sudoku]):
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Sudoku:
         side = square_side(rows, cols)
         blank = Sudoku(side, (0,) * side * side, box_shape(side, flags["box"]), flags["diagonals"])
-        encoding = self.encode(blank)
+        encoding = latin.assuming_givens(blank)
         solution = encoding.problem.first(seed=random.getrandbits(31))
         if solution is None:
             raise InputError(f"no {side}x{side} grid obeys these rules")

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from math import isqrt, prod
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError, Solver
 
-from ..kit import Encoding, Flag, Format, Kind, Picture, WrongAnswer, answer_rows, at
+from ..kit import Encoding, Flag, Format, Kind, Parts, Picture, WrongAnswer, answer_rows, at, poll
 from ._tiles.image import find_monsters, stitch, turns
 from ._tiles.places import BOTTOM, LEFT, RIGHT, TOP, TRANSPOSE, Flags, Room, borders
 from ._tiles.reading import load_pattern, read_tiles, split_sets
@@ -105,7 +106,7 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
     colours = np.full_like(items, Builder.PLAIN)
     colours[:, 2:] = np.where(items[:, 2:] < 0, 0, room.sides[[TOP, LEFT, BOTTOM, RIGHT]][:, pose].T)
     # Orientations that show the neighbours the same borders are one option.
-    different = np.sort(np.unique(np.hstack([items[:, :2], colours[:, 2:]]), axis=0, return_index=True)[1])
+    different = np.flatnonzero(_first_alike(room.sides, fits)[r, c, pose])
     b.add(items[different], colours[different])
     problem, names = b.build(), np.array(puzzle.ids)[pose[different] // 8]
 
@@ -131,6 +132,22 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
     return Encoding(problem, decode, describe=describe, keep=is_first)
 
 
+def _first_alike(sides: NDArray[np.intp], fits: Flags) -> Flags:
+    """The poses that fit, but of a tile's poses that show the neighbours the same borders, only the first."""
+    rows, cols, _ = fits.shape
+    by_tile, sides = fits.reshape(rows, cols, -1, 8), sides.reshape(4, -1, 8)
+    first = by_tile.copy()
+    r, c = np.indices((rows, cols))[..., None]
+    hidden = {TOP: r == 0, LEFT: c == 0, BOTTOM: r == rows - 1, RIGHT: c == cols - 1}  # the sides with no neighbour
+    for earlier, later in combinations(range(8), 2):
+        poll()
+        alike = by_tile[..., earlier].copy()
+        for side, on_the_rim in hidden.items():
+            alike &= on_the_rim | (sides[side, :, earlier] == sides[side, :, later])
+        first[..., later] &= ~alike
+    return first.reshape(fits.shape)
+
+
 def _same_shape(grid: NDArray) -> list[NDArray]:
     return [turn for turn in turns(grid) if turn.shape == grid.shape]
 
@@ -142,7 +159,10 @@ class Tiles(Kind[Puzzle]):
     formats = (Format("tiles", _read, split=split_sets),)
     flags = (Flag("pattern", Path, "A drawing of the monster to look for, in # and . [the sea monster]."),)
 
-    def encode(self, puzzle: Puzzle) -> Iterator[Encoding]:
+    def encode(self, puzzle: Puzzle) -> Parts:
+        return Parts(self.parts(puzzle), lambda: self.part(puzzle))
+
+    def parts(self, puzzle: Puzzle) -> Iterator[Encoding]:
         count, room = len(puzzle.ids), Room(borders(puzzle.pixels))
         shapes = [(rows, count // rows) for rows in range(isqrt(count), 0, -1) if count % rows == 0]
         possible = False

@@ -132,7 +132,7 @@ def _transposed(cells: Cells, side: int) -> Cells:
 
 
 def _solution(puzzle: Sudoku, search: dict[str, Any]) -> Cells:
-    encoding = KIND.encode(puzzle)
+    (encoding,) = KIND.parts(puzzle)
     found = list(encoding.problem.solutions(2, chosen=encoding.chosen, **search))
     if len(found) != 1:
         raise NotUnique(

@@ -1,8 +1,10 @@
 """What a kind of puzzle is written with. See docs/new-puzzle.md."""
 
+from dlx_core.polling import poll
+
 from . import puzzlink, tatham
 from ._answers import WrongAnswer, answer_cells, answer_edges, answer_rows, at
-from ._encoding import Clue, Encoding
+from ._encoding import Clue, Encoding, Parts
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_grid, read_size, write_grid
 from ._kind import Flag, Format, Kind, Setter
 from ._picture import Picture
@@ -18,6 +20,7 @@ __all__ = [
     "Format",
     "Grid",
     "Kind",
+    "Parts",
     "Picture",
     "Setter",
     "WrongAnswer",
@@ -28,6 +31,7 @@ __all__ = [
     "check_size",
     "decode_text",
     "number",
+    "poll",
     "puzzlink",
     "read_grid",
     "read_size",

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+import warnings
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, islice
 from typing import Any, NamedTuple
 
-from dlx_core import Problem, Solver
+from dlx_core import Problem, ProblemWarning, Solver
+from dlx_core._option_sets import existing_options
 
 
 class Clue(NamedTuple):
@@ -37,14 +40,23 @@ class Encoding:
         """A solver for many questions about the problem."""
         return self.problem if isinstance(self.problem, Solver) else Solver(self.problem)
 
+    def answers(self, limit: int | None = None, **keywords: Any) -> Iterator[Any]:
+        """Lazily, every answer or at most `limit`, under the assumptions. The keywords are those of a search."""
+        keywords.setdefault("engine", self.engine)
+        solutions = self.problem.solutions(chosen=self.chosen, forbidden=self.forbidden, **keywords)
+        return map(self.decode, islice(filter(self.keep, solutions) if self.keep else solutions, limit))
+
     def standalone(self) -> Encoding:
         """The same as a plain `Problem` without assumptions, which can be written to a file. It has no `keep`."""
         base = self.problem.problem if isinstance(self.problem, Solver) else self.problem
         if not len(self.chosen) and not len(self.forbidden):
             return Encoding(base, self.decode, engine=self.engine, describe=self.describe)
-        forbidden = set(self.forbidden)
-        kept = [option for option in range(len(base.options)) if option not in forbidden]
-        givens = {option: f"given{k}" for k, option in enumerate(dict.fromkeys(self.chosen), 1)}
+        size = len(base.options)
+        forbidden = set(existing_options(self.forbidden, size))
+        kept = [option for option in range(size) if option not in forbidden]
+        taken = {*base.primary, *base.secondary}
+        names = (name for k in count(1) if (name := f"given{k}") not in taken)
+        givens = dict(zip(dict.fromkeys(existing_options(self.chosen, size)), names))
         problem = Problem(
             [[*base.options[option], givens[option]] if option in givens else base.options[option] for option in kept],
             primary=[*givens.values(), *base.primary],
@@ -59,3 +71,22 @@ class Encoding:
             engine=self.engine,
             describe=self.describe,
         )
+
+
+class Parts(Iterator[Encoding]):
+    """The parts of a puzzle that may be several problems. Like an `Encoding` it has a `problem`, that of the first."""
+
+    def __init__(self, parts: Iterator[Encoding], first: Callable[[], tuple[Encoding, bool]]) -> None:
+        self._parts, self._first = parts, first
+
+    def __next__(self) -> Encoding:
+        return next(self._parts)
+
+    @property
+    def problem(self) -> Problem | Solver:
+        """What `dlx encode` writes, with a warning if that is not exactly the puzzle."""
+        encoding, whole = self._first()
+        if not whole:
+            cause = "this is the puzzle's first problem, whose solutions do not stand one to one for all its answers"
+            warnings.warn(f"{cause}; go through Kind.parts for those", ProblemWarning, stacklevel=2)
+        return encoding.problem

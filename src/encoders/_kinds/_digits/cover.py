@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder
 
-from ...kit import Clue, at
+from ...kit import Clue, at, poll
 from .puzzle import Group, Symbols
 
 Ints = NDArray[np.intp]
@@ -44,6 +44,7 @@ class Layout(NamedTuple):
 
 def lay_out(groups: Sequence[Group], size: int) -> Layout:
     """The layout of groups over `size` cells."""
+    poll()
     layers: list[tuple[set[int], list[int]]] = []
     step = len(groups)
     for seat, (_, cells, _) in enumerate(groups):

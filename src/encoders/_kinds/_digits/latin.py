@@ -44,6 +44,13 @@ def _build(shape: Sudoku) -> _Blank:
 
 
 def encode(puzzle: Sudoku) -> Encoding:
+    """A problem of the puzzle's own, which holds the givens."""
+    shared = assuming_givens(puzzle)
+    return replace(shared.standalone(), chosen=shared.chosen)
+
+
+def assuming_givens(puzzle: Sudoku) -> Encoding:
+    """The problem that all grids of this shape share, which is far quicker than building one."""
     blank = _build(replace(puzzle, givens=()))
     chosen = np.flatnonzero(np.array(puzzle.givens)[blank.cells] == blank.digits)
     return Encoding(blank.problem, blank.decode, chosen=chosen.tolist())

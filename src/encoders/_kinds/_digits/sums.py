@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder
 
-from ...kit import Clue, Encoding
+from ...kit import Clue, Encoding, poll
 from .cover import Ints, Layout, decoder, given_clues, lay_out, place_digits
 from .puzzle import Group
 
@@ -70,6 +70,7 @@ def _deduce(grid: Sums, layout: Layout, owners: Ints, sets: Masks) -> tuple[Mask
     seated = seated[:-1].reshape(-1, layout.n_groups)  # [k, group]: the cell in that seat
     left = len(sets) + grid.top * (len(grid.givens) - len(grid.holes))
     while True:
+        poll()
         # Each cell's digits if its group takes this set; one that is a cell's last is lost to the others.
         held = candidates[seated].take(owners, 1) & (sets | filler)
         open_cells = held & held - 1 != 0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from dlx_core import InputError
 
+from ...kit import poll
 from .area import area, can_be_filled, piece_areas
 from .shapes import Puzzle
 
@@ -42,6 +43,7 @@ class Placings:
             numbers[suffix][z, y, x] = number
         cells, pieces = [np.zeros((0, width), np.int32)], [np.zeros(0, np.int32)]
         for k, shape, (layers, rows, cols) in rooms:
+            poll()
             if all(cell[3] in numbers for cell in shape):
                 covered = np.full((layers * rows * cols, width), -1, np.int32)
                 for column, (z, y, x, suffix) in enumerate(shape, width - len(shape)):

@@ -10,6 +10,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kit import poll
+
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
@@ -53,13 +55,17 @@ class Room:
 
     def poses_follow_from_places(self) -> bool:
         """Whether four tiles never match in the same square in two ways."""
-        return self.blocks is not None and np.unique(self.blocks // 8, axis=1).shape == self.blocks.shape
+        if self.blocks is None:
+            return False
+        squares = np.sort(np.ravel_multi_index(tuple(self.blocks // 8), (len(self.poses) // 8,) * 4))
+        return bool(np.diff(squares).all())
 
     def _strip(self, length: int) -> Flags | None:
         ends = np.ones((1, length, len(self.poses)), bool)
         if self.pairs is not None:
             left, right = self.pairs
             for c in range(1, length):
+                poll()
                 ends[0, c] = self._among(right[ends[0, c - 1][left]])
                 if not ends[0, c].any():
                     return None
@@ -71,10 +77,12 @@ class Room:
             return ends
         nw, ne, sw, se = self.blocks
         for c in range(1, cols):
+            poll()
             ends[0, c] = self._among(ne[ends[0, c - 1][nw]])
         for r in range(1, rows):
             ends[r, 0] = self._among(sw[ends[r - 1, 0][nw]])
             for c in range(1, cols):
+                poll()
                 supported = ends[r - 1, c - 1].take(nw) & ends[r - 1, c].take(ne) & ends[r, c - 1].take(sw)
                 if not supported.any():
                     return None
@@ -113,8 +121,10 @@ def _blocks(sides: Ints, left: Ints, right: Ints) -> Ints | None:
     joined = _join(sides[BOTTOM, left] * colours + sides[BOTTOM, right], sides[TOP, left] * colours + sides[TOP, right])
     if joined is None:
         return None
+    poll()
     upper, lower = joined
     blocks = np.stack([left[upper], right[upper], left[lower], right[lower]])
+    poll()
     return blocks.compress((blocks[:2, None] // 8 != blocks[None, 2:] // 8).all(axis=(0, 1)), axis=1)
 
 
@@ -136,6 +146,7 @@ def _even_enough_for_a_strip(sides: Ints) -> bool:
     either_way = np.minimum(sides[TOP], sides[TOP, np.arange(sides.shape[1]) ^ MIRROR]).reshape(-1, 8)
     unpaired = 0
     for top, bottom, left, right in either_way[:, [0, UPSIDE_DOWN, TRANSPOSE, TRANSPOSE | UPSIDE_DOWN]].tolist():
+        poll()
         across = 1 << left ^ 1 << right
         unpaired ^= across
         if turn := reduced(across ^ 1 << top ^ 1 << bottom):
