@@ -46,14 +46,14 @@ def canon(
             task = _comparing(equivalent, box, timeout, out)
         else:
             task = _scrambling(Random(seed or 0)) if scramble else _canonicalising(distinct, timeout)
-        for entry in encoders.entries(kind, source, format):
+        for entry in encoders.entries(kind, source, format, box=box):
             try:
                 if entry.fault is not None:
                     raise InputError(entry.fault)
                 result = task(kind.parse(entry.text, format, box=box), entry.text)
             except (InputError, GaveUp) as error:
-                cause = getattr(error, "cause", str(error))
-                message = str(InputError(cause, source.file, entry.line or getattr(error, "line", None)))
+                fault = error if isinstance(error, InputError) else InputError(str(error))
+                message = str(InputError(fault.cause, source.file, entry.line_of(fault)))
                 status, code = _failure(error)
                 out.worsen(code)
                 if json:

@@ -57,6 +57,23 @@ def test_the_example_is_solved_checked_and_drawn(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.filterwarnings("error", "ignore:this is the puzzle's first problem")
+def test_the_steps_of_the_manual(name):
+    kind = encoders.kind(name)
+    puzzle = kind.parse(kind.example)
+    solution = kind.encode(puzzle).problem.first()
+    assert kind.check(puzzle, kind.decode(puzzle, solution)) is None
+    answer = next(answer for part in kind.parts(puzzle) for answer in part.answers())
+    assert kind.check(puzzle, answer) is None
+
+
+@pytest.mark.parametrize("name", ["sudoku", "jigsaw-sudoku"])
+def test_a_sudokus_problem_holds_its_givens(name):
+    kind = encoders.kind(name)
+    assert kind.encode(kind.parse(kind.example)).problem.is_unique()
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_check_survives_any_json(name):
     result = solved(name)
 

@@ -85,14 +85,14 @@ def test_a_count_may_have_any_number_of_digits(file):
 
 
 def test_saving_at_every_chance_changes_nothing(file):
-    totals, problem = set(), queens(13)
+    totals, problem = set(), queens(14)
 
     def look(stats):
         record = json.loads(file.read_text())
         totals.add(record["count"])
         assert len(record["stacks"]) <= 3
 
-    assert problem.count(checkpoint=file, checkpoint_every=0, jobs=3, engine="links", progress=look) == 73712
+    assert problem.count(checkpoint=file, checkpoint_every=0, jobs=3, engine="links", progress=look) == 365596
     assert len(totals) > 2
 
 
