@@ -24,7 +24,7 @@ def test_two_grids_are_not_read_as_one_tall_one(rows, gap):
 
 
 def test_two_grids_with_headers_point_to_batches():
-    with pytest.raises(InputError, match="jsonl"):
+    with pytest.raises(InputError, match="line 8: .*several grids.*batch"):
         parse(f"5 5\n{ROWS}\n5 5\n{ROWS}")
 
 

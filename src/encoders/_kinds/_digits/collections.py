@@ -13,9 +13,22 @@ from .puzzle import Sudoku
 
 _ROOT = re.compile(r"\s*(?:<\?[^>]*>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*<opensudoku\b", re.DOTALL)
 _REMARK = re.compile(
-    r"^[ \t]*(?:Number of [\w /]+: \d+|Difficulty: \w+|Time: [\d.e+-]+ milliseconds|\d+\. Round: \d+ - .*"
-    r"|The solution to the puzzle is unique\.|There are \w+ solutions to the puzzle\.|Puzzle has no solution\."
-    r"|Puzzle is not possible\.|\d+ puzzles? (?:generated|solved) in [\d.e+-]+ seconds\.|Puzzle,(?:[A-Z][\w ()/]+,?)*)[ \t]*$",
+    r"^[ \t]*(?:"
+    + "|".join(
+        [
+            r"Number of [\w /]+: \d+",  # --stats
+            r"Difficulty: \w+",
+            r"Time: [\d.e+-]+ milliseconds",  # --timer
+            r"\d+ puzzles? (?:generated|solved) in [\d.e+-]+ seconds\.",
+            r"\d+\. Round: \d+ - .*",  # --instructions and --history
+            r"The solution to the puzzle is unique\.",  # --count-solutions
+            r"There are \w+ solutions to the puzzle\.",
+            r"Puzzle has no solution\.",
+            r"Puzzle is not possible\.",
+            r"Puzzle,(?:[A-Z][\w ()/]*,)*(?:[A-Z][\w ()/]*)?",  # the heading of --csv
+        ]
+    )
+    + r")[ \t]*$",
     re.MULTILINE,
 )
 _ROW = r"(?:[1-9.]{9}|(?: ?[1-9.] [1-9.] [1-9.](?: \|)?){3})[ \t]*\n(?:-{7}\|-{7}\|-{7}[ \t]*\n)?"
