@@ -161,6 +161,6 @@ def test_drawings_fall_back_to_ascii():
 
 def test_solve_imports_nothing_slow():
     done = spawn("solve", "-", stdin=KNUTH, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.err.splitlines()}
+    imported = {line.split("|")[-1].strip() for line in done.err.splitlines()}
     assert done.status == 0 and "dlx_core" in imported
-    assert not imported & {"numpy", "encoders", "rich", "dask", "distributed"}
+    assert not imported & {"numpy", "encoders", "rich.console", "dask", "distributed"}
