@@ -67,6 +67,7 @@ def test_the_288_smallest_grids_fall_into_two_classes():
     assert len(list(canon.distinct(grids))) == 2
 
 
+@pytest.mark.filterwarnings("ignore:the digits are taken to be 1 to G")  # a scrambled 16x16 may have lost every G
 @settings(max_examples=25)
 @given(st.sampled_from([(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (3, 4), (4, 4)]), SEEDS, st.booleans())
 def test_a_scrambled_sudoku_has_the_same_form(box, seed, holes):

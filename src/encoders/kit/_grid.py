@@ -15,8 +15,8 @@ from typing import TypeVar
 from dlx_core import InputError, ProblemWarning
 
 from ._answers import at
-from ._frames import plain_bars
 from ._rows import Row, rows_of
+from ._rules import plain_bars
 from ._several import split_grids
 from ._tables import Table, read_table, without_rules
 

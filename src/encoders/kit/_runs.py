@@ -1,0 +1,114 @@
+"""Gathers the lines of a text into runs: rows of cells that follow one another with nothing between them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ._headings import apparent_width, is_comment, is_header, is_numbering, is_title
+from ._rules import Line, plain_bars, rules_among
+
+_MAX_ROWS = 10_000  # no grid has more rows in a run
+_STRETCH = 100  # lines whose rules are found together
+_OVERLAP = 20  # lines on either side of a stretch that show what its rows look like
+_UNMARKED_EMPTY_CELL = re.compile(
+    r"""
+    (^|[,;\t]) ("")? [,;\t]+           # an empty field,
+    [^,;\t]* [^\s,;"] \s* ($|[,;\t])   # and then one with something in it
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass
+class Run:
+    """Rows with no gap between them, and what stands above them."""
+
+    gap: int = 0  # how many blank lines, comments and rules
+    titled: bool = False
+    header: Line | None = None
+    rows: list[Line] = field(default_factory=list)
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return Counter(apparent_width(row) for _, row in self.rows[:5]).most_common(1)[0][0]
+
+
+def runs_of(text: str) -> list[Run]:
+    """Return the runs of a text, in order."""
+    lines = _filled_lines(text)
+    runs: list[Run] = []
+    coming = Run()  # gathers what has stood since the last row
+    # If the first grid has a header or a number, later ones are recognised even right below a row.
+    first_has_header = first_has_number = False
+
+    for place in _places(lines):
+        n, line = place.line
+        neighbours = [place.above, place.below]
+        coming.gap += place.blank_lines_above
+        after_break = not runs or coming.gap > 0 or coming.titled
+        header_may_come = coming.header is None and (after_break or first_has_header)
+
+        if place.is_rule:
+            coming.gap += 0 if place.is_inside_frame else 1
+        elif header_may_come and is_header(line, place.below, after_break):
+            coming.header = place.line
+            first_has_header = first_has_header or not runs
+        elif is_comment(line, neighbours):
+            coming.gap += 1
+        elif (after_break or first_has_number) and is_numbering(line, place.below):
+            coming.titled = True
+            first_has_number = first_has_number or not runs
+        elif is_title(line, neighbours):
+            coming.titled = True
+        else:
+            if after_break or coming.header:
+                runs.append(coming)
+                coming = Run()
+            runs[-1].rows.append((n, line))
+            if runs[-1].height > _MAX_ROWS:  # the run takes the rest of the text, which its reader will refuse
+                runs[-1].rows.append(lines[-1])
+                break
+    return runs
+
+
+def _filled_lines(text: str) -> list[Line]:
+    """Return the lines that are not blank. Separators alone are a blank line, unless empty cells have no mark."""
+    numbered = enumerate(plain_bars(text).split("\n"), 1)
+    lines = [(n, line) for n, line in numbered if line.strip(" \f") and not line.startswith("```")]
+    filled = [(n, line) for n, line in lines if line.strip(' \t,;"')]
+    if len(filled) == len(lines):
+        return lines
+    unmarked = any(_UNMARKED_EMPTY_CELL.search(line) for _, line in filled[:200] if " " not in line)
+    return lines if unmarked else filled
+
+
+@dataclass
+class _Place:
+    """A line that is not blank, and its surroundings."""
+
+    line: Line
+    above: str
+    below: str  # a rule right below the line is passed over
+    blank_lines_above: int
+    is_rule: bool
+    is_inside_frame: bool  # it touches a row with bars, and does not follow a rule as the top of a second frame does
+
+
+def _places(lines: Sequence[Line]) -> Iterator[_Place]:
+    rules: set[int] = set()
+    for k, (n, line) in enumerate(lines):
+        if k % _STRETCH == 0:  # the grids of a long file need not all look alike
+            rules = rules_among(lines[max(k - _OVERLAP, 0) : k + _STRETCH + _OVERLAP])
+        n_above, above = lines[k - 1] if k > 0 else (n - 1, "")
+        n_below, below = lines[k + 1] if k + 1 < len(lines) else (n + 1, "")
+        is_inside_frame = ("|" in above or "|" in below) and n_above not in rules
+        if n_below in rules and k + 2 < len(lines):
+            below = lines[k + 2][1]
+        yield _Place((n, line), above, below, n - n_above - 1, n in rules, is_inside_frame)

@@ -1,0 +1,159 @@
+"""Several puzzles in one file, for every kind."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from command import DLX
+from hypothesis import given
+from hypothesis import strategies as st
+
+import encoders
+from dlx_core import InputError, ProblemWarning
+from encoders._source import Source
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GRID_KINDS = [
+    *("blockparty", "jigsaw-sudoku", "kakuro", "killer-sudoku", "masyu", "numberlink", "queens"),
+    *("shikaku", "simpleloop", "slitherlink", "starbattle", "sudoku", "yajilin"),
+]
+OTHER_TEXTS = {
+    "queens": "4 4\n- Q - -\n- - - -\n- - - -\n- - - -\n",
+    "polyomino": "board\n###\n###\npieces L3 x2\n",
+    "bigrams": "2x2\n",
+}
+LOOP = "3 - 3 - -\n- - - - -\n- 2 - - 1\n- - - - -\n- - 0 - -\n"
+SUDOKU = encoders.sudoku.example
+
+
+def example(name):
+    return OTHER_TEXTS.get(name) or (EXAMPLES / f"{name}.txt").read_text()
+
+
+def headless(name):
+    """The example's rows alone, where it can do without a header."""
+    kind = encoders.kind(name)
+    text = kind.write(kind.parse(example(name))) if name == "sudoku" else example(name)
+    return text.partition("\n")[2]
+
+
+def puzzles(name, text):
+    kind = encoders.kind(name)
+    return [kind.parse(entry.text) for entry in encoders.entries(kind, Source(text))]
+
+
+@pytest.mark.parametrize("name", GRID_KINDS)
+@pytest.mark.parametrize("layout", ["{0}{0}{0}", "{0}\n{0}\n{0}", "Puzzle 1\n{0}\nPuzzle 2\n{0}\nPuzzle 3\n{0}"])
+def test_puzzles_with_headers(name, layout):
+    kind = encoders.kind(name)
+    text = kind.write(kind.parse(example(name))) if name == "sudoku" else example(name)
+    assert puzzles(name, layout.format(text)) == [kind.parse(text)] * 3
+
+
+@pytest.mark.parametrize("name", GRID_KINDS)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{0}\n{0}",
+        "{0}\n\n\n{0}\n",
+        "Grid 01\n{0}Grid 02\n{0}",
+        "# an easy one\n{0}# a hard one\n{0}",
+        "{0}========\n{0}",
+        "1.\n{0}\n2.\n{0}",
+    ],
+)
+def test_grids_without_headers(name, layout):
+    assert puzzles(name, layout.format(headless(name))) == [encoders.kind(name).parse(headless(name))] * 2
+
+
+def test_sets_of_tiles_and_lists_of_sizes():
+    tiles = encoders.tiles.example
+    assert [result.status for result in encoders.results("tiles", f"{tiles}\n\n{tiles}")] == ["solved"] * 2
+    assert [result.count for result in encoders.results("queens", "4\n5\n6\n", count=True)] == [2, 10, 4]
+    words = ["care", "mend", "came", "rend"]
+    assert len(list(encoders.results("bigrams", "2x2\n2x3\n", dictionary=words, max_blanks=0))) == 2
+
+
+def test_gaps_between_the_bands_of_a_sudoku_do_not_part_it():
+    rows = [SUDOKU[k : k + 9] + "\n" for k in range(0, 81, 9)]
+    banded = "\n".join("".join(rows[k : k + 3]) for k in (0, 3, 6))
+    assert puzzles("sudoku", banded) == [encoders.sudoku.parse(SUDOKU)]
+    assert puzzles("sudoku", f"{banded}\n\n{banded}") == [encoders.sudoku.parse(SUDOKU)] * 2
+
+
+def test_a_bad_grid_has_its_own_error_with_the_line_in_the_file(dlx, folder):
+    Path("three.txt").write_text("\n".join([LOOP, LOOP.replace("2", "7"), LOOP]))
+    done = dlx("puzzle", "slitherlink", "three.txt", "--json")
+    assert [record["status"] == "error" for record in done.json] == [False, True, False]
+    assert "three.txt:9: row 3, column 2" in done.out + done.err
+
+
+@st.composite
+def masyu_grids(draw):
+    rows, cols = draw(st.integers(3, 7)), draw(st.integers(3, 7))
+    random = draw(st.randoms(use_true_random=False))
+    return [[random.choice("wb....") for _ in range(cols)] for _ in range(rows)]
+
+
+@given(
+    st.lists(masyu_grids(), min_size=2, max_size=4),
+    st.sampled_from([" ", "", ",", ";", "\t"]),
+    st.sampled_from(["{rows} {cols}\n", "\n{rows}x{cols}\n", "Puzzle {k}\n", "\nNo. {k}\n{rows} {cols}\n"]),
+)
+def test_grids_that_are_written_one_after_another_are_read_back(grids, separator, heading):
+    text, expected = "", []
+    for k, grid in enumerate(grids, 1):
+        text += heading.format(k=k, rows=len(grid), cols=len(grid[0]))
+        text += "".join(separator.join(row) + "\n" for row in grid)
+        expected.append(encoders.masyu.parse(encoders.kit.write_grid(grid)))
+    assert puzzles("masyu", text) == expected
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "value",
+    [
+        SUDOKU,
+        {"puzzle": SUDOKU},
+        [[int(mark) for mark in SUDOKU.replace(".", "0")[k : k + 9]] for k in range(0, 81, 9)],
+    ],
+    ids=["string", "object", "lists"],
+)
+def test_json_arrays(value, indent):
+    assert puzzles("sudoku", json.dumps([value] * 3, indent=indent)) == [encoders.sudoku.parse(SUDOKU)] * 3
+
+
+@pytest.mark.parametrize("name", [*GRID_KINDS, "polyomino"])
+def test_a_json_array_of_texts_for_every_kind(name):
+    assert puzzles(name, json.dumps([example(name)] * 2)) == [encoders.kind(name).parse(example(name))] * 2
+
+
+def test_a_json_array_keeps_its_ids_and_names_its_faults():
+    text = json.dumps([{"id": "a", "puzzle": SUDOKU}, {"id": 7, "grid": SUDOKU}, {"puzzle": SUDOKU}], indent=1)
+    found = list(encoders.entries(encoders.sudoku, Source(text.removesuffix("]"))))
+    assert [(entry.id, entry.line) for entry in found[:3]] == [("a", 2), (7, 6), ("3", 10)]
+    assert 'the key "puzzle"' in found[1].fault
+    assert "cut short" in found[3].fault
+
+
+def test_a_title_above_a_batch_of_lines_is_skipped_with_a_warning():
+    with pytest.warns(ProblemWarning, match="skipped the title 'Easy ones'"):
+        assert len(puzzles("sudoku", f"Easy ones\n{SUDOKU}\n{SUDOKU}\n")) == 2
+
+
+def test_a_batch_is_refused_where_one_puzzle_is_needed():
+    with pytest.raises(InputError, match=r"two\.txt:7: this is a batch"):
+        encoders.parse(encoders.slitherlink, Source(f"{LOOP}\n{LOOP}", "two.txt"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce ulimit -v")
+def test_memory_follows_the_size_of_a_batch(tmp_path):
+    batch = tmp_path / "batch.txt"
+    batch.write_text(f"{SUDOKU}\n" * 1000)
+    command = shlex.join([*DLX, "puzzle", "sudoku", str(batch), "--jobs", "1"])
+    done = subprocess.run(["sh", "-c", f"ulimit -v 400000 && exec {command}"], capture_output=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+    assert len(done.stdout.splitlines()) == 1000
