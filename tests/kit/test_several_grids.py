@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError, ProblemWarning
+from encoders._kinds._polyomino.text import split_boards
 from encoders._source import Source
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -157,3 +158,11 @@ def test_memory_follows_the_size_of_a_batch(tmp_path):
     done = subprocess.run(["sh", "-c", f"ulimit -v 400000 && exec {command}"], capture_output=True, timeout=60)
     assert done.returncode == 0, done.stderr
     assert len(done.stdout.splitlines()) == 1000
+
+
+def test_polyomino_puzzles_are_parted_at_their_boards():
+    text = OTHER_TEXTS["polyomino"]
+    assert [line for line, _ in split_boards(f"{text}\n{text}")] == [1, 6]
+    assert [line for line, _ in split_boards(f"Puzzle 1\n{text}Puzzle 2\n{text}")] == [1, 6]
+    assert len(list(split_boards("board 6x10\nboard 5x12\npieces dominoes any\n"))) == 1
+    assert len(list(split_boards("pieces L3 x2\nboard 2x3\npieces I2 x3\nboard 2x3\n"))) == 1

@@ -11,7 +11,8 @@ from dlx_core import InputError
 
 from ...kit import Grid
 from .puzzle import Cells, Sudoku, Symbols, box_shape, square_side
-from .tokens import SYMBOLS, read_givens
+from .symbols import SYMBOLS
+from .tokens import read_givens
 
 _SEPARATOR = re.compile(r"""[\s,;:|#"']+""")
 _SMALL = re.compile(r"[0-4.*_xX-]{16}|[0-6.*_xX-]{36}")

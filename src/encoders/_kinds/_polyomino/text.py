@@ -23,6 +23,7 @@ from math import prod
 
 from dlx_core import InputError
 
+from ...kit import split_before
 from .area import warn_of_wrong_area
 from .drawing import CELL, read_drawing
 from .named import SETS, named
@@ -92,6 +93,20 @@ def read_text(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
         else:
             sections[-1].rows.append((n, line))
     return _puzzle(sections, pieces, up_to_symmetry)
+
+
+def split_boards(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the first line and the text of each puzzle, for `Format.split`. Each starts with `board` or a title.
+
+    The text stays whole if some boards have pieces below them and others none, as those may be meant for all.
+    """
+    puzzles = list(split_before(text, r'(?i)[ \t,;"]*board\b'))
+    keywords = [
+        [match[1].lower() for match in map(_KEYWORD.fullmatch, part.split("\n")) if match] for _, part in puzzles
+    ]
+    boards_come_first = all(words[:1] == ["board"] for words in keywords)
+    all_or_none_have_pieces = len({len(words) > 1 for words in keywords}) == 1
+    return iter(puzzles if boards_come_first and all_or_none_have_pieces else [(1, text)])
 
 
 def _without_title(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
