@@ -47,6 +47,7 @@ SUDOKUS = {
     "open": boxed(".", "------+-------+------", closed=False),
     "box-drawing": boxed(" ", "├───────┼───────┼───────┤", "│"),
     "titled": "Sunday's puzzle\n" + boxed(" "),
+    "dated": "2024-01-02\n\nDaily puzzle\n" + boxed("."),
     "ruled": ruled(DIGITS),
     "markdown": markdown(DIGITS),
     "markdown-heading": markdown([list("ABCDEFGHI"), *DIGITS]),
@@ -71,7 +72,7 @@ def test_a_sudoku_in_any_form(form):
     assert encoders.solve("sudoku", SUDOKUS[form]).puzzle == encoders.sudoku.parse(SUDOKU)
 
 
-@pytest.mark.parametrize("form", SUDOKUS)
+@pytest.mark.parametrize("form", [form for form in SUDOKUS if form != "dated"])
 def test_two_sudokus_in_any_form(form):
     results = encoders.results("sudoku", SUDOKUS[form].rstrip("\n") + "\n\n" + SUDOKUS[form])
     assert [result.puzzle for result in results] == [encoders.sudoku.parse(SUDOKU)] * 2

@@ -24,7 +24,7 @@ def test_two_grids_are_not_read_as_one_tall_one(rows, gap):
 
 
 def test_two_grids_with_headers_point_to_batches():
-    with pytest.raises(InputError, match="line 8: .*several grids.*batch"):
+    with pytest.raises(InputError, match=r"line 8: .*several grids.*batch"):
         parse(f"5 5\n{ROWS}\n5 5\n{ROWS}")
 
 
@@ -62,3 +62,13 @@ def test_a_long_file_may_have_a_character_across_the_part_that_is_checked_first(
 def test_a_title_between_packed_grids_is_not_blamed_on_their_width():
     with pytest.raises(InputError, match=r"line 7: this line has spaces.*several grids"):
         parse(f"Grid 01\n{PACKED}Grid 02\n{PACKED}")
+
+
+def test_the_line_that_tells_excel_the_separator_is_skipped():
+    rows = "-;2\n-;-\ns;s\ne;e\n"
+    assert encoders.blockparty.parse("sep=;\n" + rows) == encoders.blockparty.parse(rows)
+
+
+def test_quoted_kakuro_clues_with_a_space_after_each_comma():
+    saved = '-, "4,", "6,"\n",3", 0, 0\n",7", 0, 0\n'
+    assert encoders.kakuro.parse(saved) == encoders.kakuro.parse("3 3\n- 4, 6,\n,3 0 0\n,7 0 0\n")

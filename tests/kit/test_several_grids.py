@@ -166,3 +166,32 @@ def test_polyomino_puzzles_are_parted_at_their_boards():
     assert [line for line, _ in split_boards(f"Puzzle 1\n{text}Puzzle 2\n{text}")] == [1, 6]
     assert len(list(split_boards("board 6x10\nboard 5x12\npieces dominoes any\n"))) == 1
     assert len(list(split_boards("pieces L3 x2\nboard 2x3\npieces I2 x3\nboard 2x3\n"))) == 1
+
+
+WIDE = [["3", "", "", "2", ""], ["", "", "", "", "1"], ["", "2", "", "", ""], ["", "", "0", "", "3"]]
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "".join("| " + " | ".join(cell or " " for cell in row) + " |\n" for row in WIDE),
+        "+-----+\n" + "".join("|" + "".join(cell or "." for cell in row) + "|\n" for row in WIDE) + "+-----+\n",
+        "".join(f"{row}\n" for row in WIDE),
+        "".join(";".join(row) + "\n" for row in WIDE),
+    ],
+    ids=["bars", "frame", "lists", "csv"],
+)
+@pytest.mark.parametrize("layout", ["{0}\n{0}", "Puzzle 1 (hard)\n{0}Puzzle 2 (hard)\n{0}", "4 5\n{0}4 5\n{0}"])
+def test_grids_of_one_width_are_not_read_as_one_tall_grid(grid, layout):
+    expected = encoders.slitherlink.parse(encoders.kit.write_grid([[cell or None for cell in row] for row in WIDE]))
+    assert puzzles("slitherlink", layout.format(grid)) == [expected] * 2
+
+
+def test_comments_part_grids_of_different_heights():
+    found = puzzles("slitherlink", f"# one\n{LOOP[10:]}# two\n{LOOP[20:]}")
+    assert found == [encoders.slitherlink.parse(LOOP[10:]), encoders.slitherlink.parse(LOOP[20:])]
+
+
+def test_a_spreadsheet_row_with_one_clue_is_not_the_number_of_a_puzzle():
+    grid = ";;4;\n2;;;2\n;4;;\n;;;4\n"
+    assert puzzles("shikaku", f"{grid}\n{grid}") == [encoders.shikaku.parse("4 4\n" + grid)] * 2

@@ -17,6 +17,7 @@ from dlx_core import InputError, ProblemWarning
 from ._answers import at
 from ._rows import Row, rows_of
 from ._rules import plain_bars
+from ._runs import runs_of
 from ._several import split_grids
 from ._tables import Table, read_table, without_rules
 
@@ -177,7 +178,10 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     if clean := _read_clean(text, blocks, extra, commas):
         return clean
     if table := read_table(text, blocks, extra):
-        return _from_table(table, blocks)
+        grid = _from_table(table, blocks)
+        if not (table.size or table.listed):
+            _check_single_frame(text, grid, blocks)
+        return grid
     text = without_rules(text)
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
     if not rows:
@@ -258,12 +262,29 @@ def _check_single(text: str, grid: Grid, blocks: int) -> None:
     """Refuse what a batch would take for several grids. A square is taken at its word."""
     if grid.rows == grid.cols or grid.lines[-1] - grid.lines[0] < len(grid.lines):
         return
-    for line, _ in islice(split_grids(text, blocks), 1, 2):
-        raise InputError(f"a gap comes before this line: several grids are a batch; for one, {_ADD_HEADER}", line=line)
+    _refuse_second_grid(text, blocks)
     gaps = [line for above, line in pairwise(grid.lines) if line > above + 1]
     if blocks == 1 and 2 * len(gaps) < grid.rows and not text.split("\n")[gaps[0] - 2].strip():
-        cause = f"read as one grid in spite of the gap before this line; if these are several grids, {_ONE_GRID}"
-        warnings.warn(str(InputError(cause, line=gaps[0])), ProblemWarning, stacklevel=3)
+        _warn_of_gap(gaps[0])
+
+
+def _check_single_frame(text: str, grid: Grid, blocks: int) -> None:
+    """The same for a frame, in which a rule is no gap. Its reader skips titles, so a square is checked too."""
+    _refuse_second_grid(text, blocks)
+    if blocks == 1 and grid.rows != grid.cols:
+        later_runs = [run.rows[0][0] for run in runs_of(text) if grid.lines[0] < run.rows[0][0] <= grid.lines[-1]]
+        if later_runs and 2 * len(later_runs) < grid.rows:
+            _warn_of_gap(later_runs[0])
+
+
+def _refuse_second_grid(text: str, blocks: int) -> None:
+    for line, _ in islice(split_grids(text, blocks), 1, 2):
+        raise InputError(f"a gap comes before this line: several grids are a batch; for one, {_ADD_HEADER}", line=line)
+
+
+def _warn_of_gap(line: int) -> None:
+    cause = f"read as one grid in spite of the gap before this line; if these are several grids, {_ONE_GRID}"
+    warnings.warn(str(InputError(cause, line=line)), ProblemWarning, stacklevel=4)
 
 
 def write_grid(*blocks: Sequence[Iterable[object]], extra: Sequence[int] = ()) -> str:

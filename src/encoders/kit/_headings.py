@@ -31,6 +31,10 @@ def apparent_width(row: str) -> int:
     fields = re.split("[\t;]" if "\t" in row or ";" in row else ",", row)
     if len(fields) > 1 and not any(" " in field.strip() for field in fields):
         return len(fields)
+    between_bars = row.split("|")[1:-1]
+    has_blank_cell = not all(field.strip() for field in between_bars)
+    if has_blank_cell and len(between_bars) > 3 and all(len(field.split()) <= 1 for field in between_bars):
+        return len(between_bars)  # fewer fields than that may be the boxes of a sudoku
     words = row.replace("|", " ").split()
     in_equal_groups = len(set(map(len, words))) == 1 and len(words[0]) > 2  # as in `53. .7. ...`
     if len(words) == 1 or in_equal_groups:
@@ -57,6 +61,17 @@ def is_header(line: str, below: str, after_break: bool) -> bool:
     if looks_like_row:
         return fits and after_break
     return fits or words < words_below or (words > 1 and words_below == 1)
+
+
+def is_sparse_row(line: str, below: str) -> bool:
+    """Tell whether a spreadsheet's line such as `,,4,,` is a row, given that its empty cells have no mark.
+
+    It has as many fields as the row below. So has a header that is filled out, but that starts with the right size.
+    """
+    width = apparent_width(below)
+    if apparent_width(line) != width:
+        return False
+    return re.fullmatch(rf"[0-9]+[,;\t]{width}([,;\t][0-9]+)?[,;\t]*", line.strip(" ")) is None
 
 
 def is_comment(line: str, neighbours: Sequence[str]) -> bool:

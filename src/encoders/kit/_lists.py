@@ -63,11 +63,11 @@ def listed_grids(text: str) -> list[Nested]:
     start = _START.search(text, 0, _HEAD)
     if start is None:
         return []
-    outermost = _outermost_lists(text, start.start("bracket"))
+    # A list of one cell outside all others is a size or a remark, as in `int grid[9][9]` or `Puzzle 2 (hard)`.
+    outermost = [node for node in _outermost_lists(text, start.start("bracket")) if node.lists or len(node.items) > 1]
     if len(outermost) > 1 and all(map(_is_row, outermost)):
         return _grids_of_loose_rows(outermost, text)
-    # A list of one cell outside all others is a size or an index, as in `int grid[9][9]`.
-    return [grid for node in outermost if node.lists or len(node.items) > 1 for grid in _grids_in(node)]
+    return [grid for node in outermost for grid in _grids_in(node)]
 
 
 def listed_rows(grid: Nested, text: str) -> list[tuple[int, list[str]]]:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from dlx_core import InputError
 
 _WORD = re.compile(r"[^\W\d_]{2}")
+_QUOTED_FIELD = re.compile(r'^[^;\t"]*, "[0-9,]+"')  # a kakuro's clue, in CSV with a space after each comma
+_EXCEL_HINT = re.compile(r'"?sep=."?\s*')  # a first line that tells Excel the separator
 
 
 class Row(NamedTuple):
@@ -40,6 +42,8 @@ class Row(NamedTuple):
 
 def _delimiter(lines: Sequence[str], commas: bool) -> str | None:
     """What separates the cells of most lines, or None for white space."""
+    if not commas and any(_QUOTED_FIELD.search(line) for line in lines):
+        return ","
     for mark in "\t;,":
         holding = [line for line in lines if mark in line]
         if 2 * len(holding) >= len(lines):
@@ -53,6 +57,8 @@ def _split(text: str, commas: bool) -> list[Row]:
     lines = [
         (n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(" \f") and not line.startswith("```")
     ]
+    if lines and _EXCEL_HINT.fullmatch(lines[0][1]):
+        del lines[0]
     mark = _delimiter([line for _, line in lines if not _WORD.search(line)] or [line for _, line in lines], commas)
     rows = []
     for n, line in lines:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ._headings import apparent_width, is_comment, is_header, is_numbering, is_title
+from ._headings import apparent_width, is_comment, is_header, is_numbering, is_sparse_row, is_title
 from ._rules import Line, plain_bars, rules_among
 
 _MAX_ROWS = 10_000  # no grid has more rows in a run
@@ -27,6 +27,7 @@ class Run:
     """Rows with no gap between them, and what stands above them."""
 
     gap: int = 0  # how many blank lines, comments and rules
+    commented: bool = False
     titled: bool = False
     header: Line | None = None
     rows: list[Line] = field(default_factory=list)
@@ -42,7 +43,7 @@ class Run:
 
 def runs_of(text: str) -> list[Run]:
     """Return the runs of a text, in order."""
-    lines = _filled_lines(text)
+    lines, empty_is_unmarked = _filled_lines(text)
     runs: list[Run] = []
     coming = Run()  # gathers what has stood since the last row
     # If the first grid has a header or a number, later ones are recognised even right below a row.
@@ -53,7 +54,9 @@ def runs_of(text: str) -> list[Run]:
         neighbours = [place.above, place.below]
         coming.gap += place.blank_lines_above
         after_break = not runs or coming.gap > 0 or coming.titled
-        header_may_come = coming.header is None and (after_break or first_has_header)
+        sparse_row = empty_is_unmarked and is_sparse_row(line, place.below)
+        header_may_come = (after_break or first_has_header) and coming.header is None and not sparse_row
+        number_may_come = (after_break or first_has_number) and not sparse_row
 
         if place.is_rule:
             coming.gap += 0 if place.is_inside_frame else 1
@@ -62,7 +65,8 @@ def runs_of(text: str) -> list[Run]:
             first_has_header = first_has_header or not runs
         elif is_comment(line, neighbours):
             coming.gap += 1
-        elif (after_break or first_has_number) and is_numbering(line, place.below):
+            coming.commented = True
+        elif number_may_come and is_numbering(line, place.below):
             coming.titled = True
             first_has_number = first_has_number or not runs
         elif is_title(line, neighbours):
@@ -78,15 +82,16 @@ def runs_of(text: str) -> list[Run]:
     return runs
 
 
-def _filled_lines(text: str) -> list[Line]:
-    """Return the lines that are not blank. Separators alone are a blank line, unless empty cells have no mark."""
+def _filled_lines(text: str) -> tuple[list[Line], bool]:
+    """Return the lines that are not blank, and whether empty cells have no mark.
+
+    If they have none, a line of separators alone is a row. Otherwise it is a spreadsheet's blank line.
+    """
     numbered = enumerate(plain_bars(text).split("\n"), 1)
     lines = [(n, line) for n, line in numbered if line.strip(" \f") and not line.startswith("```")]
     filled = [(n, line) for n, line in lines if line.strip(' \t,;"')]
-    if len(filled) == len(lines):
-        return lines
     unmarked = any(_UNMARKED_EMPTY_CELL.search(line) for _, line in filled[:200] if " " not in line)
-    return lines if unmarked else filled
+    return (lines if unmarked else filled), unmarked
 
 
 @dataclass

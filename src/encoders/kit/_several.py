@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ._headings import rows_in_header
-from ._lists import listed_grids
+from ._lists import Nested, listed_grids
 from ._rules import Line
 from ._runs import Run, runs_of
 
@@ -23,8 +23,9 @@ _EMPTY_CELL = re.compile(r"[._-]|[,;\t]{2}")
 def split_grids(text: str, blocks: int = 1) -> Iterator[Line]:
     """Yield the first line and the text of each grid, for `Format.split`. A grid has `blocks` blocks of rows."""
     if listed := listed_grids(text):
-        for k in range(0, len(listed), blocks):
-            lists = listed[k : k + blocks]
+        step = 1 if all(_holds_all_blocks(grid, blocks) for grid in listed) else blocks
+        for k in range(0, len(listed), step):
+            lists = listed[k : k + step]
             yield lists[0].line, text[lists[0].start : lists[-1].end]
         return
     lines = text.split("\n")
@@ -53,6 +54,12 @@ def split_before(text: str, opening: str) -> Iterator[Line]:
         yield start + 1, "\n".join(lines[start:end])
 
 
+def _holds_all_blocks(grid: Nested, blocks: int) -> bool:
+    """Tell whether a list has as many rows as all the blocks of a square grid."""
+    rows = grid.lists
+    return bool(rows) and len(rows) == blocks * len(rows[0].items)
+
+
 def _without_digits(line: str) -> str:
     return re.sub("[0-9]", "", line)
 
@@ -61,6 +68,8 @@ def _grids(runs: Runs, blocks: int) -> Iterator[Runs]:
     """Yield the runs of each grid."""
     if not runs:
         return
+    if len(runs) > 1 and _is_preamble(runs[0], runs[1]):
+        runs = runs[1:]
     has_header = any(run.header for run in runs)
     if blocks > 1 and not has_header and _is_square(runs, blocks):  # any titles are those of its blocks
         yield runs
@@ -72,6 +81,11 @@ def _grids(runs: Runs, blocks: int) -> Iterator[Runs]:
             yield from _grids_below_header(section, rows_in_header(header[1]), blocks)
         else:
             yield from _grids_between_gaps(section, blocks)
+
+
+def _is_preamble(first: Run, second: Run) -> bool:
+    """Tell whether the first run is a lone line above the first title, such as a date."""
+    return first.height == 1 and not (first.header or first.titled) and second.titled and second.height > 1
 
 
 def _grids_below_header(runs: Runs, rows: int, blocks: int) -> list[Runs]:
@@ -127,7 +141,8 @@ def _are_convincing(grids: Sequence[Runs], blocks: int) -> bool:
         return False
     heights = {_height(grid) for grid in grids}
     widths = {grid[0].width for grid in grids}
-    return any(squares) or len(heights) == 1 or len(widths) > 1
+    each_has_comment = all(grid[0].commented for grid in grids)
+    return any(squares) or each_has_comment or len(heights) == 1 or len(widths) > 1
 
 
 def _height(runs: Runs) -> int:

@@ -90,7 +90,7 @@ def _is_heading(drawn: Sequence[Line], size: Sequence[int] | None, blocks: int) 
     if size:
         return len(body) == size[0] * blocks
     counted = [re.sub(r"^[A-Za-z]+ ?(?=[0-9])", "", label) for label in heading if label]
-    in_order = len(counted) > 1 and any(
+    in_order = len(counted) >= max(len(heading) - 1, 2) and any(
         counted == [spell(first + k) for k in range(len(counted))]
         for spell, first in ((str, 0), (str, 1), (chr, 65), (chr, 97))
     )
