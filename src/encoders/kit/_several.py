@@ -85,7 +85,9 @@ def _grids(runs: Runs, blocks: int) -> Iterator[Runs]:
 
 def _is_preamble(first: Run, second: Run) -> bool:
     """Tell whether the first run is a lone line above the first title, such as a date."""
-    return first.height == 1 and not (first.header or first.titled) and second.titled and second.height > 1
+    is_lone_line = first.height == 1 and not (first.header or first.titled)
+    unlike_second = (first.height, first.width) != (second.height, second.width)
+    return is_lone_line and second.titled and unlike_second
 
 
 def _grids_below_header(runs: Runs, rows: int, blocks: int) -> list[Runs]:
