@@ -69,6 +69,7 @@ def test_the_line_that_tells_excel_the_separator_is_skipped():
     assert encoders.blockparty.parse("sep=;\n" + rows) == encoders.blockparty.parse(rows)
 
 
-def test_quoted_kakuro_clues_with_a_space_after_each_comma():
-    saved = '-, "4,", "6,"\n",3", 0, 0\n",7", 0, 0\n'
+@pytest.mark.parametrize("first_row", ['-, "4,", "6,"', '-,"4,","6,"'])
+def test_quoted_kakuro_clues_with_spaces_after_commas(first_row):
+    saved = first_row + '\n",3", 0, 0\n",7", 0, 0\n'
     assert encoders.kakuro.parse(saved) == encoders.kakuro.parse("3 3\n- 4, 6,\n,3 0 0\n,7 0 0\n")

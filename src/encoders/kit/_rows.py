@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dlx_core import InputError
 
 _WORD = re.compile(r"[^\W\d_]{2}")
-_QUOTED_FIELD = re.compile(r'^[^;\t"]*, "[0-9,]+"')  # a kakuro's clue, in CSV with a space after each comma
+_QUOTED_FIELD = re.compile(r', ?"[0-9]*,[0-9]*",')  # a kakuro's clue, between the commas of CSV
 _EXCEL_HINT = re.compile(r'"?sep=."?\s*')  # a first line that tells Excel the separator
 
 
