@@ -52,8 +52,10 @@ def fill_in_kind(values: dict[str, Any], names: list[str]) -> None:
     given = [values[name] for name in names if values[name] is not None]
     if len(given) == len(names):
         return
-    if len(given) < len(names) - 1 or (_kinds_by_name(given) and not os.path.isfile(given[0])):
+    if not given or (_kinds_by_name(given) and not os.path.isfile(given[0])):
         raise typer.BadParameter(f"{names[len(given)].upper()} is missing.")
+    if len(given) < len(names) - 1:
+        raise typer.BadParameter(f"{names[len(given) + 1].upper()} is missing.")
     if given[0].replace("-", "").isalpha() and not os.path.exists(given[0]):
         encoders.kind(given[0])  # it is more likely a misspelt kind than a missing file, and this says so
     source = encoders.load(None, given[0])

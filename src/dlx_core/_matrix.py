@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from dlx_core._option_sets import is_flag
+
+
+def _is_name(label: object) -> bool:
+    """A column that is labelled with a number is known by its place, or the two could be mixed up."""
+    return isinstance(label, Hashable) and not isinstance(label, Number)
 
 
 class Matrix:
@@ -29,7 +35,7 @@ class Matrix:
         if (values != 1).any():
             raise ValueError(f"the matrix may hold only 0 and 1, not {values[values != 1].tolist()[0]!r}")
         width = matrix.shape[1]
-        named = all(isinstance(name, Hashable) for name in names) and len(set(names)) == width
+        named = all(map(_is_name, names)) and len(set(names)) == width
         self.items: Sequence[Hashable] = names if named else range(width)
         self._numbers = {name: number for number, name in enumerate(self.items)}
         self._columns, self._ends = columns.tolist(), ends.tolist()
@@ -48,9 +54,4 @@ class Matrix:
         if is_flag(column) or by_name is by_number is None:
             names = "" if isinstance(self.items, range) else "column names or "
             raise ValueError(f"{keyword}= must list {names}column numbers below {len(self.items)}, not {column!r}")
-        if by_name is not None and by_number not in (None, by_name):
-            raise ValueError(
-                f"in {keyword}=, {column!r} is the name of one column and the number of another: "
-                "give the columns names that are not numbers, or pass the matrix without its names"
-            )
-        return self.items[by_number if by_name is None else by_name]  # type: ignore[index]
+        return self.items[by_name if by_number is None else by_number]  # type: ignore[index]

@@ -21,6 +21,7 @@ from dlx_core._questions import Questions
 from dlx_core._search.settings import Settings
 from dlx_core._search.workshop import Workshop
 from dlx_core.constraints._base import Constraint
+from dlx_core.constraints._inheritance import warn_if_in_doubt
 from dlx_core.files import File, open_output
 
 Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts
@@ -108,6 +109,7 @@ class Problem(Questions):
         # A puzzle's clues may rule out every fact, so those that a Builder made by number are taken on trust.
         if not isinstance(facts, NumberedFacts) and columns and max(columns) < 0:
             self._report_absent_facts(constraint)
+        warn_if_in_doubt(constraint)
         self._rules += ((constraint, columns),)
 
     def _warn_of_dropped_options(self) -> None:

@@ -78,6 +78,10 @@ def kind_of(source: Source | str) -> Kind[Any]:
     except InputError as error:
         raise InputError(error.cause, file) from None
     if name is None:
+        from .kit._foreign import foreign
+
+        if cause := foreign(text):
+            raise InputError(cause, file)
         raise InputError("this does not say which kind of puzzle it is: name the kind first, as in 'sudoku'", file)
     return kind(name)
 

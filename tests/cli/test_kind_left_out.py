@@ -25,3 +25,8 @@ def test_a_file_that_names_no_kind_and_a_kind_without_a_file(dlx, folder):
     assert done.status == 2 and "name the kind first" in done.err
     done = dlx("puzzle", "masyu")
     assert done.status == 2 and "INPUT is missing" in done.err
+    assert "ANSWER is missing" in dlx("check", URL).err
+
+
+def test_a_link_of_another_program_is_named(dlx):
+    assert "Penpa+" in dlx("puzzle", "https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRN").err

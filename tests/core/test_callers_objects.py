@@ -46,9 +46,22 @@ class OrFive(AtMost):
         return super().holds(true) or len(true) == 5
 
 
+class HandsOn(Spaced):
+    def propagator(self):
+        return super().propagator()
+
+
+class Promises(Spaced):
+    only_adds = True
+
+
 @pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.filterwarnings("error")
 def test_a_subclass_may_add_to_a_rule_or_take_from_it(engine):
-    assert lamps(26, Spaced).count(engine=engine) == 2351
+    for rule in Spaced, HandsOn:
+        with pytest.warns(ProblemWarning, match="only_adds"):
+            assert lamps(26, rule).count(engine=engine) == 2351
+    assert lamps(26, Promises).count(engine=engine) == 2351
     assert lamps(8, OrFive).count(engine=engine) == 1 + 8 + 28 + 56 + 56
 
 
@@ -77,6 +90,13 @@ def test_a_loop_on_a_networkx_graph(form):
     graph = networkx.complete_graph(6)
     networkx.set_edge_attributes(graph, 1, "weight")
     assert tours(list(graph.edges), SingleLoop(form(graph))).count() == 60
+
+
+def test_a_directed_graph_is_refused():
+    graph = networkx.DiGraph([(0, 1), (1, 2), (0, 2)])
+    for edges in graph, graph.edges:
+        with pytest.raises(TypeError, match="directed"):
+            SingleLoop(edges)
 
 
 def test_a_loop_on_a_multigraph():
@@ -122,3 +142,8 @@ def test_the_columns_of_a_data_frame_are_its_items(column):
     assert (list(problem.primary), list(problem.secondary)) == (["a", "b"], ["c"])
     assert list(problem.solutions()) == [(0, 2)]
     assert Problem.from_matrix(FRAME, bounds={column: (1, 2)}).count() == 2
+
+
+def test_columns_that_are_labelled_with_numbers_are_known_by_their_places():
+    problem = Problem.from_matrix(FRAME.set_axis([1, 2, 3], axis=1), secondary=[2])
+    assert (list(problem.primary), list(problem.solutions())) == ([0, 1], [(0, 2)])

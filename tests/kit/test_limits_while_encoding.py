@@ -8,6 +8,7 @@ import encoders
 from dlx_core import Builder
 from dlx_core.polling import Watcher, poll
 from encoders import kit
+from encoders._kinds._digits import latin
 
 
 class Endless(kit.Kind):
@@ -59,6 +60,7 @@ def test_progress_can_end_an_encoding(text, jobs):
 def test_every_kind_polls_while_it_encodes(name):
     kind = encoders.kind(name)
     puzzle = kind.parse(kind.example)
+    latin._build.cache_clear()  # sudokus share their problems
     with pytest.raises(Stop), Watcher(stop):
         kind.part(puzzle)
 

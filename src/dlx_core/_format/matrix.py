@@ -8,6 +8,7 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from dlx_core._errors import InputError
+from dlx_core.polling import poll
 
 # A spreadsheet's error before further entries, as in `#REF!,1,0`, starts no comment.
 _COMMENT = re.compile(r"^[ \t]*(?:[|%]|//|```|#(?![^\s\d,;][^\s,;]*[ \t,;][01]\b)).*", re.MULTILINE)
@@ -35,6 +36,7 @@ def read_matrix(text: str) -> Matrix:
     lines: list[int] = []
     width = margin = 0
     for line, row in _rows(text):
+        poll()
         indent, cells = _cells(row)
         if not cells:
             continue
@@ -61,7 +63,9 @@ def read_matrix(text: str) -> Matrix:
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
     """The text of each row, with its line. A row is a line, unless brackets say otherwise."""
-    text = _COMMENT.sub("", re.sub(r"\r{0,2}\n|\r", "\n", text).rstrip("\x1a"))
+    if "\r" in text:
+        text = re.sub(r"\r\r?\n|\r", "\n", text)
+    text = "\n".join("" if _COMMENT.match(line) else line for line in text.rstrip("\x1a").split("\n"))
     before = _BEFORE.match(text)
     if before is None:
         yield from enumerate(text.split("\n"), 1)
@@ -81,6 +85,7 @@ def _innermost(text: str, start: int) -> Iterator[tuple[int, int, str]]:
     unclosed: list[str] = []
     just_opened = False
     for bracket in _BRACKET.finditer(text, start):
+        poll()
         between, opens = text[start : bracket.start()], bracket[0] in _PARTNERS
         if just_opened and not opens:
             if not between.strip():
@@ -113,10 +118,7 @@ def _cells(row: str) -> tuple[int, list[str]]:
     """How many empty cells the row starts with, and the cells from there to the last that is not empty."""
     row = row.rstrip(" \t,;")
     separator = next((mark for mark in ";\t," if mark in row.lstrip()), None)
-    if separator is None:
-        cells = [""] * row.count("\t") + row.split()
-    else:
-        cells = row.split(separator)
+    cells = row.split(separator) if separator else [""] * row.count("\t") + row.split()
     if not set(cells) <= {"0", "1"}:
         cells = [cell.strip().strip("\"'") for cell in cells]
     filled = list(compress(count(), cells))

@@ -50,7 +50,7 @@ def _members(cls: type) -> Iterator[tuple[str, object]]:
                 if isinstance(member, types.FunctionType):
                     if name == "__getstate__" or not name.startswith("__"):
                         yield name, _captured(member)
-                elif not name.startswith(("__", "_abc_")) and not hasattr(member, "__get__"):
+                elif not name.startswith(("__", "_abc_")) and name != "only_adds" and not hasattr(member, "__get__"):
                     yield name, member
 
 

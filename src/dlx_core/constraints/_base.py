@@ -22,11 +22,14 @@ class Constraint:
     """
 
     name: ClassVar[str | None] = None  # of its directive in a DLX file
+    only_adds: ClassVar[bool] = False  # a subclass promises that its `holds` accepts nothing that its parent's rejects
     facts: Sequence[tuple[Hashable, Hashable]]
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         cls.name = cls.__dict__.get("name")  # a subclass may change the rule, so it does not inherit the directive
+        if "holds" in cls.__dict__:  # nor a promise about another rule
+            cls.only_adds = cls.__dict__.get("only_adds", False)
         if isinstance(cls.name, str):
             _NAMED[cls.name] = cls
 

@@ -2,14 +2,17 @@
 
 The propagator was written for the parent's rule. Its key and its verdict on a complete solution know nothing of the
 new rule, so the search never uses them. Its pruning is still right if the subclass only adds to the parent's rule,
-which is the usual reason to subclass. That cannot be proved here, so the two rules are compared on some sets of facts.
+which is the usual reason to subclass. Unless the subclass says so with `only_adds`, the two rules are compared: on all
+sets of facts if there are few, and otherwise on some, with a warning.
 """
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Set
 from itertools import combinations
 
+from dlx_core._errors import ProblemWarning
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints.hook import Propagator
 
@@ -24,22 +27,52 @@ def propagator_for(constraint: Constraint) -> tuple[Propagator, bool]:
     parent_rule = _replaced_rule(constraint)
     if parent_rule is None:
         return constraint.propagator(), True
-    for true in _trial_sets(len(constraint.facts)):
-        if not parent_rule(constraint, true) and constraint.holds(true):
-            return Propagator(), True
+    if not constraint.only_adds and _is_looser(constraint, parent_rule):
+        return Propagator(), True
     return constraint.propagator(), False
+
+
+def warn_if_in_doubt(constraint: Constraint) -> None:
+    """Warns if an inherited propagator will prune, although it could not be shown that it loses no solution."""
+    if constraint.only_adds or len(constraint.facts) <= EVERY_SET_UP_TO:
+        return
+    parent_rule = _replaced_rule(constraint)
+    if parent_rule is not None and not _is_looser(constraint, parent_rule):
+        warnings.warn(
+            f"{type(constraint).__name__} changes holds() but keeps its parent's propagator, which is right only if it "
+            "accepts nothing that the parent rejects. If so, set only_adds = True in the class; if not, have "
+            "propagator() return Propagator()",
+            ProblemWarning,
+            stacklevel=4,
+        )
+
+
+def _is_looser(constraint: Constraint, parent_rule: Rule) -> bool:
+    trials = _trial_sets(len(constraint.facts))
+    return any(not parent_rule(constraint, true) and constraint.holds(true) for true in trials)
 
 
 def _replaced_rule(constraint: Constraint) -> Rule | None:
     """The `holds` that the constraint's propagator was written for, unless that is the constraint's own."""
     classes = type(constraint).__mro__
-    author = next(place for place, cls in enumerate(classes) if "propagator" in vars(cls))
-    if classes[author] is Constraint:
+    authors = [place for place, cls in enumerate(classes) if "propagator" in vars(cls) and cls is not Constraint]
+    if not authors:
         return None
+    author = authors[0]
+    for older in authors[1:]:  # an override may only hand on what its parent makes
+        if _propagator_type(classes[older], constraint) is type(constraint.propagator()):
+            author = older
     # An abstract class may supply the propagator, and leave `holds` to its nearest subclass.
     rules = (getattr(cls, "holds", Constraint.holds) for cls in classes[author::-1])
     rule = next((rule for rule in rules if rule is not Constraint.holds), None)
     return None if rule is getattr(constraint.holds, "__func__", None) else rule
+
+
+def _propagator_type(cls: type, constraint: Constraint) -> type | None:
+    try:
+        return type(vars(cls)["propagator"](constraint))
+    except Exception:  # the parent's method need not work for a subclass that replaces it
+        return None
 
 
 def _trial_sets(n_facts: int) -> Iterator[frozenset[int]]:

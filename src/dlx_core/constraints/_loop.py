@@ -104,6 +104,9 @@ class _GraphConstraint(Constraint):
 
 
 def _items_and_ends(edges: Any) -> Iterator[tuple[Hashable, Edge]]:
+    graph = getattr(edges, "_graph", edges)  # networkx's view of the edges knows its graph
+    if hasattr(graph, "is_directed") and graph.is_directed():
+        raise TypeError("a loop or a path has no direction, but this graph is directed: use graph.to_undirected()")
     edges = getattr(edges, "edges", edges)
     # The edges of a networkx graph are a mapping too, from each edge to a mapping of its attributes.
     if isinstance(edges, Mapping) and not any(isinstance(value, Mapping) for value in edges.values()):

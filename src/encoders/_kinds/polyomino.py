@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from dlx_core import Builder, Problem
 
-from ..kit import Encoding, Flag, Format, Kind, Picture, at
+from ..kit import Encoding, Flag, Format, Kind, Picture, at, poll
 from ._polyomino import knuth, rules, text
 from ._polyomino.placings import Bounds, Ints, Placings
 from ._polyomino.shapes import Puzzle
@@ -57,6 +57,7 @@ def _problem(puzzle: Puzzle, cells: Ints, tallies: Ints, bounds: Mapping[Tally, 
     for k, tally in enumerate(bounds):
         index[tally] = k
     counted = index[tuple(tallies.T)]
+    poll()
     items = np.column_stack([np.append(counters, -1)[counted], np.append(board, -1)[cells]])
     b.add(items[np.append(high, 1)[counted] > 0])
     return b.build()

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kit import poll
 from .placings import Bounds, Ints, Placings
 from .shapes import MIRROR, STAY, Motion, Puzzle
 
@@ -21,9 +22,10 @@ def symmetries(placings: Placings) -> Ints:
     piece_images = cache(partial(_piece_images, placings))
     all_turn = all(piece.turns for piece in puzzle.pieces)  # to such pieces, it matters only whether a motion reflects
     numbers = {cell: k for k, cell in enumerate(STAY(puzzle.board))}
-    order = np.lexsort([*placings.cells.T, placings.piece])
+    order = _sorted_by([*placings.cells.T, placings.piece])
     found = {}
     for motion in puzzle.motions:
+        poll()
         moved = [numbers.get(cell, -1) for cell in motion(puzzle.board)]
         if -1 in moved:
             continue
@@ -31,9 +33,18 @@ def symmetries(placings: Placings) -> Ints:
         if pieces is not None and _keeps_placed(puzzle, moved, pieces):
             cells = np.sort(np.array([*moved, -1], np.int32)[placings.cells], axis=1)
             images = np.empty(len(order), np.int32)
-            images[np.lexsort([*cells.T, np.array(pieces)[placings.piece]])] = order
+            images[_sorted_by([*cells.T, np.array(pieces)[placings.piece]])] = order
             found[images.tobytes()] = images
     return np.array(list(found.values()))
+
+
+def _sorted_by(keys: list[Ints]) -> Ints:
+    """What `np.lexsort` gives, one key at a time, so that a time limit can act between them."""
+    order: Ints = np.arange(len(keys[0]), dtype=np.int32)
+    for key in keys:
+        poll()
+        order = order[key[order].argsort(kind="stable")]
+    return order
 
 
 def _piece_images(placings: Placings, motion: Motion) -> list[int] | None:
@@ -70,8 +81,10 @@ def pivot(placings: Placings, group: Ints) -> tuple[NDArray[np.bool_], Ints]:
     The pivot is a piece that is used just once. Some symmetry takes it to the first placing of its orbit, which thus
     stands for the whole orbit; the others stand for none. If every orbit is as large as the group, no symmetry is left.
     """
+    poll()
     own = np.arange(len(placings.piece))
     stands_for = np.where(group.min(axis=0) == own, len(group) // (group == own).sum(axis=0), 0)
+    poll()
     pieces = len(placings.bounds)
     swapped, symmetric, choices = (
         np.bincount(placings.piece[which], minlength=pieces)
@@ -94,13 +107,16 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
     """
     powers: list[Ints] = [np.arange(len(images))]
     while not np.array_equal(power := images[powers[-1]], powers[0]):
+        poll()
         powers.append(power)
     cycles = np.array(powers).T
     cycles = cycles[cycles.min(axis=1) == cycles[:, 0]]
     once = np.cumsum(cycles == cycles[:, :1], axis=1) == 1  # a short cycle goes round again
+    poll()
     width = len(powers) * placings.cells.shape[1]
     cells = np.sort(np.where(once[..., None], placings.cells[cycles], -1).reshape(-1, width), axis=1)
     # Pieces that the symmetry takes to each other are used equally often, and the first is counted for all.
+    poll()
     pieces = placings.piece[cycles]
     tallies = np.stack([pieces[:, 0], (once & (pieces == pieces[:, :1])).sum(axis=1)], axis=1)
     most = np.array([bounds[1] if bounds else len(powers) for bounds in placings.bounds])
@@ -109,6 +125,7 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
     )
     cells, tallies = cells[usable], tallies[usable]
 
+    poll()
     partners = set(pieces[pieces != pieces[:, :1]].tolist())
     ways = [
         list(_ways(piece, np.unique(tallies[tallies[:, 0] == piece, 1]).tolist(), *bounds))
