@@ -391,3 +391,22 @@ def test_a_wrong_area_is_told_unasked(text, warning):
 @pytest.mark.parametrize("text", ["3x3 dominoes any + I1 any", "0[0-4]\nP 00\nP 00 01\n0:5|empty 00"])
 def test_the_advice_on_empty_cells_works(text):
     assert encoders.solve(KIND, text).status == "solved"
+
+
+@pytest.mark.parametrize(
+    ("pieces", "count"),
+    [("dominoes fixed any", 36), ("domino fixed any", 36), ("I2 fixed any", 1), ("monominoes fixed any", 1)],
+)
+def test_a_fixed_set_of_one_shape_has_every_orientation(pieces, count):
+    assert encoders.solve(KIND, f"4x4 {pieces}", count=True).count == count
+
+
+@pytest.mark.parametrize("layout", ["{0}{1}", "{0}\n{1}", "Puzzle 1\n{0}\nPuzzle 2\n{1}"])
+def test_a_file_of_several_boards_is_a_batch(layout):
+    text = layout.format("board\n###\n###\npieces L3 x2\n", "board 4x4\npieces dominoes any\n")
+    assert [result.count for result in encoders.results(KIND, text, count=True)] == [2, 36]
+
+
+def test_several_boards_share_the_pieces_of_the_flag():
+    results = encoders.results(KIND, "board 2x3\nboard 4x4\n", pieces="dominoes any", count=True)
+    assert [result.count for result in results] == [3, 36]

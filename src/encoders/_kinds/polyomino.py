@@ -93,7 +93,7 @@ class Polyomino(Kind[Puzzle]):
     formats = (
         Format("size", text.read_one_line, text.is_one_line, one_line=True),
         Format("knuth", knuth.read_knuth, knuth.is_knuth),
-        Format("drawing", text.read_text),
+        Format("drawing", text.read_text, split=text.split_boards),
     )
     flags = (
         Flag("pieces", str, "Pieces by name, such as 'pentominoes + O4' or 'Y any'.", metavar="NAMES"),

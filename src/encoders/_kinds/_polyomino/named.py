@@ -23,11 +23,15 @@ _STEPS = [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0), (1, 0, 0), (-1, 0, 0)]
 SETS = [name + {"o": "es", "e": "s", "a": ""}[name[-1]] for name in (*_DRAWN, *_GROWN)]
 
 
+def set_name(word: str) -> str | None:
+    """The set that a word names, in the singular or the plural. None if it names no set."""
+    return next((name for name in (*_DRAWN, *_GROWN) if word.lower() in (name, name + "s", name + "es")), None)
+
+
 def named(word: str) -> dict[str, Shape] | None:
     """The pieces of a set, such as `pentominoes`, or one of them, such as `Y`. None if the word names nothing."""
-    for name in (*_DRAWN, *_GROWN):
-        if word.lower() in (name, name + "s", name + "es"):
-            return _set(name)
+    if name := set_name(word):
+        return _set(name)
     piece = word.upper()
     if piece in _TETRIS:
         return {piece: drawn(_TETRIS[piece].split("/"))}

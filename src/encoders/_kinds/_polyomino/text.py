@@ -26,7 +26,7 @@ from dlx_core import InputError
 from ...kit import split_before
 from .area import warn_of_wrong_area
 from .drawing import CELL, read_drawing
-from .named import SETS, named
+from .named import SETS, named, set_name
 from .placed import with_placed
 from .shapes import MAX_CELLS, MAX_PIECES, MIRROR, PLANE, SPACE, STAY, Piece, Puzzle, Shape, orientations
 
@@ -248,7 +248,7 @@ def _named_pieces(section: _Section, solid: bool) -> Iterator[Piece]:
                 hint = f"did you mean {close[0]}?" if close else f"the sets are {', '.join(SETS)}; for copies write x2"
                 raise InputError(f"{reprlib.repr(word)} has no drawing and names no piece or set; {hint}")
             for name, shape in shapes.items():
-                forms = _members(name, shape, piece, solid) if len(shapes) > 1 else {name: shape}
+                forms = _members(name, shape, piece, solid) if set_name(word) else {name: shape}
                 yield from (replace(piece, name=name, shapes=(form,)) for name, form in forms.items())
 
 
