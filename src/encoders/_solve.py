@@ -95,9 +95,9 @@ class _Job:
             return ((a, {}) for a in _search.sample(self.kind, puzzle, self.sample, budget))
         return ((a, {}) for a in _search.answers(self.kind, puzzle, self.limit, budget))
 
-    def read_and_ask(self, entry: Entry) -> Iterator[Result]:
-        """The results for one puzzle's text; a fault in it is raised with its place."""
-        start = perf_counter()
+    def read_and_ask(self, entry: Entry, spent: float = 0) -> Iterator[Result]:
+        """The results for one puzzle's text, on which `spent` seconds are gone. A fault is raised with its place."""
+        start = perf_counter() - spent
         with placed(self.file, entry):
             try:
                 with _search.Budget(self.search, start).watching():
@@ -253,10 +253,11 @@ def results(
             raise InputError("the puzzle is already parsed: give its format and flags to parse")
         return job.ask("1", source, perf_counter())
     job.file = source.file
+    start = perf_counter()
     batch = entries(kind, source, format, **keywords)
     head = list(islice(batch, 2))
-    if head[0].line is None:
-        return job.read_and_ask(head[0])
+    if head[0].line is None:  # only now is it known that the timeout, which is for each puzzle, covers the whole text
+        return job.read_and_ask(head[0], spent=perf_counter() - start)
     if len(head) > 1:
         if "checkpoint" in search:
             raise InputError("a checkpoint belongs to one puzzle, but this is a batch", source.file)

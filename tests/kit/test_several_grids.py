@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError, ProblemWarning
+from dlx_core.polling import Watcher
+from encoders import kit
 from encoders._kinds._polyomino.text import split_boards
 from encoders._source import Source
 
@@ -195,3 +198,128 @@ def test_comments_part_grids_of_different_heights():
 def test_a_spreadsheet_row_with_one_clue_is_not_the_number_of_a_puzzle():
     grid = ";;4;\n2;;;2\n;4;;\n;;;4\n"
     assert puzzles("shikaku", f"{grid}\n{grid}") == [encoders.shikaku.parse("4 4\n" + grid)] * 2
+
+
+CLUES = [["1", "-", "-"], ["-", "-", "-"], ["-", "-", "2"]]
+LABELS = [["a", "a", "b"], ["c", "c", "b"], ["c", "d", "d"]]
+
+
+def spaced(rows, separator=" ", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def framed(rows):
+    rule = "+---" * len(rows[0]) + "+\n"
+    return rule + "".join("| " + " | ".join(row).replace("-", " ") + " |\n" + rule for row in rows)
+
+
+def boxed(rows):
+    rule = "+-" + "--" * len(rows[0]) + "+\n"
+    return rule + "".join("| " + " ".join(row) + " |\n" for row in rows) + rule
+
+
+def listed(rows):
+    return "".join(f"{row}\n" for row in rows)
+
+
+@given(
+    st.integers(1, 24),
+    st.integers(1, 12),
+    st.randoms(use_true_random=False),
+    st.sampled_from([" ", "", ",", ";", "\t"]),
+    st.sampled_from(["\n", "\n\n", "\n\n\n"]),
+    st.booleans(),
+)
+def test_one_grid_is_read_as_that_grid(rows, cols, random, separator, end, headed):
+    grid = [[random.choice("0123--") for _ in range(cols)] for _ in range(rows)]
+    grid[0][0] = "-"  # a first row of numbers alone may be a header
+    text = (f"{rows} {cols}{end}" if headed else "") + spaced(grid, separator, end)
+    assert puzzles("slitherlink", text) == [encoders.slitherlink.parse(kit.write_grid(grid))]
+
+
+def test_a_tall_double_spaced_grid_is_not_cut_into_squares():
+    assert encoders.solve("simpleloop", "- - - -\n\n" * 8, count=True).count == 236
+
+
+@pytest.mark.parametrize("heading", ["4 4\n", "A title\n"])
+def test_rows_of_dashes_alone_are_no_rules(heading):
+    assert encoders.solve("simpleloop", heading + "----\n" * 4, count=True).count == 6
+
+
+@pytest.mark.parametrize("end", ["\n", "\n\n"])
+def test_two_tall_blocks_are_one_grid(end):
+    text = spaced(CLUES * 2, end=end) + "\n" + spaced(LABELS * 2, end=end)
+    assert puzzles("blockparty", text) == [encoders.blockparty.parse(kit.write_grid(CLUES * 2, LABELS * 2))]
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("3,,\n,1,\n,,2\n,,\n,,3\n,1,\n2,,\n", (7, 3)),
+        ("3,,,,,,3\n,1,,,,1,\n,,2,,2,,\n", (3, 7)),
+        ("3,.,.,,.,.,3\n.,1,.,,.,1,.\n.,.,2,,2,.,.\n", (3, 7)),
+        ("3,,,,,,3\n,1,,,,1,\n,,2,,2,,\n,,,,,,\n3,,,,,,3\n,1,,,,1,\n,,2,,2,,\n", (7, 7)),
+        ("3 . .     . . 3\n. . .     . . .\n. . 2     2 . .\n", (3, 6)),
+        ("3 . .\t. . 3\n. . .\t. . .\n. . 2\t2 . .\n", (3, 6)),
+    ],
+)
+def test_what_may_be_several_grids_on_a_sheet_is_one_with_a_warning(text, size):
+    header = "{} {}".format(*size)
+    with pytest.warns(ProblemWarning, match=f"add the header '{header}'"):
+        found = puzzles("slitherlink", text)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert found == puzzles("slitherlink", f"{header}\n{text}")
+
+
+@pytest.mark.filterwarnings("error")
+def test_boxes_and_padded_columns_give_no_warning():
+    boxes = [" ".join(SUDOKU[k : k + 3]) for k in range(0, 81, 3)]
+    text = spaced([boxes[k : k + 3] for k in range(0, 27, 3)], "    ")
+    assert puzzles("sudoku", text) == [encoders.sudoku.parse(SUDOKU)]
+    assert kit.read_grid("1000 -    -    1000 -\n-    1000 -    -    1000\n").cols == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "number"),
+    [
+        (name, number)
+        for name in GRID_KINDS
+        for number in ("{}.", "{}", "({})", "#{}")
+        if (name, number) != ("queens", "{}")  # there a bare number is a puzzle
+    ],
+)
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_numbered_grids_with_headers(name, number, gap, count):
+    kind = encoders.kind(name)
+    text = kind.write(kind.parse(example(name))) if name == "sudoku" else example(name)
+    numbered = gap.join(f"{number.format(k + 1)}\n{text}" for k in range(count))
+    assert puzzles(name, numbered) == [kind.parse(text)] * count
+
+
+@pytest.mark.parametrize("name", GRID_KINDS)
+def test_a_single_numbered_grid(name):
+    assert puzzles(name, "1.\n" + headless(name)) == [encoders.kind(name).parse(headless(name))]
+
+
+@pytest.mark.parametrize("write", [spaced, framed, boxed, listed])
+@pytest.mark.parametrize("read", [kit.read_grid, lambda text: list(kit.split_grids(text))], ids=["read", "split"])
+def test_readers_poll_for_each_row(write, read):
+    polls = []
+    with Watcher(lambda: polls.append(None)):
+        read(write([["1", "."] * 25] * 50))
+    assert len(polls) >= 50
+
+
+@pytest.mark.parametrize("write", [framed, boxed, listed])
+@pytest.mark.parametrize("header", ["", "{} 3\n"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("rows", [2, 3, 6])
+@pytest.mark.parametrize("count", [1, 2])
+def test_two_blocks_in_frames_or_lists(write, header, gap, rows, count):
+    clues, labels = (CLUES * 2)[:rows], (LABELS * 2)[:rows]
+    text = header.format(rows) + write(clues) + gap + write(labels)
+    expected = encoders.blockparty.parse(kit.write_grid(clues, labels))
+    several = "".join(f"Puzzle {k}\n{text}\n" for k in range(count))
+    assert puzzles("blockparty", text if count == 1 else several) == [expected] * count

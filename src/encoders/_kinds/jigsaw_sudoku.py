@@ -19,7 +19,7 @@ from ._digits.tokens import check_jigsaw, read_givens, read_regions
 
 
 def _read_grid(text: str, diagonals: bool) -> Sudoku:
-    grid = read_grid(text, blocks=2)
+    grid = read_grid(text, blocks=2, boxed=True)
     side = square_side(grid.rows, grid.cols)
     (givens, symbols), regions = read_givens(grid, side), read_regions(grid, "region")
     check_jigsaw(regions, side, grid.lines[side:])

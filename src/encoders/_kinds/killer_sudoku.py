@@ -21,7 +21,7 @@ from ._digits.tokens import read_regions, sum_cages
 
 
 def _read_grid(text: str, box: str | None, diagonals: bool) -> Sudoku:
-    grid = read_grid(text, blocks=2)
+    grid = read_grid(text, blocks=2, boxed=True)
     side = square_side(grid.rows, grid.cols, sums.MAX_DIGIT)
     totals = grid.cells(lambda token: None if token in EMPTY else number(token, 0, side * (side + 1) // 2) or None)
     cages = read_regions(grid, "cage", partial=True)

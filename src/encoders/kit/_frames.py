@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dlx_core import InputError
+from dlx_core.polling import poll
 
 from ._rules import Line
 
@@ -45,6 +46,7 @@ def framed_cells(rows: Sequence[Line], width: int) -> Cells:
     empty_is_marked = any(_EMPTY_MARK.fullmatch(word) for row in words for word in row)
     at_most_a_word_each = all(len(field.split()) <= 1 for fields in table for field in fields)
     no_blank_field = all(field.strip() for fields in table for field in fields)
+    poll()
 
     if at_most_a_word_each and no_blank_field and _is_packed(table, words, width, empty_is_marked):
         return [list("".join(row)) for row in words]
@@ -73,6 +75,7 @@ def _fields(rows: Sequence[str]) -> list[Fields]:
     closed_right = not any(fields[-1].strip() for fields in table)
     inner = max((len(field) for fields in table for field in fields[1:-1]), default=0)
     for fields in table:
+        poll()
         first = fields[0]
         indented = inner > 0 and not first[:-inner].strip()
         fields[0] = (first[-inner:] if indented else first).rjust(inner)
@@ -97,6 +100,7 @@ def _is_packed(table: Sequence[Fields], words: Cells, width: int, empty_is_marke
 def _in_columns(table: Sequence[Fields]) -> bool:
     """Tell whether the words between each two bars stand below one another, so that each field is one cell."""
     for column in zip(*table):
+        poll()
         words = [word for field in column if (word := _WORD.search(field))]
         if words and max(word.start() for word in words) >= min(word.end() for word in words):
             return False
@@ -138,6 +142,7 @@ def _spaced_readings(table: Sequence[Fields]) -> Iterator[Cells]:
         if not (flush_left or flush_right):
             continue
         for indent, lacking in _MARGINS:
+            poll()
             widths = [len(field) + lacking for field in table[0]]
             cuts_a_word = any((start + indent) // pitch != (end + indent - 1) // pitch for start, end in spans)
             if cuts_a_word or any(width % pitch for width in widths):
@@ -149,6 +154,7 @@ def _spaced_readings(table: Sequence[Fields]) -> Iterator[Cells]:
 
 
 def _cut(fields: Fields, widths: Sequence[int], pitch: int) -> list[str]:
+    poll()
     cells = []
     for field, width in zip(fields, widths):
         cells += [field[start : start + pitch].strip() for start in range(0, width, pitch)]

@@ -19,6 +19,7 @@ from ._rows import Row, rows_of
 from ._rules import plain_bars
 from ._runs import runs_of
 from ._several import split_grids
+from ._sheets import column_before_gutter, side_of_squares
 from ._tables import Table, read_table, without_rules
 
 T = TypeVar("T")
@@ -167,11 +168,12 @@ def _read_clean(text: str, blocks: int, extra: int, commas: bool) -> Grid | None
     return Grid(rows, cols, (int(head[3]),) if head[3] else (), tokens, range(2, len(tokens) + 2), True, False)
 
 
-def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True) -> Grid:
+def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True, boxed: bool = False) -> Grid:
     """Read an optional header `ROWS COLS` with up to `extra` more numbers, then `blocks` blocks of rows.
 
     Cells are separated by spaces, tabs, semicolons, commas or nothing. `commas=False` says that tokens may hold commas.
     The grid may also be drawn in a frame, or written as nested lists.
+    `boxed=True` says that a square may be spaced into boxes, as a sudoku is, which are then not taken for grids.
     """
     if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
         raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
@@ -181,6 +183,7 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
         grid = _from_table(table, blocks)
         if not (table.size or table.listed):
             _check_single_frame(text, grid, blocks)
+            _check_sheet(text, grid, boxed)
         return grid
     text = without_rules(text)
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
@@ -196,6 +199,7 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     grid = _shaped(rows, size, blocks, packed)
     if not size:
         _check_single(text, grid, blocks)
+        _check_sheet(text, grid, boxed)
     return grid
 
 
@@ -275,6 +279,24 @@ def _check_single_frame(text: str, grid: Grid, blocks: int) -> None:
         later_runs = [run.rows[0][0] for run in runs_of(text) if grid.lines[0] < run.rows[0][0] <= grid.lines[-1]]
         if later_runs and 2 * len(later_runs) < grid.rows:
             _warn_of_gap(later_runs[0])
+
+
+def _check_sheet(text: str, grid: Grid, boxed: bool) -> None:
+    """Warn if a grid without a header looks like several that stand side by side, or around empty rows."""
+    if grid.packed or (boxed and grid.rows == grid.cols):
+        return
+    lines = text.split("\n")
+    if side := side_of_squares(grid.tokens):
+        sign = f"empty rows or columns part it into squares of {side}x{side}"
+    elif column := column_before_gutter([lines[n - 1] for n in grid.lines], grid.tokens):
+        sign = f"a wide gap follows column {column}"
+    else:
+        return
+    cause = (
+        f"read as one {grid.rows}x{grid.cols} grid, though {sign}; if it is one, add the header "
+        f"'{grid.rows} {grid.cols}'; if these are several, put them below one another, each with a header"
+    )
+    warnings.warn(str(InputError(cause, line=grid.lines[0])), ProblemWarning, stacklevel=3)
 
 
 def _refuse_second_grid(text: str, blocks: int) -> None:

@@ -87,6 +87,15 @@ def is_numbering(line: str, below: str) -> bool:
     return _NUMBERING.fullmatch(number) is not None and apparent_width(below) > len(number) + 1
 
 
+def is_numbered_header(line: str, below: str, second_below: str) -> bool:
+    """Tell whether a line is only a puzzle's number, and the line below it is that puzzle's header."""
+    number = line.strip(" \t,;")
+    if _NUMBERING.fullmatch(number) is None:
+        return False
+    # A bare number may be the side of a square. The line below it must then not look like a row.
+    return is_header(below, second_below, after_break=not number.isdigit())
+
+
 def is_title(line: str, neighbours: Sequence[str]) -> bool:
     """Tell whether a line is prose. A row of letters, or a row with a slip in it, must not pass for that."""
     if not _PROSE.search(line) or line.count("|") > 1:

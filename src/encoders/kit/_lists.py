@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dlx_core import InputError
+from dlx_core.polling import poll
 
 _START = re.compile(
     r"""
@@ -25,6 +26,7 @@ _TOKEN = re.compile(
       \n
     | " (?: [^"\\\n] | \\. )* " | ' [^'\n]* '  # a string
     | (?: \#[ \w] | // ) [^\n]*                # a comment
+    | (?P<plain> (?<=[\[{(]) [\w.-]+ (?: ,[ ]* [\w.-]+ | [ ]+ [\w.-]+ )+ (?=[,\s\]})]) )  # bare cells that open a list
     | [\[\]{}(),]
     | [^\s,\[\]{}()]+                          # a bare cell
     """,
@@ -75,6 +77,7 @@ def listed_rows(grid: Nested, text: str) -> list[tuple[int, list[str]]]:
     if not grid.lists:
         return list(_rows_of_strings(grid, text))
     for row in grid.lists:
+        poll()
         if row.lists:
             raise InputError("a cell is a number or a string, not another list", line=row.lists[0].line)
     return [(row.line, [cell.strip() for cell in row.cells]) for row in grid.lists]
@@ -94,6 +97,7 @@ def _outermost_lists(text: str, start: int) -> list[Nested]:
         if _is_comment(token):
             continue
         if token in _OPENING:
+            poll()
             if len(unclosed) > _MAX_DEPTH:
                 raise InputError("these lists are nested too deeply for a grid", line=line)
             unclosed.append(Nested(line, match.start(), 0, []))
@@ -103,6 +107,10 @@ def _outermost_lists(text: str, start: int) -> list[Nested]:
         elif token in _CLOSING:
             closed = unclosed.pop()._replace(end=match.end())
             unclosed[-1].items.append(closed)
+        elif match["plain"]:  # taking a row at once is many times faster than cell by cell
+            words = token.replace(",", " ").split()
+            cells = {word: _cell(word) for word in set(words)}
+            unclosed[-1].items.extend(map(cells.__getitem__, words))
         elif token != ",":
             unclosed[-1].items.append(_cell(token))
         elif previous in (",", "["):  # nothing stands before this comma
@@ -176,6 +184,7 @@ def _rows_of_strings(grid: Nested, text: str) -> Iterator[tuple[int, list[str]]]
     spaces_part_cells = all_have_spaces and len({len(string.split()) for string in strings}) == 1
     place = grid.start
     for string in strings:
+        poll()
         place = max(text.find(string, place + 1), place)  # a string with an escape is not found
         line = grid.line + text.count("\n", grid.start, place)
         yield line, string.split() if spaces_part_cells else [mark.strip() for mark in string]

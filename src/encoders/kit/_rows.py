@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dlx_core import InputError
+from dlx_core.polling import poll
+
+from ._headings import is_numbered_header, is_numbering
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _QUOTED_FIELD = re.compile(r', ?"[0-9]*,[0-9]*",')  # a kakuro's clue, between the commas of CSV
@@ -53,15 +56,27 @@ def _delimiter(lines: Sequence[str], commas: bool) -> str | None:
     return None
 
 
+def _starts_with_number(lines: Sequence[str]) -> bool:
+    """Whether the first of three lines is the puzzle's number. A bare one is that only above a header."""
+    if len(lines) < 3 or lines[0] != lines[0].strip(",;\t"):  # a spreadsheet's row may have a single clue
+        return False
+    first, second, third = lines
+    is_marked = first.strip()[-1] in ".):]"
+    return is_numbered_header(first, second, third) or (is_marked and is_numbering(first, second))
+
+
 def _split(text: str, commas: bool) -> list[Row]:
     lines = [
         (n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(" \f") and not line.startswith("```")
     ]
     if lines and _EXCEL_HINT.fullmatch(lines[0][1]):
         del lines[0]
+    if _starts_with_number([line for _, line in lines[:3]]):
+        del lines[0]
     mark = _delimiter([line for _, line in lines if not _WORD.search(line)] or [line for _, line in lines], commas)
     rows = []
     for n, line in lines:
+        poll()
         if mark is None or mark not in line:
             tokens = line.replace('"', " ").split()
         else:

@@ -19,6 +19,7 @@ _STROKE = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_][a-z]{2}")
+_HEADING = re.compile(r"\s*[0-9]+[ x×,][0-9]+\s*|[A-Z][a-z]* [^|]*")  # a header, or a title of several words
 
 
 def plain_bars(text: str) -> str:
@@ -32,6 +33,8 @@ def rules_among(lines: Sequence[Line]) -> set[int]:
     if not doubtful:
         return set()
     others = [line for n, line in lines if n not in doubtful]
+    if lines[-1][0] in doubtful and all(map(_HEADING.fullmatch, others)):  # the dashes may be all the cells there are
+        doubtful = {n: line for n, line in doubtful.items() if line.strip("- ")}
     without_titles = [line for line in others if not _WORD.search(line)]
     rows = _SureRows(without_titles or others)
     return {n for n, line in doubtful.items() if rows.is_rule(line)}

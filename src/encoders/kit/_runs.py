@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ._headings import apparent_width, is_comment, is_header, is_numbering, is_sparse_row, is_title
+from dlx_core.polling import poll
+
+from ._headings import apparent_width, is_comment, is_header, is_numbered_header, is_numbering, is_sparse_row, is_title
 from ._rules import Line, plain_bars, rules_among
 
 _MAX_ROWS = 10_000  # no grid has more rows in a run
@@ -50,17 +52,24 @@ def runs_of(text: str) -> list[Run]:
     first_has_header = first_has_number = False
 
     for place in _places(lines):
+        poll()
         n, line = place.line
         neighbours = [place.above, place.below]
         coming.gap += place.blank_lines_above
         after_break = not runs or coming.gap > 0 or coming.titled
         sparse_row = empty_is_unmarked and is_sparse_row(line, place.below)
-        header_may_come = (after_break or first_has_header) and coming.header is None and not sparse_row
+        # In a double-spaced grid every row comes after a break, so only a wider gap sets a header apart from the rows.
+        set_apart = not runs or coming.titled or coming.gap > place.blank_lines_below
+        stands_out = set_apart or (after_break and apparent_width(line) != apparent_width(place.below))
+        header_may_come = (stands_out or first_has_header) and coming.header is None and not sparse_row
         number_may_come = (after_break or first_has_number) and not sparse_row
 
         if place.is_rule:
             coming.gap += 0 if place.is_inside_frame else 1
-        elif header_may_come and is_header(line, place.below, after_break):
+        elif number_may_come and coming.header is None and is_numbered_header(line, place.below, place.second_below):
+            coming.titled = True
+            first_has_number = first_has_number or not runs
+        elif header_may_come and is_header(line, place.below, set_apart):
             coming.header = place.line
             first_has_header = first_has_header or not runs
         elif is_comment(line, neighbours):
@@ -101,7 +110,9 @@ class _Place:
     line: Line
     above: str
     below: str  # a rule right below the line is passed over
+    second_below: str
     blank_lines_above: int
+    blank_lines_below: int
     is_rule: bool
     is_inside_frame: bool  # it touches a row with bars, and does not follow a rule as the top of a second frame does
 
@@ -116,4 +127,7 @@ def _places(lines: Sequence[Line]) -> Iterator[_Place]:
         is_inside_frame = ("|" in above or "|" in below) and n_above not in rules
         if n_below in rules and k + 2 < len(lines):
             below = lines[k + 2][1]
-        yield _Place((n, line), above, below, n - n_above - 1, n in rules, is_inside_frame)
+        second_below = next((text for m, text in lines[k + 2 : k + 4] if m not in rules), "")
+        yield _Place(
+            (n, line), above, below, second_below, n - n_above - 1, n_below - n - 1, n in rules, is_inside_frame
+        )

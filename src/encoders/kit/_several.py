@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from dlx_core.polling import poll
+
 from ._headings import rows_in_header
 from ._lists import Nested, listed_grids
 from ._rules import Line
@@ -17,7 +19,8 @@ from ._runs import Run, runs_of
 
 Runs = list[Run]  # those of one grid, or of a stretch of the text
 
-_EMPTY_CELL = re.compile(r"[._-]|[,;\t]{2}")
+_EMPTY_MARKS = frozenset(["-", ".", "_", ""])
+_EMPTY_CELL = re.compile(r"[._-]|[,;\t]{2}|^[,;]|\| +\|")
 
 
 def split_grids(text: str, blocks: int = 1) -> Iterator[Line]:
@@ -55,8 +58,12 @@ def split_before(text: str, opening: str) -> Iterator[Line]:
 
 
 def _holds_all_blocks(grid: Nested, blocks: int) -> bool:
-    """Tell whether a list has as many rows as all the blocks of a square grid."""
+    """Tell whether a list has all the blocks of a grid: by where its empty cells are, or else by being a square."""
     rows = grid.lists
+    if blocks > 1:
+        has_empty_cell = [not _EMPTY_MARKS.isdisjoint(row.cells) for row in rows]
+        if any(has_empty_cell):
+            return _only_in_upper_half(has_empty_cell)
     return bool(rows) and len(rows) == blocks * len(rows[0].items)
 
 
@@ -93,7 +100,7 @@ def _is_preamble(first: Run, second: Run) -> bool:
 def _grids_below_header(runs: Runs, rows: int, blocks: int) -> list[Runs]:
     """Give the header its rows. Further rows are grids only if they are squares; otherwise the header is wrong."""
     count = _runs_of_height(runs, blocks * rows)
-    if count in (0, len(runs)):
+    if count in (0, len(runs)) or _is_evenly_spaced(runs):
         return [runs]
     further = _grids_between_gaps(runs[count:], blocks)
     if all(_is_proper_square(grid, blocks) for grid in further):
@@ -103,8 +110,12 @@ def _grids_below_header(runs: Runs, rows: int, blocks: int) -> list[Runs]:
 
 def _grids_between_gaps(runs: Runs, blocks: int) -> list[Runs]:
     """Part runs that have only gaps between them into grids. They stay one grid unless the parts are convincing."""
-    if len(runs) == 1 or _is_square(runs, blocks):
+    if len(runs) == 1 or _is_square(runs, blocks) or _is_evenly_spaced(runs):
         return [runs]
+    if blocks > 1 and len({run.width for run in runs}) == 1 and _holds_both_blocks(runs):
+        return [runs]
+    if blocks == 2 and (pairs := _pairs_of_frames(runs)):
+        return pairs
     grids = []
     start = 0
     while start < len(runs):
@@ -114,8 +125,21 @@ def _grids_between_gaps(runs: Runs, blocks: int) -> list[Runs]:
     return grids if _are_convincing(grids, blocks) else [runs]
 
 
+def _pairs_of_frames(runs: Runs) -> list[Runs]:
+    """Return the runs two by two, if each two are a frame of clues and an equally tall one of labels; else nothing."""
+    if len(runs) % 2 or not all(map(_is_framed, runs)):
+        return []
+    pairs = [runs[k : k + 2] for k in range(0, len(runs), 2)]
+    return pairs if all(pair[0].height == pair[1].height and _holds_both_blocks(pair) for pair in pairs) else []
+
+
+def _is_framed(run: Run) -> bool:
+    return run.rows[0][1].strip().startswith("|")
+
+
 def _runs_of_square(runs: Runs, start: int, blocks: int) -> int:
     """Return how many runs from `start` on are the bands or blocks of one square grid, or 0 if they make none."""
+    poll()
     first = runs[start]
     height = blocks * first.width
     count = _runs_of_height(runs[start : start + height], height)
@@ -131,7 +155,7 @@ def _runs_of_oblong(runs: Runs, start: int, blocks: int) -> int:
     """Return how many runs from `start` on make a grid that is not square: one for each block, or one for all."""
     candidates = runs[start : start + blocks]
     alike = len(candidates) == blocks and len({(run.height, run.width) for run in candidates}) == 1
-    return blocks if alike and not _holds_both_blocks(runs[start]) else 1
+    return blocks if alike and not _holds_both_blocks([runs[start]]) else 1
 
 
 def _are_convincing(grids: Sequence[Runs], blocks: int) -> bool:
@@ -145,6 +169,11 @@ def _are_convincing(grids: Sequence[Runs], blocks: int) -> bool:
     widths = {grid[0].width for grid in grids}
     each_has_comment = all(grid[0].commented for grid in grids)
     return any(squares) or each_has_comment or len(heights) == 1 or len(widths) > 1
+
+
+def _is_evenly_spaced(runs: Runs) -> bool:
+    """Tell whether every row stands alone, with the same gap between each two, as in a double-spaced grid."""
+    return all(run.height == 1 for run in runs) and len({run.gap for run in runs[1:]}) == 1
 
 
 def _height(runs: Runs) -> int:
@@ -175,12 +204,14 @@ def _is_tall(run: Run) -> bool:
     """Tell whether a run may be a grid of its own, rather than a band of one."""
     if run.height < 3:
         return run.height == run.width == 2
-    framed = run.rows[0][1].strip().startswith("|")
-    return framed or 2 * run.height >= run.width
+    return _is_framed(run) or 2 * run.height >= run.width
 
 
-def _holds_both_blocks(run: Run) -> bool:
-    """Tell whether a run's upper half has empty cells, as clues do, and its lower half none, as labels do."""
-    half, odd = divmod(run.height, 2)
-    has_empty_cell = [_EMPTY_CELL.search(row) is not None for _, row in run.rows]
+def _holds_both_blocks(runs: Runs) -> bool:
+    """Tell whether the upper half of the rows has empty cells, as clues do, and the lower half none, as labels do."""
+    return _only_in_upper_half([_EMPTY_CELL.search(row) is not None for run in runs for _, row in run.rows])
+
+
+def _only_in_upper_half(has_empty_cell: Sequence[bool]) -> bool:
+    half, odd = divmod(len(has_empty_cell), 2)
     return not odd and any(has_empty_cell[:half]) and not any(has_empty_cell[half:])

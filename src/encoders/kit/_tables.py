@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dlx_core import InputError
+from dlx_core.polling import poll
 
 from ._frames import barred, framed_cells
 from ._lists import listed_grids, listed_rows
@@ -53,6 +54,7 @@ def read_table(text: str, blocks: int, extra: int) -> Table | None:
 def _read_frame(lines: list[Line], blocks: int, extra: int) -> Table | None:
     rules = rules_among(lines)
     lines = [(n, line) for n, line in lines if n not in rules and not (_PROSE.search(line) and line.count("|") < 2)]
+    poll()
     drawn = barred(lines)
     if not drawn:
         return None
@@ -67,10 +69,20 @@ def _read_frame(lines: list[Line], blocks: int, extra: int) -> Table | None:
     if _is_spread(drawn, rules):
         drawn = [(n, line) for n, line in drawn if (n - drawn[0][0]) % 2 == 0]
     width = size[1] if size else (len(drawn) + len(others)) // blocks
+    if blocks == 2 and not size and not others:
+        width = _width_of_labels(drawn[len(drawn) // 2 :], width)
     parts = [drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :]] if blocks == 2 and not others else [drawn]
     rows = [Row(n, cells) for part in parts for (n, _), cells in zip(part, framed_cells(part, width))]
     rows += [Row(n, words if len(words := line.split()) > 1 else list(words[0])) for n, line in others]
     return Table(sorted(rows), size, listed=False)
+
+
+def _width_of_labels(labels: Sequence[Line], height: int) -> int:
+    """How many cells a row has, which a block of labels shows as it has no empty cell. In doubt the grid is square."""
+    rows = [line.replace("|", " ").split() for _, line in labels]
+    counts = set(map(len, rows))
+    is_packed_square = all(len("".join(words)) == height for words in rows)
+    return height if is_packed_square or len(counts) > 1 or max(counts) < 2 else max(counts)
 
 
 def _is_spread(drawn: Sequence[Line], rules: set[int]) -> bool:

@@ -22,7 +22,7 @@ def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Su
     """The `grid` format, with all that `read_grid` forgives."""
     grid = _square_blocks(text)  # here a row such as ABC...... cannot be taken for a title
     if grid is None or len(grid.tokens) > grid.rows:
-        grid = read_grid(text)
+        grid = read_grid(text, boxed=True)
     side = square_side(grid.rows, grid.cols)
     try:
         givens, symbols = read_givens(grid, side)
