@@ -24,9 +24,13 @@ _START = re.compile(
 _TOKEN = re.compile(
     r"""
       \n
+    | (?P<plain>                               # simple cells that open a list
+        (?<=[\[{(])
+        (?: (?: [\w.-]+ | "[\w.-]*" | '[\w.-]*' ) (?: ,[ ]* | [ ]+ ) )+
+        (?: [\w.-]+ | "[\w.-]*" | '[\w.-]*' ) (?=[,\s\]})])
+      )
     | " (?: [^"\\\n] | \\. )* " | ' [^'\n]* '  # a string
     | (?: \#[ \w] | // ) [^\n]*                # a comment
-    | (?P<plain> (?<=[\[{(]) [\w.-]+ (?: ,[ ]* [\w.-]+ | [ ]+ [\w.-]+ )+ (?=[,\s\]})]) )  # bare cells that open a list
     | [\[\]{}(),]
     | [^\s,\[\]{}()]+                          # a bare cell
     """,
