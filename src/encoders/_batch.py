@@ -12,14 +12,13 @@ from dlx_core import InputError
 from ._entry import Entry, Passage
 from ._json_batch import json_entries, json_entry
 from ._line_batch import SAMPLE, line_entries, significant_lines
-from ._reader import Reader
+from ._reader import SAVED_FILE, Reader
 from .kit._foreign import foreign, foreign_file
-from .kit._rules import Line
-from .kit._several import split_before, split_grids
+from .kit._untidy.ruled_lines import Line
+from .kit._untidy.several import split_before, split_grids
 
 Split = Callable[[str], Iterable[Line]]
 
-SAVED_FILE = r'[ \t"]*pzprv3'  # the first line of a file that puzz.link saves
 _JSON_OBJECT = re.compile(r"\{(?!\s*([{0-9-]|\\rtf|$))")  # a brace that does not open a C array or an RTF document
 _HEAD = 1_000_000  # characters in which the first lines are sought
 

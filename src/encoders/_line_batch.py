@@ -10,17 +10,10 @@ from itertools import chain, islice, takewhile
 from dlx_core import InputError, ProblemWarning
 
 from ._entry import Entry
-from ._reader import Reader
-from .kit._rules import Line
+from ._reader import LINK, Reader
+from .kit._untidy.ruled_lines import Line
 
 SAMPLE = 20  # lines that decide whether a text is a batch
-LINK = re.compile(
-    r"""
-    [>\s"'<]*                                   # the marks of a quotation
-    (?: https?:// | \S*\? | [0-9][0-9a-z]*: )   # a URL, a URL without its start, or a game ID
-    """,
-    re.VERBOSE,
-)
 _REST_OF_LINK = re.compile(r"(?!.*://)[> ]*\S+")
 _TITLE = re.compile(
     r"""

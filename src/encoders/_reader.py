@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,6 +11,14 @@ from dlx_core import InputError
 if TYPE_CHECKING:
     from .kit import Kind
 
+LINK = re.compile(
+    r"""
+    [>\s"'<]*                                   # the marks of a quotation
+    (?: https?:// | \S*\? | [0-9][0-9a-z]*: )   # a URL, a URL without its start, or a game ID
+    """,
+    re.VERBOSE,
+)
+SAVED_FILE = r'[ \t"]*pzprv3'  # the first line of a file that puzz.link saves
 _MAX_TRIED = 2_000_000  # a longer text that can be split is not tried as one puzzle first
 
 

@@ -44,6 +44,10 @@ class Budget:
 
     def watched(self, results: Iterator[T]) -> Iterator[T]:
         """The same results, each made inside `watching`. The caller's own work between them is not watched."""
+        unlimited = self.deadline is None and "progress" not in self.search
+        return results if unlimited else self._each_watched(results)
+
+    def _each_watched(self, results: Iterator[T]) -> Iterator[T]:
         watcher = self.watching()
         while True:
             with watcher:

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from dlx_core import InputError
 
-from ._batch import SAVED_FILE, find_entries
 from ._entry import Entry
-from ._line_batch import LINK
-from ._reader import Reader
+from ._reader import LINK, SAVED_FILE, Reader
 from .kit._foreign import foreign_file
+from .kit._reading import is_one_headed_grid
 from .kit._text import check_start, decode_text
 
 if TYPE_CHECKING:
@@ -78,7 +77,12 @@ def _read(stream: BinaryIO) -> bytes:
 
 def entries(kind: Kind[Any], source: Source, format: str | None = None, **flags: Any) -> Iterator[Entry]:
     """The puzzles of a source. One that is not in a batch has no `line`. The flags are those it will be read with."""
-    return find_entries(Reader(kind, format, flags), source.text, source.file)
+    reader = Reader(kind, format, flags)
+    if is_one_headed_grid(source.text) and any(known.name == "grid" for known in reader.formats):
+        return iter([Entry("1", source.text)])
+    from ._batch import find_entries
+
+    return find_entries(reader, source.text, source.file)
 
 
 def parse(kind: Kind[Any], source: Source, format: str | None = None, **flags: Any) -> Any:

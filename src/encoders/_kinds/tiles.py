@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from math import isqrt, prod
 from pathlib import Path
 from typing import Any
@@ -106,7 +105,7 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
     colours = np.full_like(items, Builder.PLAIN)
     colours[:, 2:] = np.where(items[:, 2:] < 0, 0, room.sides[[TOP, LEFT, BOTTOM, RIGHT]][:, pose].T)
     # Orientations that show the neighbours the same borders are one option.
-    different = np.flatnonzero(_first_alike(room.sides, fits)[r, c, pose])
+    different = np.flatnonzero(_first_alike((r * cols + c) * len(puzzle.ids) + pose // 8, colours[:, 2:]))
     b.add(items[different], colours[different])
     problem, names = b.build(), np.array(puzzle.ids)[pose[different] // 8]
 
@@ -132,20 +131,14 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
     return Encoding(problem, decode, describe=describe, keep=is_first)
 
 
-def _first_alike(sides: NDArray[np.intp], fits: Flags) -> Flags:
-    """The poses that fit, but of a tile's poses that show the neighbours the same borders, only the first."""
-    rows, cols, _ = fits.shape
-    by_tile, sides = fits.reshape(rows, cols, -1, 8), sides.reshape(4, -1, 8)
-    first = by_tile.copy()
-    r, c = np.indices((rows, cols))[..., None]
-    hidden = {TOP: r == 0, LEFT: c == 0, BOTTOM: r == rows - 1, RIGHT: c == cols - 1}  # the sides with no neighbour
-    for earlier, later in combinations(range(8), 2):
+def _first_alike(owners: NDArray[np.intp], borders: NDArray[np.int32]) -> Flags:
+    """Whether each pose is the first with its borders, of the up to eight in a row that have the same owner."""
+    first = np.ones(len(owners), bool)
+    for back in range(1, 8):
         poll()
-        alike = by_tile[..., earlier].copy()
-        for side, on_the_rim in hidden.items():
-            alike &= on_the_rim | (sides[side, :, earlier] == sides[side, :, later])
-        first[..., later] &= ~alike
-    return first.reshape(fits.shape)
+        later = np.flatnonzero(owners[back:] == owners[:-back]) + back
+        first[later[(borders[later] == borders[later - back]).all(axis=1)]] = False
+    return first
 
 
 def _same_shape(grid: NDArray) -> list[NDArray]:

@@ -5,10 +5,10 @@ from dlx_core.polling import poll
 from . import puzzlink, tatham
 from ._answers import WrongAnswer, answer_cells, answer_edges, answer_rows, at
 from ._encoding import Clue, Encoding, Parts
-from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_grid, read_size, write_grid
+from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_grid
 from ._kind import Flag, Format, Kind, Setter
 from ._picture import Picture
-from ._several import split_before, split_grids
+from ._reading import read_grid, split_before, split_grids
 from ._text import decode_text
 
 __all__ = [

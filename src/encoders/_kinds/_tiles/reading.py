@@ -22,6 +22,7 @@ MAX_PATTERN_BYTES = 1 << 16
 SEA_MONSTER = "..................#.\n#....##....##....###\n.#..#..#..#..#..#..."
 
 _HEADER = re.compile(r'[\s,;"]*tile[\s,;"]*([0-9]{1,18})[\s,;":]*', re.IGNORECASE)
+_PLAIN_HEADER = re.compile("Tile [1-9][0-9]*:")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _NO_SEPARATORS = dict.fromkeys(map(ord, ' \t\f,;"'))
 
@@ -62,6 +63,10 @@ def read_tiles(text: str) -> tuple[list[int], NDArray[np.bool_]]:
 def split_sets(text: str) -> Iterator[tuple[int, str]]:
     """The sets of tiles in a text. A title starts one, and so do two blank lines if an ID occurs twice."""
     lines = text.split("\n")
+    worded = [line for line in lines if line.strip("#.")]
+    if len(set(worded)) == len(worded) and all(map(_PLAIN_HEADER.fullmatch, worded)):  # the quick way out
+        yield 1, text
+        return
     heads = [
         (k, int(header[1]))
         for k, line in enumerate(lines)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dlx_core import InputError
 from dlx_core.polling import poll
 
-from ._headings import is_numbered_header, is_numbering
+from .headings import is_numbered_header, is_numbering
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _QUOTED_FIELD = re.compile(r', ?"[0-9]*,[0-9]*",')  # a kakuro's clue, between the commas of CSV

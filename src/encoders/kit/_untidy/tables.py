@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dlx_core import InputError
 from dlx_core.polling import poll
 
-from ._frames import barred, framed_cells
-from ._lists import listed_grids, listed_rows
-from ._rows import Row
-from ._rules import Line, plain_bars, rules_among
+from .frames import barred, framed_cells
+from .lists import listed_grids, listed_rows
+from .rows import Row
+from .ruled_lines import Line, plain_bars, rules_among
 
 _DRAWN = re.compile(r"[|=+\u2500-\u257f]|---")
 _PROSE = re.compile(r"[^\W\d_][a-z]{2}|^\s*(?:# |//|```)")

@@ -12,10 +12,10 @@ from itertools import pairwise
 
 from dlx_core.polling import poll
 
-from ._headings import rows_in_header
-from ._lists import Nested, listed_grids
-from ._rules import Line
-from ._runs import Run, runs_of
+from .headings import rows_in_header
+from .lists import Nested, listed_grids
+from .ruled_lines import Line
+from .runs import Run, runs_of
 
 Runs = list[Run]  # those of one grid, or of a stretch of the text
 

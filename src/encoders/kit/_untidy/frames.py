@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dlx_core import InputError
 from dlx_core.polling import poll
 
-from ._rules import Line
+from .ruled_lines import Line
 
 Fields = list[str]  # the fields of one row
 Cells = list[list[str]]  # the cells of all rows

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from dlx_core.polling import poll
 
-from ._headings import apparent_width, is_comment, is_header, is_numbered_header, is_numbering, is_sparse_row, is_title
-from ._rules import Line, plain_bars, rules_among
+from .headings import apparent_width, is_comment, is_header, is_numbered_header, is_numbering, is_sparse_row, is_title
+from .ruled_lines import Line, plain_bars, rules_among
 
 _MAX_ROWS = 10_000  # no grid has more rows in a run
 _STRETCH = 100  # lines whose rules are found together

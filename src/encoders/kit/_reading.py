@@ -1,0 +1,68 @@
+"""Reads the `grid` format. A tidy grid is read here; the readers of all else are imported when they are needed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from dlx_core import InputError
+
+from ._grid import MAX_SIDE, Grid
+
+_CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
+_MAX_TEXT = 16_000_000
+_BOX_DRAWING = re.compile("[\u2500-\u257f\u00a6]")
+
+
+def is_one_headed_grid(text: str) -> bool:
+    """Whether the text is a header and then exactly one or two blocks of its size, with spaces between the cells."""
+    head = _CLEAN_HEADER.match(text)
+    if not head or int(head[2]) < 3 or len(text) > _MAX_TEXT:
+        return False
+    body = text[head.end() :].rstrip()
+    n_rows = body.count("\n") + 1
+    return n_rows in (int(head[1]), 2 * int(head[1])) and len(body.split()) == n_rows * int(head[2])
+
+
+def _read_clean(text: str, blocks: int, extra: int, commas: bool) -> Grid | None:
+    """The quick way, for a header and then exactly its rows, with spaces between the cells."""
+    head = _CLEAN_HEADER.match(text)
+    if not head or (head[3] and not extra) or any(mark in text for mark in ('\t;"|[,' if commas else '\t;"|[')):
+        return None
+    rows, cols = int(head[1]), int(head[2])
+    tokens = list(map(str.split, text[head.end() :].rstrip().split("\n")))
+    if not text.isascii() and _BOX_DRAWING.search(text):
+        return None
+    if len(tokens) != rows * blocks or set(map(len, tokens)) != {cols} or max(rows, cols) > MAX_SIDE or cols < 3:
+        return None
+    return Grid(rows, cols, (int(head[3]),) if head[3] else (), tokens, range(2, len(tokens) + 2), True, False)
+
+
+def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True, boxed: bool = False) -> Grid:
+    """Read an optional header `ROWS COLS` with up to `extra` more numbers, then `blocks` blocks of rows.
+
+    Cells are separated by spaces, tabs, semicolons, commas or nothing. `commas=False` says that tokens may hold commas.
+    The grid may also be drawn in a frame, or written as nested lists.
+    `boxed=True` says that a square may be spaced into boxes, as a sudoku is, which are then not taken for grids.
+    """
+    if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
+        raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
+    if clean := _read_clean(text, blocks, extra, commas):
+        return clean
+    from ._untidy.grid import read_untidy_grid
+
+    return read_untidy_grid(text, blocks, extra, commas, boxed)
+
+
+def split_grids(text: str, blocks: int = 1) -> Iterator[tuple[int, str]]:
+    """Yield the first line and the text of each grid, for `Format.split`. A grid has `blocks` blocks of rows."""
+    from ._untidy import several
+
+    return several.split_grids(text, blocks)
+
+
+def split_before(text: str, opening: str) -> Iterator[tuple[int, str]]:
+    """The same for puzzles that each start at a line that the regular expression `opening` matches, or at its title."""
+    from ._untidy import several
+
+    return several.split_before(text, opening)
