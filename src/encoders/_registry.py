@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -10,6 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from dlx_core import InputError
+
+from ._kinds import MODULES
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -21,10 +22,8 @@ ENTRY_POINT_GROUP = "dlx.kinds"
 _HEAD = 100_000  # the characters of a batch in which a link is sought
 
 
-@cache
 def _built_in() -> list[str]:
-    files = os.listdir(os.path.join(os.path.dirname(__file__), "_kinds"))
-    return sorted(name[:-3].replace("_", "-") for name in files if name.endswith(".py") and name[0] not in "_.")
+    return sorted(MODULES)
 
 
 def _plug_ins() -> dict[str, EntryPoint]:
@@ -43,7 +42,7 @@ def kind(name: str) -> Kind[Any]:
     """The kind with this name."""
     spelling = name.lower().replace("_", "-")
     if spelling in _built_in():
-        return import_module(f"{__package__}._kinds.{spelling.replace('-', '_')}").KIND
+        return import_module(f"{__package__}._kinds.{MODULES[spelling]}").KIND
     plug_ins = _plug_ins()
     point = plug_ins.get(name) or plug_ins.get(spelling)
     if point is None:
@@ -110,17 +109,16 @@ def _answers_to(name: str, game: str) -> bool:
 
 
 def _game_named_in(text: str) -> str | None:
-    from ._kinds import _pzprv3
-    from .kit import decode_text, puzzlink, tatham
+    from .kit import decode_text, puzzlink, pzprv3, tatham
 
     text = decode_text(text)
     for link in (text, *text[:_HEAD].split("\n")):
-        if _pzprv3.recognise(link):
-            return _pzprv3.genre(link)
+        if pzprv3.recognise(link):
+            return pzprv3.genre(link)
         if genre := puzzlink.genre(link):
             return genre
         if (game := tatham.game(link)) == "solo" and tatham.recognise(link):
-            from ._kinds._digits.solo import kind_of
+            from ._kinds.digits.solo import kind_of
 
             return kind_of(tatham.split(link)[0])
         if game is not None:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import encoders
-from encoders._kinds._bigrams import words
+from encoders._kinds.words.bigrams import words
 
 
 @pytest.mark.parametrize("name", encoders.kinds())

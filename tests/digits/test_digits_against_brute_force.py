@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import encoders
-from encoders._kinds._digits.implied import implied_cages
+from encoders._kinds.digits.implied import implied_cages
 from encoders.kit import write_grid
 
 ENGINES = st.sampled_from(["auto", "links", "learn"])

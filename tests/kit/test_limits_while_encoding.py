@@ -8,7 +8,7 @@ import encoders
 from dlx_core import Builder
 from dlx_core.polling import Watcher, poll
 from encoders import kit
-from encoders._kinds._digits import latin
+from encoders._kinds.digits import latin
 
 
 class Endless(kit.Kind):

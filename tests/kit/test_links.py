@@ -8,6 +8,7 @@ import pytest
 
 import encoders
 from dlx_core import InputError, ProblemWarning
+from encoders._kinds import MODULES
 from encoders._registry import kind_named_in
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -214,4 +215,4 @@ def test_finding_a_links_kind_imports_no_other():
         f"import sys; from encoders._registry import kind_named_in;kind_named_in({url('masyu')!r}); print(*sys.modules)"
     )
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in encoders.kinds() if f"encoders._kinds.{name}" in modules] == ["masyu"]
+    assert [name for name in encoders.kinds() if f"encoders._kinds.{MODULES[name]}" in modules] == ["masyu"]

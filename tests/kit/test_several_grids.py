@@ -16,7 +16,7 @@ import encoders
 from dlx_core import InputError, ProblemWarning
 from dlx_core.polling import Watcher
 from encoders import kit
-from encoders._kinds._polyomino.text import split_boards
+from encoders._kinds.placing.polyomino.text import split_boards
 from encoders._source import Source
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

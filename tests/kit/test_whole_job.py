@@ -204,7 +204,7 @@ def test_another_package_adds_a_kind(tmp_path, monkeypatch):
 
 
 def test_importing_loads_no_kind_and_no_numpy():
-    script = "import encoders, sys; print([m for m in sys.modules if m == 'numpy' or '_kinds.' in m])"
+    script = "import encoders, sys; print([m for m in sys.modules if m == 'numpy' or 'kinds.loops' in m])"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError
-from encoders._kinds import bigrams
-from encoders._kinds._bigrams import words as word_lists
+from encoders._kinds.words.bigrams import kind as bigrams
+from encoders._kinds.words.bigrams import words as word_lists
 
 KIND = encoders.kind("bigrams")
 WORDS = ["".join(cells) for n in (1, 2, 3) for cells in product(["ab", "ba", "cé"], repeat=n)]

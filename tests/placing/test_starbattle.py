@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError
-from encoders._kinds import starbattle
+from encoders._kinds.placing import starbattle
 
 KIND = encoders.kind("starbattle")
 GRID = "a a b b\nc a b b\nc c d d\nc c d d\n"

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from dlx_core import GaveUp, InputError, Stats
 
-from .._kinds._digits.lines import spell
-from .._kinds._digits.puzzle import Box, Cells, Sudoku
-from .._kinds.sudoku import KIND
+from .._kinds.digits.lines import spell
+from .._kinds.digits.puzzle import Box, Cells, Sudoku
+from .._kinds.digits.sudoku import KIND
 from ._minlex import minlex
 from ._transformation import Transformation, random_transformation
 

@@ -2,7 +2,7 @@
 
 from dlx_core.polling import poll
 
-from . import puzzlink, tatham
+from . import puzzlink, pzprv3, tatham
 from ._answers import WrongAnswer, answer_cells, answer_edges, answer_rows, at
 from ._encoding import Clue, Encoding, Parts
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_grid
@@ -33,6 +33,7 @@ __all__ = [
     "number",
     "poll",
     "puzzlink",
+    "pzprv3",
     "read_grid",
     "read_size",
     "split_before",

@@ -1,0 +1,1 @@
+"""Puzzles whose answer is a loop or paths."""

@@ -1,0 +1,1 @@
+"""Puzzles whose answer places pieces on a board."""

@@ -1,0 +1,212 @@
+"""Star Battle.
+
+Rules: put K stars in each row, column and region. No two stars touch, even at a corner. A blocked cell has no star.
+
+Items: each row, column and region is primary, to be covered K times. So are some sets of cells that must then have
+K stars too, which search alone is slow to see. Each 2x2 square is secondary.
+
+Options: a star in a cell, which covers its row, column, region and sets, and the four squares round it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx_core import Builder, InputError
+from encoders.kit import (
+    EMPTY,
+    Clue,
+    Encoding,
+    Flag,
+    Format,
+    Kind,
+    Picture,
+    WrongAnswer,
+    answer_cells,
+    at,
+    number,
+    puzzlink,
+    pzprv3,
+    read_grid,
+)
+
+BLOCKED = -1
+SMALLEST_WITH_TWO_STARS = 8
+SMALL = 10  # up to this side, plain backtracking is quicker than learning
+WITH_LEFTOVERS = range(11, 41)  # on smaller grids they cost more than they save, and on larger ones too much memory
+
+Ints = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    regions: list[list[int]]  # numbered from 0, or BLOCKED
+    stars: int
+    ignored: frozenset[int] = frozenset()  # regions that may hold any number, while a clash is being explained
+
+    def first_cell(self, region: int) -> tuple[int, int]:
+        return next((r, row.index(region)) for r, row in enumerate(self.regions) if region in row)
+
+    def region_name(self, region: int) -> str:
+        return f"the region at {at(*self.first_cell(region))}"
+
+
+def _puzzle(regions: list[list[int]], written: int | None, stars: int | None, line: int | None = None) -> Puzzle:
+    """`written` is the number of stars in the input, and `stars` that of the flag."""
+    side, count = len(regions), max(map(max, regions)) + 1
+    if len(regions[0]) != side:
+        raise InputError(f"a Star Battle grid is square, not {side}x{len(regions[0])}", line=line)
+    if count != side:
+        raise InputError(f"a grid of {side} rows needs {side} regions, but this has {count}", line=line)
+    if stars is None:
+        stars = written
+    elif written not in (None, stars):
+        raise InputError(f"the puzzle says {written} stars, but --stars says {stars}", line=line)
+    if stars is None and side >= SMALLEST_WITH_TWO_STARS:
+        raise InputError("the number of stars is not given: start with 'ROWS COLS STARS', or use --stars", line=line)
+    if stars is not None and not 1 <= stars <= side:
+        raise InputError(f"the number of stars is from 1 to {side}, not {stars}", line=line)
+    return Puzzle(regions, stars or 1)
+
+
+def _read_grid(text: str, stars: int | None) -> Puzzle:
+    grid = read_grid(text, extra=1)
+    labels: dict[str, int] = {}
+
+    def region(token: str) -> int:
+        if token in EMPTY:
+            raise ValueError("expected the label of a region, or # for a blocked cell")
+        return BLOCKED if token in ("#", "@") else labels.setdefault(token.removesuffix(".0"), len(labels))
+
+    return _puzzle(grid.cells(region), grid.extra[0] if grid.extra else None, stars, grid.lines[0])
+
+
+def _read_link(text: str, stars: int | None) -> Puzzle:
+    link = puzzlink.read(text, "starbattle")
+    if not (written := re.match("([0-9]{1,9})/?", link.body)):
+        raise InputError("this URL has no number of stars: expected starbattle/COLS/ROWS/STARS/BODY")
+    link.take(written.end())
+    regions = link.regions()
+    link.end(blanks="0")
+    return _puzzle(regions, int(written[1]), stars)
+
+
+def _read_saved(text: str, stars: int | None) -> Puzzle:
+    """After the size come the numbers of stars and of regions."""
+    grid = pzprv3.read(text, "starbattle", numbers=4)
+    labels: dict[int, int] = {}
+    regions = grid.cells(lambda token: labels.setdefault(number(token, 0, grid.rows * grid.cols), len(labels)))
+    return _puzzle(regions, grid.extra[0], stars, grid.lines[0])
+
+
+def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which of these cells can have no star, and [set, cell] for sets that hold just as many stars as a row.
+
+    Take a band of neighbouring rows or columns. What is left of it without the regions that lie inside it has a row's
+    stars for each line too many. So has what sticks out of it, of the regions that meet it, for each region too many.
+    """
+    lines = np.array([r, c])
+    met = np.zeros((2, side + 1, side), int)  # [axis, k, region] -> how many of the first k lines meet the region
+    met[[[0], [1]], lines + 1, region] = 1
+    met = met.cumsum(axis=1)
+    start, end = _bands(side)
+    within = met[:, end] - met[:, start]  # [axis, band, region]
+    inside, meeting = within == met[:, -1:], within > 0
+    regions = np.array([inside, meeting])
+    counts = regions.sum(axis=3)
+    spare = np.array([end - start - counts[0], counts[1] - (end - start)])
+    way, axis, band = np.nonzero((spare <= 1) & (counts > 0) & (counts < side))
+    in_band = (start[band, None] <= lines[axis]) & (lines[axis] < end[band, None])
+    sets, tight = in_band ^ regions[way, axis, band][:, region], spare[way, axis, band] == 1
+    different = {cells.tobytes(): cells for cells in sets[tight]}
+    return sets[~tight].any(axis=0), np.array(list(different.values()), bool).reshape(-1, len(r))
+
+
+@cache
+def _bands(side: int) -> tuple[Ints, ...]:
+    """Each band's first line, and the line after its last."""
+    return np.triu_indices(side + 1, 1)
+
+
+class StarBattle(Kind[Puzzle]):
+    name = "starbattle"
+    rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
+    example = "https://puzz.link/p?starbattle/6/6/1/cb84c02shve8"
+    formats = (
+        Format("pzprv3", _read_saved, pzprv3.recognise),
+        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True),
+        Format("grid", _read_grid),
+    )
+    flags = (Flag("stars", int, "The stars in each row, column and region, if the grid does not say.", metavar="K"),)
+
+    def encode(self, puzzle: Puzzle) -> Encoding:
+        labels = np.array(puzzle.regions)
+        side, b = len(labels), Builder()
+        r, c = np.nonzero(labels != BLOCKED)
+        region, leftovers = labels[r, c], np.zeros((0, len(r)), bool)
+        if side in WITH_LEFTOVERS and not puzzle.ignored:
+            starless, leftovers = _leftovers(side, r, c, region)
+            r, c, region, leftovers = r[~starless], c[~starless], region[~starless], leftovers[:, ~starless]
+
+        def name(k: int) -> str:
+            group = min(k // side, 3)
+            return f"{('row', 'col', 'region', 'leftover')[group]}{k - group * side}"
+
+        obeyed = [k - 2 * side not in puzzle.ignored for k in range(3 * side)] if puzzle.ignored else None
+        sets = b.primary("set", 3 * side + len(leftovers), (puzzle.stars, puzzle.stars), name, obeyed)
+        squares = np.full((side + 1, side + 1), -1, np.int32)
+        squares[1:-1, 1:-1] = b.secondary("square", (side - 1, side - 1))
+        round_it = squares.take(r * (side + 1) + c + [[0], [1], [side + 1], [side + 2]])
+        implied = np.where(leftovers, sets[3 * side :, None], -1)
+        b.add(np.concatenate([sets.take([r, side + c, 2 * side + region]), round_it, implied]).T)
+
+        def decode(solution: Sequence[int]) -> list[list[int]]:
+            return np.array([r, c]).T[sorted(solution)].tolist()
+
+        return Encoding(b.build(), decode, engine="links" if side <= SMALL else "learn")
+
+    def clues(self, puzzle: Puzzle) -> list[Clue]:
+        return [Clue(puzzle.region_name(k), puzzle.first_cell(k)) for k in range(len(puzzle.regions))]
+
+    def keep(self, puzzle: Puzzle, cells: Iterable[tuple[int, int]]) -> Puzzle:
+        kept = {puzzle.regions[r][c] for r, c in cells}
+        return replace(puzzle, ignored=frozenset(range(len(puzzle.regions))) - kept)
+
+    def verify(self, puzzle: Puzzle, answer: Any) -> None:
+        side = len(puzzle.regions)
+        stars = answer_cells(answer, side, side)
+        for r, c in sorted(stars):
+            if puzzle.regions[r][c] == BLOCKED:
+                raise WrongAnswer(f"the star at {at(r, c)} is on a blocked cell")
+            for other in ((r, c + 1), (r + 1, c - 1), (r + 1, c), (r + 1, c + 1)):
+                if other in stars:
+                    raise WrongAnswer(f"the stars at {at(r, c)} and {at(*other)} touch")
+        for name, found in (
+            (lambda k: f"row {k + 1}", Counter(r for r, _ in stars)),
+            (lambda k: f"column {k + 1}", Counter(c for _, c in stars)),
+            (puzzle.region_name, Counter(puzzle.regions[r][c] for r, c in stars)),
+        ):
+            for k in range(side):
+                if found[k] != puzzle.stars:
+                    raise WrongAnswer(f"{name(k)} has {found[k]} stars, not {puzzle.stars}")
+
+    def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
+        picture = Picture(len(puzzle.regions), len(puzzle.regions))
+        picture.regions(puzzle.regions)
+        for r, row in enumerate(puzzle.regions):
+            for c, region in enumerate(row):
+                picture.fill(r, c, "black" if region == BLOCKED else region)
+        for r, c in answer or ():
+            picture.write(r, c, "★", given=True)
+        return picture
+
+
+KIND = StarBattle()

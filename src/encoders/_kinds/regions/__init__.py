@@ -1,0 +1,1 @@
+"""Puzzles whose answer cuts a grid into regions."""

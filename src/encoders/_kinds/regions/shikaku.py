@@ -1,0 +1,228 @@
+"""Shikaku.
+
+Rules: cut the grid into rectangles, each of which holds one number, its area. A `?` is a number that is not told.
+
+Items: each cell is primary.
+
+Options: a rectangle that holds one clue and has its area.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlx_core import Builder, InputError, Problem
+from encoders.kit import (
+    EMPTY,
+    Encoding,
+    Format,
+    Kind,
+    Picture,
+    WrongAnswer,
+    answer_rows,
+    at,
+    check_size,
+    number,
+    puzzlink,
+    pzprv3,
+    read_grid,
+    tatham,
+    write_grid,
+)
+from encoders.kit.puzzlink import UNKNOWN
+
+MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
+MAX_ENTRIES = 30_000_000  # the cells of all options
+_CELLS_IN_A_BATCH = 1_000_000
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    rows: int
+    cols: int
+    clues: dict[tuple[int, int], int]
+
+    def table(self) -> list[list[int | None]]:
+        return [[self.clues.get((r, c)) for c in range(self.cols)] for r in range(self.rows)]
+
+
+@lru_cache(1024)
+def _sizes(area: int, rows: int, cols: int) -> list[tuple[int, int]]:
+    """The heights and widths that a clue allows."""
+    if area == UNKNOWN:
+        return list(product(range(1, rows + 1), range(1, cols + 1)))
+    return [(height, area // height) for height in range(1, rows + 1) if area % height == 0 and area <= height * cols]
+
+
+def _puzzle(
+    table: Sequence[Sequence[int | None]], error: Callable[[int, int, str], InputError] | None = None
+) -> Puzzle:
+    rows, cols = len(table), len(table[0])
+    clues = {(r, c): area for r, row in enumerate(table) for c, area in enumerate(row) if area is not None}
+    for (r, c), area in clues.items():
+        if area == 0 or not _sizes(area, rows, cols):
+            cause = f"no rectangle of {area} cells fits in a grid of {rows}x{cols}"
+            raise error(r, c, cause) if error else InputError(f"{at(r, c)}: {cause}")
+    return Puzzle(rows, cols, clues)
+
+
+def _read_grid(text: str) -> Puzzle:
+    grid = read_grid(text)
+    area = grid.rows * grid.cols
+    cells = grid.cells(lambda token: None if token in EMPTY else UNKNOWN if token == "?" else number(token, 1, area))
+    return _puzzle(cells, grid.error)
+
+
+def _read_link(text: str) -> Puzzle:
+    link = puzzlink.read(text, "shikaku")
+    cells = link.numbers(link.rows * link.cols)
+    link.end()
+    return _puzzle(link.table(cells))
+
+
+def _read_saved(text: str) -> Puzzle:
+    grid = pzprv3.read(text, "shikaku")
+    return _puzzle(grid.cells(lambda token: pzprv3.clue(token, 1, grid.rows * grid.cols)), grid.error)
+
+
+def _read_game_id(text: str) -> Puzzle:
+    parameters, description = tatham.split(text, "rect")
+    if not (size := re.fullmatch(r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:e[0-9]+(?:\.[0-9]+)?)?a?", parameters)):
+        raise InputError("expected the game ID of a Rectangles puzzle, WIDTHxHEIGHT:DESCRIPTION")
+    cols, rows = int(size[1]), int(size[2] or size[1])
+    check_size(rows, cols)
+    cells = [None if cell is None else int(cell) for cell in tatham.cells(description, rows * cols, "[0-9]{1,9}")]
+    puzzle = _puzzle([cells[r * cols : (r + 1) * cols] for r in range(rows)])
+    total = sum(puzzle.clues.values())
+    if total != rows * cols and tatham.game(text) is None:
+        raise InputError(f"this is no game ID of Rectangles: its numbers add up to {total}, not to {rows * cols} cells")
+    return puzzle
+
+
+def _write_grid(puzzle: Puzzle) -> str:
+    return write_grid([["?" if area == UNKNOWN else area for area in row] for row in puzzle.table()])
+
+
+def _write_link(puzzle: Puzzle) -> str:
+    body = puzzlink.write_numbers([area for row in puzzle.table() for area in row])
+    return puzzlink.write("shikaku", puzzle.rows, puzzle.cols, body)
+
+
+def _limit(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError("this puzzle is too large: its clues allow too many rectangles, or too large ones")
+
+
+def _rectangles(puzzle: Puzzle) -> NDArray[np.intp]:
+    """The top, left, height and width of each rectangle that suits a clue and holds no other; the smallest first."""
+    rows, cols, clues = puzzle.rows, puzzle.cols, puzzle.clues
+    sizes = [_sizes(area, rows, cols) for area in clues.values()]
+    counts = [len(some) for some in sizes]
+    _limit(sum(counts), MAX_RECTANGLES)
+    places = np.array(list(clues)).T
+    place, size = places.repeat(counts, axis=1), np.array([pair for some in sizes for pair in some]).T
+    first = np.maximum(place - size + 1, 0)
+    freedom = np.minimum(place, [[rows], [cols]] - size) - first + 1
+    ways = freedom[0] * freedom[1]
+    _limit(ways.sum(), MAX_RECTANGLES)
+    found = np.vstack([first, size]).repeat(ways, axis=1)
+    found[:2] += np.divmod(np.arange(found.shape[1]) - (ways.cumsum() - ways).repeat(ways), freedom[1].repeat(ways))
+
+    before = np.zeros((rows + 1, cols + 1), int)  # the clues above and to the left of each lattice point
+    before[places[0] + 1, places[1] + 1] = 1
+    before = before.cumsum(0).cumsum(1)
+    top, left = found[:2]
+    bottom, right = found[:2] + found[2:]
+    found = found[:, before[bottom, right] - before[top, right] - before[bottom, left] + before[top, left] == 1]
+    return found[:, np.argsort(found[2] * found[3], kind="stable")]
+
+
+def _batches(areas: NDArray[np.intp]) -> Iterator[slice]:
+    """Cuts the sorted rectangles into batches of similar areas, which need little padding, and of moderate size."""
+    ends = np.searchsorted(areas, [0, 17, 65, 257, 1025, 4097, 16385, 65537, 1 << 30]).tolist()
+    for start, end in pairwise(ends):
+        if start < end:
+            step = _CELLS_IN_A_BATCH // int(areas[end - 1])
+            yield from (slice(first, min(first + step, end)) for first in range(start, end, step))
+
+
+class Shikaku(Kind[Puzzle]):
+    name = "shikaku"
+    rules = "Cut the grid into rectangles, each holding one number: its area."
+    example = "https://puzz.link/p?shikaku/7/7/h2g6i4j2m7i9g6g3q5j5h"
+    aliases = ("rect",)
+    formats = (
+        Format("pzprv3", _read_saved, pzprv3.recognise),
+        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
+        Format("tatham", _read_game_id, tatham.recognise, one_line=True),
+        Format("grid", _read_grid, write=_write_grid),
+    )
+
+    def encode(self, puzzle: Puzzle) -> Encoding:
+        size, clues = puzzle.rows * puzzle.cols, puzzle.clues
+        total = sum(map(abs, clues.values()))
+        if total > size or (total < size and UNKNOWN not in clues.values()):
+            cause = f"the clues, which cannot add up to the grid's {size} cells"
+            return Encoding(Problem([], primary=["area"]), list, describe=lambda item: cause)
+        b = Builder()
+        cells = b.primary("cell", (puzzle.rows, puzzle.cols)).ravel()
+        top, left, height, width = rectangles = _rectangles(puzzle)
+        area = height * width
+        _limit(area.sum(), MAX_ENTRIES)
+        for some in _batches(area):
+            down, right = np.divmod(np.arange(area[some][-1]), width[some, None])
+            inside = (top[some, None] + down) * puzzle.cols + left[some, None] + right
+            b.add(np.where(down < height[some, None], cells.take(inside, mode="clip"), -1))
+
+        def decode(solution: Sequence[int]) -> list[list[int]]:
+            return sorted([r, c, r + h - 1, c + w - 1] for r, c, h, w in rectangles[:, solution].T.tolist())
+
+        def describe(item: Hashable) -> str:
+            r, c = map(int, re.findall("[0-9]+", str(item)))
+            return f"the {'?' if clues.get((r, c)) == UNKNOWN else clues.get((r, c), 'cell')} at {at(r, c)}"
+
+        return Encoding(b.build(), decode, engine="learn", describe=describe)
+
+    def verify(self, puzzle: Puzzle, answer: Any) -> None:
+        covered = set()
+        for top, left, bottom, right in answer_rows(answer, None, 4):
+            if not (0 <= top <= bottom < puzzle.rows and 0 <= left <= right < puzzle.cols):
+                raise WrongAnswer(
+                    f"{[top, left, bottom, right]} is not a rectangle [top, left, bottom, right] of the grid"
+                )
+            cells = list(product(range(top, bottom + 1), range(left, right + 1)))
+            for cell in cells:
+                if cell in covered:
+                    raise WrongAnswer(f"{at(*cell)} is in two rectangles")
+                covered.add(cell)
+            held = [puzzle.clues[cell] for cell in cells if cell in puzzle.clues]
+            if len(held) != 1:
+                raise WrongAnswer(f"the rectangle from {at(top, left)} holds {len(held)} numbers, not one")
+            if held[0] not in (len(cells), UNKNOWN):
+                raise WrongAnswer(f"the rectangle from {at(top, left)} has {len(cells)} cells, not {held[0]}")
+        for cell in product(range(puzzle.rows), range(puzzle.cols)):
+            if cell not in covered:
+                raise WrongAnswer(f"{at(*cell)} is in no rectangle")
+
+    def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
+        picture = Picture(puzzle.rows, puzzle.cols)
+        labels = [[0] * puzzle.cols for _ in range(puzzle.rows)]
+        for k, (top, left, bottom, right) in enumerate(answer or ()):
+            for r, c in product(range(top, bottom + 1), range(left, right + 1)):
+                labels[r][c] = k
+                picture.fill(r, c, k)
+        picture.regions(labels)
+        for (r, c), area in puzzle.clues.items():
+            picture.write(r, c, "?" if area == UNKNOWN else area, given=True)
+        return picture
+
+
+KIND = Shikaku()

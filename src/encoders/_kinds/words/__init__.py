@@ -1,0 +1,1 @@
+"""Puzzles whose answer is made of words."""
