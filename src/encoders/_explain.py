@@ -33,7 +33,15 @@ def _clashing_clues(encoding: Encoding, clues: Sequence[Clue], budget: Budget) -
             keywords["forbidden"] = [*encoding.forbidden, *(option for clue in some for option in clue.disagree)]
             return solver.first(**keywords) is not None
 
-    return _minimal(clues, solvable)
+    return _minimal(_whole_clues(clues), solvable)
+
+
+def _whole_clues(parts: Sequence[Clue]) -> list[Clue]:
+    """Join the parts of each clue, which share its name and its cell, so that they are switched on together."""
+    breaking: dict[tuple[str, tuple[int, int]], list[int]] = {}
+    for part in parts:
+        breaking.setdefault((part.name, part.cell), []).extend(part.disagree)
+    return [Clue(name, cell, disagree=options) for (name, cell), options in breaking.items()]
 
 
 def _clashing_items(encoding: Encoding, budget: Budget) -> list[str]:

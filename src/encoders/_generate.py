@@ -47,7 +47,7 @@ class _Draft:
         orbits: dict[frozenset[_Cell], list[Clue]] = {}
         for clue in clues:
             orbits.setdefault(images(clue.cell), []).append(clue)
-        self.groups = [group for orbit, group in orbits.items() if len(group) == len(orbit)]
+        self.groups = [group for orbit, group in orbits.items() if {clue.cell for clue in group} == orbit]
 
     def solutions(self, limit: int, groups: list[list[Clue]], also: Sequence[int] = ()) -> list[Any]:
         """Solutions that obey these clues, and do without the options `also`."""
@@ -62,10 +62,10 @@ class _Draft:
         kept: list[list[Clue]] = []
         while waiting:
             group = waiting.pop()
-            # A second answer would have to break one of the clues that go.
+            # A second answer would have to break one of the clues that go, in at least one of its parts.
             if any(self.solutions(1, kept + waiting, clue.agree) for clue in group):
                 kept.append(group)
-        return [clue.cell for group in kept for clue in group]
+        return list(dict.fromkeys(clue.cell for group in kept for clue in group))
 
 
 def _doubtful(kind: Kind[Any], puzzle: Any, answers: Sequence[Any]) -> set[_Cell]:
