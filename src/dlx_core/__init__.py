@@ -13,7 +13,7 @@ from dlx_core.constraints.hook import Propagator
 
 if TYPE_CHECKING:
     from dlx_core._builder import Builder
-    from dlx_core._search.estimation import Estimate
+    from dlx_core._questions.estimation import Estimate
 
 __all__ = [
     "Builder",
@@ -38,7 +38,7 @@ def __getattr__(name: str) -> Any:
 
         return Builder
     if name == "Estimate":
-        from dlx_core._search.estimation import Estimate
+        from dlx_core._questions.estimation import Estimate
 
         return Estimate
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

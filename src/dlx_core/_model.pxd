@@ -44,3 +44,6 @@ cdef class Draft(Memory):
     cdef int paint(self, int colour) except -1 nogil  # colours the last entry
     cdef int close(self) except -1 nogil  # ends an option
     cdef int charge(self, Py_ssize_t option, int64_t cost) except -1 nogil
+
+
+cdef int* copied(Memory owner, const int* values, Py_ssize_t n) except NULL  # a copy that is freed with its owner

@@ -165,36 +165,6 @@ cdef class Model(Memory):
                 columns.add(self.column[e])
         return columns
 
-    def selected(self, order):
-        """A model with these options, in this order, and the same items and columns."""
-        cdef Model other = Model.__new__(Model)
-        cdef int o, e
-        cdef Py_ssize_t unpolled = 0
-        other.n_primary, other.n_items, other.n_columns = self.n_primary, self.n_items, self.n_columns
-        other.bounded = self.bounded
-        other.owner = copied(other, self.owner, self.n_columns)
-        other.colour = copied(other, self.colour, self.n_columns)
-        other.facts = copied(other, self.facts, self.n_items + 1)
-        other.lower = copied(other, self.lower, self.n_primary)
-        other.upper = copied(other, self.upper, self.n_primary)
-        other.own(&other._start)
-        other.own(&other._column)
-        if self.cost:
-            other.cost = <int64_t*>other.zeros(len(order), sizeof(int64_t))
-        push(&other._start, 0)
-        for o in order:
-            check_option(self, o)
-            tick(&unpolled, self.start[o + 1] - self.start[o])
-            for e in range(self.start[o], self.start[o + 1]):
-                push(&other._column, self.column[e])
-            push(&other._start, <int>other._column.size)
-            if self.cost:
-                other.cost[other.n_options] = self.cost[o]
-            other.n_options += 1
-        other.start, other.column, other.n_entries = other._start.data, other._column.data, <int>other._column.size
-        other._index()
-        return other
-
     def __reduce__(self):
         """The same little-endian bytes on every machine, so that they can be hashed too."""
         ints = [

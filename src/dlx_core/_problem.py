@@ -12,19 +12,17 @@ from typing import Any
 
 from dlx_core import _verify
 from dlx_core._drafts import ObjectDraft
+from dlx_core._engines.settings import Settings
 from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs, in_sequence
 from dlx_core._errors import ProblemWarning
 from dlx_core._format import reading, writing
 from dlx_core._model import Model
 from dlx_core._option_sets import existing_options, is_flag
-from dlx_core._questions import Questions
-from dlx_core._search.settings import Settings
-from dlx_core._search.workshop import Workshop
-from dlx_core.constraints._base import Constraint
+from dlx_core._questions.methods import Questions
+from dlx_core._runtime.engine_cache import Workshop
+from dlx_core.constraints._base import Constraint, Rule
 from dlx_core.constraints._inheritance import warn_if_in_doubt
 from dlx_core.files import File, open_output
-
-Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts
 
 _DEFAULTS = Settings()
 

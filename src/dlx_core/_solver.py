@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Generator
 from typing import Any
 
+from dlx_core._engines.settings import Settings
 from dlx_core._entries import Solution
 from dlx_core._option_sets import option_numbers
 from dlx_core._problem import Problem
-from dlx_core._questions import Questions
-from dlx_core._search.auto import links_head_start
-from dlx_core._search.run import UNLIMITED
-from dlx_core._search.settings import Settings
-from dlx_core._search.workshop import Workshop
+from dlx_core._questions.methods import Questions
+from dlx_core._runtime.engine_cache import Workshop
+from dlx_core._runtime.race import links_head_start
+from dlx_core._runtime.run import UNLIMITED
 
 _SIMPLE = frozenset(["engine", "chosen", "max_nodes"])
 

@@ -11,9 +11,9 @@ from oracle import Case, assumptions, cases
 from problems import dominoes, grid_edges, queens
 
 from dlx_core import Coloured, GaveUp, InputError, Problem, Solver, Stats
-from dlx_core._search import optimisation
-from dlx_core._search.run import ENGINES
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
+from dlx_core._questions import optimisation
+from dlx_core._runtime.run import ENGINES
 
 PRICINGS = [
     lambda rng: rng.randrange(2),

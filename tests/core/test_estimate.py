@@ -10,7 +10,7 @@ from oracle import assumptions, cases
 from problems import cycles, dominoes, grid_edges, queens
 
 from dlx_core import Estimate, GaveUp, Problem, Solver, Stats
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
 
 
 def probed(problem, n, work=10**12, **keywords):

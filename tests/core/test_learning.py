@@ -9,7 +9,7 @@ from oracle import assumptions, cases
 from problems import cycles, grid_edges, pigeons, queens
 
 from dlx_core import NoCycle, Problem, Solver, Stats
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
 
 CHECKED = [
     Settings(audit=True),

@@ -9,8 +9,8 @@ from hypothesis import given
 from oracle import Case, cases
 
 from dlx_core import Solver, Stats
-from dlx_core._search.links import KERNELS
-from dlx_core._search.settings import Settings
+from dlx_core._engines.links.search import KERNELS
+from dlx_core._engines.settings import Settings
 
 SEEDS = range(3)
 

@@ -12,7 +12,7 @@ from oracle import AtMost, assumptions, cases
 from problems import cycles, dominoes, grid_edges, pigeons, queens
 
 from dlx_core import Coloured, Constraint, GaveUp, Problem, Propagator, SingleLoop, Solver, Stats
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
 
 ENGINES = ["memo", "links", "learn", "auto"]
 

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from oracle import assumptions, cases, writable
 
 from dlx_core import Constraint, GaveUp, Problem, ProblemWarning, Propagator, Solver, Stats
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
 
 
 class Blown(Exception):

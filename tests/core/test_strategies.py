@@ -11,8 +11,8 @@ from oracle import assumptions, cases
 from problems import cycles, dominoes, grid_edges, queens
 
 from dlx_core import GaveUp, Problem, Solver, Stats
-from dlx_core._search.links import KERNELS
-from dlx_core._search.settings import Settings
+from dlx_core._engines.links.search import KERNELS
+from dlx_core._engines.settings import Settings
 
 VARIANTS = {
     **{f"links-{kernel}": ("links", Settings(kernel=kernel)) for kernel in (*KERNELS, "off")},

@@ -24,12 +24,12 @@ from oracle import AtMost, assumptions, cases
 from problems import cycles, dominoes, grid_edges, queens
 
 from dlx_core import Constraint, GaveUp, InputError, NoCycle, Problem, SingleLoop, Solver, Stats
-from dlx_core._parallel import checkpoint as checkpoints
-from dlx_core._parallel import walker
-from dlx_core._parallel.fingerprint import fingerprint
-from dlx_core._parallel.pool import Progress
-from dlx_core._search import auto
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
+from dlx_core._runtime import race
+from dlx_core._runtime.parallel import checkpoint as checkpoints
+from dlx_core._runtime.parallel import walker
+from dlx_core._runtime.parallel.fingerprint import fingerprint
+from dlx_core._runtime.parallel.pool import Progress
 
 DATA = Path(__file__).parent / "data"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -74,7 +74,7 @@ def test_a_finished_checkpoint_answers_at_once(tmp_path, name):
 def test_a_rival_that_finishes_first_records_the_total(file, monkeypatch):
     problem = dominoes(12, 12)
     assert stopped(problem, file)["stacks"]
-    monkeypatch.setattr(auto, "for_counting", lambda run: repeat(run.engine("memo")))
+    monkeypatch.setattr(race, "for_counting", lambda run: repeat(run.engine("memo")))
     assert problem.count(checkpoint=file, jobs=2) == 53_060_477_521_960_000
     assert problem.count(checkpoint=file, engine="links") == 53_060_477_521_960_000
 
@@ -110,7 +110,7 @@ def test_ctrl_c_may_strike_anywhere(file):
 
     def trace(frame, event, argument):
         nonlocal calls
-        if "_parallel" not in frame.f_code.co_filename or frame.f_code.co_name in ("stop", "close", "leave"):
+        if "_runtime/parallel" not in frame.f_code.co_filename or frame.f_code.co_name in ("stop", "close", "leave"):
             return None
         if event == "call":  # Python looks for signals there
             calls -= 1
@@ -236,7 +236,7 @@ def test_the_hash_tells_problems_apart():
 def test_the_hash_ignores_the_hash_seed():
     script = """
 from dlx_core import *
-from dlx_core._parallel.fingerprint import fingerprint
+from dlx_core._runtime.parallel.fingerprint import fingerprint
 class Rule(Constraint):
     facts = [("s", "red")]
 rule = Rule()

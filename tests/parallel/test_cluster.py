@@ -201,7 +201,7 @@ def test_waits_for_a_worker_and_saves_when_the_scheduler_is_lost(tmp_path):
 
 
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr("dlx_core._parallel.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("dlx_core._runtime.parallel.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:  # ours, and it does not listen
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ConnectionError, match="no Dask scheduler answered"):
@@ -221,6 +221,6 @@ def test_bad_requests(monkeypatch):
 
 def test_names_the_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "dlx_core._parallel.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "dlx_core._runtime.parallel.cluster", raising=False)
     with pytest.raises(ImportError, match="the extra `cluster`: pip install"):
         queens(4).count(cluster="")

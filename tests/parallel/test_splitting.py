@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from oracle import cases
 
 from dlx_core import Problem, Solver
-from dlx_core._parallel.stack import share, split, spread
-from dlx_core._parallel.walker import Quota, Walker
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
+from dlx_core._runtime.parallel.stack import share, split, spread
+from dlx_core._runtime.parallel.walker import Quota, Walker
 
 
 def walker(problem, kernel):
@@ -49,7 +49,7 @@ def test_a_million_options_stay_one_level():
 
 def test_following_paths_counts_towards_a_slice(monkeypatch):
     """Here each subproblem is empty but takes a millisecond to reach, as in a problem of very many options."""
-    monkeypatch.setattr("dlx_core._parallel.walker.perf_counter_ns", count(step=10**6).__next__)
+    monkeypatch.setattr("dlx_core._runtime.parallel.walker.perf_counter_ns", count(step=10**6).__next__)
     searcher = walker(Problem([["a"]] * 100), "off")
     searcher.stack = [(0, 0, 100, [*range(1, 100)])]
     assert searcher.advance(Quota(3 * 10**6, 10**9, 10**9, False)).count == 3

@@ -12,7 +12,7 @@ from oracle import AtMost, assumptions, cases
 from problems import cycles, dominoes, grid_edges, pigeons, queens
 
 from dlx_core import Constraint, GaveUp, Problem, Solver, Stats
-from dlx_core._search.settings import Settings
+from dlx_core._engines.settings import Settings
 
 
 def workers():

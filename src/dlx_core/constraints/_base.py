@@ -67,3 +67,6 @@ def constraint_named(name: str) -> type[Constraint] | None:
         for entry in entry_points(group="dlx.constraints", name=name):
             entry.load()
     return _NAMED.get(name)
+
+
+Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts

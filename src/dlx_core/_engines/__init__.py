@@ -1,0 +1,1 @@
+"""The search engines. They know the contract of the hook, but no particular constraint."""

@@ -1,0 +1,17 @@
+from collections.abc import Iterable
+
+from dlx_core._entries import Solution
+
+class Engine:
+    name: str
+    nodes: int
+    work: int
+    count: int
+    broken: bool
+    def start(
+        self, chosen: Iterable[int] = (), forbidden: Iterable[int] = (), path: Iterable[tuple[int, int]] = ()
+    ) -> None: ...
+    def advance(self, work: int, nodes: int, solutions: int, keep: bool) -> bool: ...
+    def take(self) -> list[Solution]: ...
+    def done(self) -> float | None: ...
+    def counters(self) -> dict[str, int]: ...

@@ -1,0 +1,123 @@
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+
+from dlx_core._memory cimport Ints, push, reserve, sort_ints
+
+from dlx_core._transform.shuffle import with_order
+
+cdef enum:
+    MADE_NUMBERS = 2048
+
+cdef tuple NUMBERS = tuple(range(MADE_NUMBERS))  # making an int for each option would cost more than finding it
+
+
+cdef class Engine(Memory):
+    def __init__(self, Model model, order=None):
+        """`order` lists all options in the order in which to try them. Callers still use the old numbers."""
+        cdef int k, option
+        self.model = model if order is None else with_order(model, order)
+        if order is not None:
+            self.original, self.shuffled = self.ints(model.n_options, 0), self.ints(model.n_options, 0)
+            for k, option in enumerate(order):
+                self.original[k], self.shuffled[option] = option, k
+        self.own(&self.chosen)
+        self.own(&self.forbidden)
+        self.own(&self.path)
+        self.own(&self.solution)
+        self.own(&self.output)
+
+    @property
+    def count(self):
+        return self.found
+
+    def start(self, chosen=(), forbidden=(), path=()):
+        """Begins a question."""
+        self.chosen.size = self.forbidden.size = self.path.size = self.output.size = 0
+        self.nodes = self.work = self.found = 0
+        for option in chosen:
+            push(&self.chosen, inner(self, option))
+        drop_repeats(&self.chosen)
+        for option in forbidden:
+            push(&self.forbidden, inner(self, option))
+        for column, option in path:
+            if not -1 <= column < self.model.n_columns:
+                raise ValueError(f"there is no column {column}")
+            push(&self.path, column)
+            push(&self.path, inner(self, option))
+        self.broken = True
+        with nogil:
+            self.begin()
+        self.broken = False
+
+    def advance(self, int64_t work, int64_t nodes, int64_t solutions, bint keep):
+        """Searches for at most that much more, and says whether the search is complete."""
+        cdef bint complete
+        self.most_work, self.most_nodes, self.most_found = self.work + work, self.nodes + nodes, self.found + solutions
+        self.keep, self.broken = keep, True
+        with nogil:
+            complete = self.search()
+        self.broken = False
+        return complete
+
+    def take(self):
+        """The solutions kept since the last call, as sorted tuples."""
+        cdef Py_ssize_t k, at = 0
+        cdef int number
+        cdef list solutions = []
+        while at < self.output.size:
+            solution = PyTuple_New(self.output.data[at])
+            for k in range(self.output.data[at]):
+                number = self.output.data[at + 1 + k]
+                option = NUMBERS[number] if number < MADE_NUMBERS else number
+                Py_INCREF(option)
+                PyTuple_SET_ITEM(solution, k, option)
+            solutions.append(solution)
+            at += 1 + self.output.data[at]
+        self.output.size = 0
+        return solutions
+
+    def done(self):
+        """The estimated share of the search that is done, if this strategy can tell."""
+        return None
+
+    def counters(self):
+        return {}
+
+    cdef int begin(self) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+    cdef int search(self) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+    cdef int emit(self) except -1 nogil:
+        cdef Py_ssize_t k, n = self.solution.size
+        self.found += 1
+        if not self.keep:
+            return 0
+        push(&self.output, <int>n)
+        reserve(&self.output, n)
+        cdef int* options = self.output.data + self.output.size
+        for k in range(n):
+            options[k] = self.original[self.solution.data[k]] if self.original else self.solution.data[k]
+        sort_ints(options, n)
+        self.output.size += n
+        self.work += 100 + 40 * n
+        return 0
+
+
+cdef void drop_repeats(Ints* options) noexcept:
+    cdef Py_ssize_t k, kept = min(options.size, 1)
+    sort_ints(options.data, options.size)
+    for k in range(1, options.size):
+        options.data[kept] = options.data[k]
+        kept += options.data[k] != options.data[kept - 1]
+    options.size = kept
+
+
+cdef int inner(Engine engine, option) except -1:
+    cdef Py_ssize_t number = option
+    if not 0 <= number < engine.model.n_options:
+        raise IndexError(f"there is no option {option}: the problem has {engine.model.n_options}")
+    return engine.shuffled[number] if engine.shuffled else <int>number

@@ -1,0 +1,266 @@
+"""The search loop of `learn`.
+
+Level 0 holds what is true in every solution, and level 1 the question's assumptions. No clause ever blocks a solution,
+so all that is learned stays valid for later questions. Instead, a solution freezes the decisions that led to it, and
+the search backtracks over those one by one: the last is flipped and joins the level below, as if assumed.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from dlx_core._memory cimport Ints, push
+from dlx_core._model cimport Model
+from dlx_core._engines.engine cimport Engine, spent
+from dlx_core._engines.learn.analysis cimport Analysis
+from dlx_core._engines.learn.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
+from dlx_core._engines.learn.formula cimport Table, n_tables
+
+
+cdef int64_t luby(int64_t k) noexcept nogil:
+    """1, 1, 2, 1, 1, 2, 4, ... from k = 1."""
+    cdef int64_t run = 1
+    while run != k:
+        if run > k:
+            k, run = k - run // 2, 1
+        else:
+            run = 2 * run + 1
+    return (run + 1) // 2
+
+
+@cython.final
+cdef class Learn(Engine):
+    name = "learn"
+
+    cdef Assignment assignment
+    cdef Analysis analysis
+    cdef bint hopeless  # the problem has no solution
+    cdef bint finished  # this question has no further one
+    cdef int frozen  # learning may not jump back below this level; at least 1
+    cdef bint assuming  # level 1 has a literal that is not implied
+    cdef Ints units  # learned while above level 0, to be put there before the next question
+    cdef Ints reasons  # scratch
+    cdef int64_t restart_unit, next_restart, reduction_gap, next_reduction  # in conflicts
+    cdef int64_t next_switch  # between touring and settled branching
+    cdef int64_t conflicts, restarts, reductions  # ever
+    cdef int64_t old_conflicts, old_restarts, old_propagations  # those of earlier questions
+
+    def __init__(self, Model model, rules, settings):
+        Engine.__init__(self, model)
+        self.own(&self.units)
+        self.own(&self.reasons)
+        self.assignment = Assignment(model, rules, settings.tables, settings.audit)
+        self.analysis = Analysis(self.assignment)
+        self.restart_unit = settings.restart_conflicts
+        self.next_reduction = self.reduction_gap = settings.first_reduction
+        with nogil:
+            self.hopeless = not self.assignment.start()
+
+    def shuffle(self, uint64_t seed):
+        self.assignment.backtrack(0)
+        self.assignment.order.shuffle(seed)
+
+    cdef int begin(self) except -1 nogil:
+        cdef Py_ssize_t k
+        cdef bint possible = True
+        self.old_conflicts, self.old_restarts = self.conflicts, self.restarts
+        self.old_propagations = self.assignment.propagations
+        self.next_restart = self.conflicts + self.restart_unit
+        self.next_switch = self.conflicts + 20 * self.restart_unit + self.assignment.formula.first_option
+        self.assignment.order.set_touring(True)
+        self.finished = not self.return_to_root()
+        if self.finished:
+            return 0
+        for k in range(self.chosen.size):
+            possible &= self.assume_option(self.chosen.data[k], True)
+        for k in range(self.forbidden.size):
+            possible &= self.assume_option(self.forbidden.data[k], False)
+        self.finished = not possible
+        return 0
+
+    cdef int return_to_root(self) except -1 nogil:
+        """Puts the learned units on level 0 and opens an empty level 1, unless the problem has no solution."""
+        cdef Py_ssize_t k
+        self.assignment.backtrack(0)
+        for k in range(self.units.size):
+            self.hopeless |= not self.assume(self.units.data[k])
+        self.units.size = 0
+        self.hopeless = self.hopeless or not self.assignment.propagate()
+        if not self.hopeless:
+            self.assignment.open_level()
+        self.frozen, self.assuming = 1, False
+        return not self.hopeless
+
+    cdef inline bint assume(self, int literal) noexcept nogil:
+        if not self.assignment.value[literal]:
+            assign(self.assignment, literal, DECIDED, 0)
+            self.assuming = True
+        return self.assignment.value[literal] > 0
+
+    cdef bint assume_option(self, int option, bint chosen) noexcept nogil:
+        cdef int e, literal = self.assignment.formula.literal[option]
+        cdef bint possible = True
+        if literal >= 0:
+            return self.assume(literal ^ (not chosen))
+        if not chosen:
+            self.assignment.banning = True
+            return self.assume(2 * (self.assignment.formula.first_ban + option))
+        for e in range(self.model.start[option], self.model.start[option + 1]):
+            if self.model.column[e] >= self.model.n_items:
+                possible &= self.assume(self.assignment.formula.fact[self.model.column[e]])
+        return possible
+
+    cdef int search(self) except -1 nogil:
+        cdef int literal
+        while not self.finished:
+            if not self.assignment.propagate():
+                self.resolve()
+                continue
+            if self.conflicts >= self.next_restart:
+                self.restart()
+            if self.conflicts >= self.next_reduction:
+                self.reduce()
+            if self.found >= self.most_found:
+                break
+            literal = self.next_decision()
+            if literal >= 0:
+                if spent(self):
+                    break
+                self.nodes += 1
+                self.assignment.open_level()
+                assign(self.assignment, literal, DECIDED, 0)
+            elif self.assignment.judge():
+                self.report()
+                self.flip(self.assignment.level)
+            else:
+                self.resolve()
+            self.work += 2 * (self.assignment.work + self.assignment.order.work) + 100
+            self.assignment.work = self.assignment.order.work = 0
+        return self.finished
+
+    cdef inline int next_decision(self) noexcept nogil:
+        """The literal to try next, or -1 if every variable has a value."""
+        cdef int v = self.assignment.order.next(self.assignment.value)
+        if v < 0:
+            return -1
+        if v >= self.assignment.formula.first_option:
+            return 2 * v  # choosing an option says far more than ruling one out
+        return 2 * v + self.assignment.order.sign[v]
+
+    cdef int resolve(self) except -1 nogil:
+        """Learns from the conflict and jumps back."""
+        cdef Py_ssize_t k
+        cdef int level = 0, offset, literal
+        self.conflicts += 1
+        for k in range(self.assignment.conflict.size):  # a constraint may notice a conflict late
+            level = max(level, self.assignment.variables[self.assignment.conflict.data[k] >> 1].level)
+        if level <= self.frozen:
+            self.hopeless |= level == 0
+            self.flip(level)
+            return 0
+        self.assignment.backtrack(level)
+        self.analysis.run()
+        self.assignment.order.decay()
+        literal = self.analysis.clause.data[0]
+        offset = self.assignment.learn(&self.analysis.clause, self.analysis.glue)
+        self.assignment.backtrack(max(self.analysis.level, self.frozen))
+        if offset >= 0:
+            assign(self.assignment, literal, BY_CLAUSE, offset)
+            return 0
+        push(&self.units, literal)
+        if self.frozen == 1 and not self.assuming:
+            self.finished = not self.return_to_root()
+        else:
+            assign(self.assignment, literal, DECIDED, 0)
+            self.assignment.variables[literal >> 1].level = 0
+        return 0
+
+    cdef void flip(self, int level) noexcept nogil:
+        """No further solution has the decisions up to this level: takes the other branch of the last one."""
+        if level <= 1:
+            self.finished = True
+            return
+        cdef int decision = self.assignment.trail[self.assignment.levels[level - 1].trail]
+        self.frozen = level - 1
+        self.assignment.backtrack(self.frozen)
+        self.assume(decision ^ 1)
+
+    cdef void restart(self) noexcept nogil:
+        """Keeps the decisions that would be made again anyway."""
+        cdef int level = self.frozen, literal = self.next_decision()
+        cdef double* activity = self.assignment.order.activity
+        cdef int64_t so_far = self.conflicts - self.old_conflicts
+        self.restarts += 1
+        self.next_restart = self.conflicts + self.restart_unit * luby(self.restarts - self.old_restarts)
+        if self.conflicts >= self.next_switch:
+            self.assignment.order.set_touring(not self.assignment.order.touring)
+            self.next_switch += so_far // 4 if self.assignment.order.touring else 2 * so_far
+        if literal < 0:
+            return
+        while level < self.assignment.level and (
+            activity[self.assignment.trail[self.assignment.levels[level].trail] >> 1] > activity[literal >> 1]
+        ):
+            level += 1
+        self.assignment.backtrack(level)
+
+    cdef int reduce(self) except -1 nogil:
+        cdef Variable* variable
+        cdef int k, phase, n = 0
+        self.reductions += 1
+        self.next_reduction = self.conflicts + self.reduction_gap + self.reduction_gap * self.reductions // 8
+        self.reasons.size = 0
+        for phase in range(2):  # collect the reasons, then give them their new offsets
+            for k in range(self.assignment.size):
+                variable = &self.assignment.variables[self.assignment.trail[k] >> 1]
+                if variable.why == BY_CLAUSE and variable.source >= self.assignment.clauses.first_learned:
+                    if phase:
+                        variable.source = self.reasons.data[n]
+                        n += 1
+                    else:
+                        push(&self.reasons, variable.source)
+            if not phase:
+                self.assignment.clauses.reduce(&self.reasons)
+        self.assignment.work += 3 * self.assignment.clauses.arena.size
+        return 0
+
+    cdef int report(self) except -1 nogil:
+        cdef int k, row, first_option = self.assignment.formula.first_option
+        cdef Table* tables = <Table*>self.assignment.formula.tables.data
+        self.solution.size = 0
+        for k in range(first_option, self.assignment.formula.first_ban if self.keep else 0):
+            if self.assignment.value[2 * k] > 0:
+                push(&self.solution, self.assignment.formula.option[k - first_option])
+        for k in range(n_tables(self.assignment.formula) if self.keep else 0):
+            row = 0
+            while not self.assignment.rows[k] >> row & 1:
+                row += 1
+            push(&self.solution, self.model.users[self.model.first[tables[k].item] + row])
+        return self.emit()
+
+    def counters(self):
+        return {
+            "conflicts": self.conflicts - self.old_conflicts,
+            "restarts": self.restarts - self.old_restarts,
+            "propagations": self.assignment.propagations - self.old_propagations,
+            "learned": self.assignment.clauses.n_learned,
+        }
+
+    def audit(self, solution):
+        """With Settings.audit: how many clauses were ever learned, and those of them that this solution breaks."""
+        cdef int o, v
+        cdef Py_ssize_t at = 0
+        cdef Ints* audit = &self.assignment.audit
+        cdef int first_ban = self.assignment.formula.first_ban
+        true = {0, *(2 * (first_ban + o) + (o in solution) for o in range(self.model.n_options))}
+        for o in solution:
+            true.add(self.assignment.formula.literal[o])
+        for column in self.model.given(solution):
+            if column >= self.model.n_items:
+                true.add(self.assignment.formula.fact[<int>column])
+        for v in range(first_ban):
+            if 2 * v not in true:
+                true.add(2 * v + 1)
+        clauses = []
+        while at < audit.size:
+            clauses.append([audit.data[at + 1 + v] for v in range(audit.data[at])])
+            at += 1 + audit.data[at]
+        return len(clauses), [clause for clause in clauses if true.isdisjoint(clause)]

@@ -1,1 +1,0 @@
-"""The search strategies, and the choice between them. They know the hook's contract, but no particular constraint."""

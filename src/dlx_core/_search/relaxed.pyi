@@ -1,3 +1,0 @@
-from dlx_core._model import Model
-
-def switchable(model: Model, items: list[int]) -> tuple[Model, list[range]]: ...

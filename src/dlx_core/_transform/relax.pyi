@@ -1,0 +1,3 @@
+from dlx_core._model import Model
+
+def with_switches(model: Model, items: list[int]) -> tuple[Model, list[range]]: ...
