@@ -11,12 +11,12 @@ def simulate(problem, workers: int, latency: float) -> dict[str, float]:
 
     A part starts when a simulated worker is free, and its result is back after that time plus `latency` seconds.
     """
+    from dlx_core._runtime.budget import UNLIMITED
     from dlx_core._runtime.parallel.stack import share, spread
     from dlx_core._runtime.parallel.turns import turn_seconds
     from dlx_core._runtime.parallel.walker import Quota, Walker
-    from dlx_core._runtime.run import UNLIMITED
 
-    walker = Walker(problem._workshop().build("links", None), (), ())
+    walker = Walker(problem._engine_cache().build("links", None), (), ())
     waiting, running, now, count, turns, busy = [[]], [], 0.0, 0, 0, 0.0
     while waiting or running:
         waiting = spread(waiting, workers - len(running))

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from dlx_core._entries import Solution
-    from dlx_core._stats import Stats
+from dlx_core._entries import Solution
+from dlx_core._stats import Stats
 
 
 class InputError(ValueError):

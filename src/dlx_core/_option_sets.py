@@ -33,17 +33,27 @@ def option_numbers(options: Iterable[Any], n_options: int) -> list[int]:
 def existing_options(options: Iterable[Any], n_options: int) -> list[int]:
     """As `option_numbers`, and each must be an option of the problem."""
     numbers = option_numbers(options, n_options)
-    if numbers and not 0 <= min(numbers) <= max(numbers) < n_options:
-        wrong = min(numbers) if min(numbers) < 0 else max(numbers)
-        raise IndexError(f"there is no option {wrong}: the problem has {n_options}")
+    if numbers:
+        _check_range(min(numbers), max(numbers), n_options)
     return numbers
 
 
 def assumed_options(options: Iterable[Any], n_options: int) -> list[int]:
     """The value of `chosen` or `forbidden`, as distinct numbers in order."""
-    numbers = existing_options(options, n_options)
-    if len(numbers) == n_options > 2 and max(numbers) <= 1:
+    if type(options) is tuple and not options:
+        return []
+    numbers = option_numbers(options, n_options)
+    distinct = sorted(set(numbers))
+    if distinct:
+        _check_range(distinct[0], distinct[-1], n_options)
+    if len(numbers) == n_options > 2 and distinct[-1] <= 1:
         warnings.warn(
             "a list of 0 and 1 names the options 0 and 1; for a mask, use True and False", ProblemWarning, stacklevel=2
         )
-    return sorted(set(numbers))
+    return distinct
+
+
+def _check_range(lowest: int, highest: int, n_options: int) -> None:
+    if lowest < 0 or highest >= n_options:
+        wrong = lowest if lowest < 0 else highest
+        raise IndexError(f"there is no option {wrong}: the problem has {n_options}")

@@ -1,4 +1,4 @@
-"""What a problem is."""
+"""The class that users hold: it makes a problem, reads and writes it, and answers questions about it."""
 
 from __future__ import annotations
 
@@ -6,28 +6,26 @@ import io
 import os
 import warnings
 from array import array
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from dlx_core import _verify
+from dlx_core._definition import Definition
 from dlx_core._drafts import ObjectDraft
 from dlx_core._engines.settings import Settings
-from dlx_core._entries import Coloured, Lazy, NumberedFacts, checked_bounds, checked_costs, in_sequence
+from dlx_core._entries import checked_bounds, checked_costs
 from dlx_core._errors import ProblemWarning
 from dlx_core._format import reading, writing
-from dlx_core._model import Model
-from dlx_core._option_sets import existing_options, is_flag
+from dlx_core._option_sets import is_flag
 from dlx_core._questions.methods import Questions
-from dlx_core._runtime.engine_cache import Workshop
-from dlx_core.constraints._base import Constraint, Rule
-from dlx_core.constraints._inheritance import warn_if_in_doubt
+from dlx_core._runtime.engine_cache import EngineCache
+from dlx_core.constraints._base import Constraint
 from dlx_core.files import File, open_output
 
 _DEFAULTS = Settings()
 
 
-class Problem(Questions):
+class Problem(Definition, Questions):
     """Choose options so that each primary item is covered exactly once, or within its bounds.
 
     A secondary item may be left out, used once without a colour, or used any number of times in one colour.
@@ -57,7 +55,7 @@ class Problem(Questions):
             if isinstance(items, str) and len(items) > 1 and items in numbers:
                 raise TypeError(f"{keyword}= takes a list of items: write [{items!r}]")
         limits = {}
-        for item, pair in bounds.items() if bounds else ():
+        for item, pair in (bounds or {}).items():
             if primary is not None and item not in numbers:
                 raise ValueError(f"{item!r} has bounds but is not in primary=")
             if numbers.setdefault(item, len(numbers)) < n_secondary:
@@ -66,69 +64,19 @@ class Problem(Questions):
         if costs is not None:
             draft.set_costs(0, checked_costs(costs, len(draft)))
         names, n_primary = list(numbers), len(numbers) - n_secondary
-        renumbered = array("i", [*range(n_primary, len(names)), *range(n_primary)]) if n_secondary else None
+        renumbered = None
+        if n_secondary:  # the draft numbered the secondary items first, but a model has them last
+            renumbered = array("i", [*range(n_primary, len(names)), *range(n_primary)])
         model = draft.finish(n_primary, len(names), limits, renumbered)
         self._adopt(model, names[n_secondary:] + names[:n_secondary], list(draft.palette), labels)
         for constraint in constraints:
             self._constrain(constraint)
         self._warn_of_dropped_options()
 
-    def _adopt(
-        self,
-        model: Model,
-        names: Sequence[Hashable],
-        palette: Sequence[Hashable],
-        labels: Iterable[Any] | None = None,
-        verbatim: dict[int, str] | None = None,
-    ) -> None:
-        self._model, self._names, self._palette = model, names, palette
-        self._labels = None if labels is None else tuple(in_sequence(labels, "labels"))
-        self._verbatim = verbatim  # None unless it came from a file; then the options not written the way we would
-        self._rules: tuple[Rule, ...] = ()
-        self._cache: dict[str, Any] = {}
-        if self._labels is not None and len(self._labels) != model.n_options:
-            raise ValueError(f"there are {model.n_options} options but {len(self._labels)} labels")
-
-    def _constrain(self, constraint: Constraint, builder: object = None, renumbered: Any = None) -> None:
-        if not isinstance(constraint, Constraint):
-            raise TypeError(f"constraints= takes Constraint objects, not {type(constraint).__name__}")
-        facts = constraint.facts
-        if isinstance(facts, NumberedFacts) and facts.source is builder:
-            items, colours = renumbered[facts.items], facts.colours
-        else:
-            numbers = self._item_numbers()
-            items, colours = array("i"), array("i")
-            for item, colour in facts:
-                if numbers.get(item, -1) < self._model.n_primary:
-                    raise ValueError(f"{type(constraint).__name__} watches {item!r}, which is not a secondary item")
-                items.append(numbers[item])
-                colours.append(self._colour_number(colour))
-        columns = self._model.columns(items, colours)
-        # A puzzle's clues may rule out every fact, so those that a Builder made by number are taken on trust.
-        if not isinstance(facts, NumberedFacts) and columns and max(columns) < 0:
-            self._report_absent_facts(constraint)
-        warn_if_in_doubt(constraint)
-        self._rules += ((constraint, columns),)
-
     def _warn_of_dropped_options(self) -> None:
         if dropped := self._model.dropped():
             more = f", and so are {len(dropped) - 1} more" if len(dropped) > 1 else ""
             warnings.warn(f"option {dropped[0]} has no primary item and is dropped{more}", ProblemWarning, stacklevel=3)
-
-    def _report_absent_facts(self, constraint: Constraint) -> None:
-        """No option gives any of the constraint's facts. That is a mistake if a colour has only the wrong type."""
-        cause = f"none of the facts of {type(constraint).__name__} occurs in any option"
-        for wanted in dict.fromkeys(colour for _, colour in constraint.facts):
-            if self._colour_number(wanted) >= 0:
-                continue
-            if isinstance(self._palette, range):
-                alike: list[Hashable] = [int(wanted)] if isinstance(wanted, str) and wanted.isdecimal() else []
-            else:
-                alike = [colour for colour in self._palette if str(colour) == str(wanted)]
-            if alike:
-                raise ValueError(f"{cause}: it watches the colour {wanted!r}, but the options use {alike[0]!r}")
-        item, colour = constraint.facts[0]
-        warnings.warn(f"{cause}: none gives {item!r} the colour {colour!r}, for example", ProblemWarning, stacklevel=4)
 
     @classmethod
     def from_matrix(cls, matrix: Any, *, secondary: Iterable[Hashable] = (), **keywords: Any) -> Problem:
@@ -176,41 +124,6 @@ class Problem(Questions):
 
         cnf.write(self, file)
 
-    @property
-    def options(self) -> Sequence[tuple[Hashable, ...]]:
-        """Each option's items and Coloured entries, in the order given."""
-        model, names, palette = self._model, self._names, self._palette
-        return Lazy(
-            model.n_options,
-            lambda k: tuple(names[x] if c < 0 else Coloured(names[x], palette[c]) for x, c in model.entries(k)),
-        )
-
-    @property
-    def primary(self) -> Sequence[Hashable]:
-        return Lazy(self._model.n_primary, self._names.__getitem__)
-
-    @property
-    def secondary(self) -> Sequence[Hashable]:
-        first, names = self._model.n_primary, self._names
-        return Lazy(self._model.n_items - first, lambda k: names[first + k])
-
-    @property
-    def bounds(self) -> Mapping[Hashable, tuple[int, int]]:
-        """Those of the primary items that are not needed exactly once."""
-        return MappingProxyType({self._names[x]: pair for x, pair in self._model.bounds().items()})
-
-    @property
-    def costs(self) -> Sequence[int] | None:
-        return self._cached("costs", self._model.costs)
-
-    @property
-    def labels(self) -> Sequence[Any] | None:
-        return self._labels
-
-    @property
-    def constraints(self) -> Sequence[Constraint]:
-        return tuple(constraint for constraint, _ in self._rules)
-
     def verify(self, solution: Iterable[int]) -> bool:
         """Whether these options are a solution, checked without any search code."""
         return self.fault(solution) is None
@@ -220,8 +133,11 @@ class Problem(Questions):
         return _verify.fault(self, solution)
 
     def cost(self, solution: Iterable[int]) -> int:
+        """The sum of the costs of these options, which is 0 in a problem without costs."""
         costs = self.costs
-        return sum(costs[option] for option in self._existing(solution)) if costs else 0
+        if not costs:
+            return 0
+        return sum(costs[option] for option in self._existing(solution))
 
     def colours(self, solution: Iterable[int]) -> dict[Hashable, Hashable]:
         """The colour of each item that these options colour."""
@@ -244,41 +160,17 @@ class Problem(Questions):
     def __repr__(self) -> str:
         model = self._model
         sizes = f"{model.n_options} options, {model.n_primary} primary and {model.n_items - model.n_primary} secondary"
-        return f"<Problem of {sizes} items{''.join(f', {type(c).__name__}' for c in self.constraints)}>"
+        constraints = "".join(f", {type(constraint).__name__}" for constraint in self.constraints)
+        return f"<Problem of {sizes} items{constraints}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_cache": {}}
+    def _engine_cache(self) -> EngineCache:
+        return EngineCache(self._model, self._rules, _DEFAULTS)
 
-    def _workshop(self) -> Workshop:
-        return Workshop(self._model, self._rules, _DEFAULTS)
-
-    def _subject(self) -> Problem:
+    def _definition(self) -> Problem:
         return self
 
-    def _existing(self, options: Iterable[int]) -> list[int]:
-        return existing_options(options, self._model.n_options)
-
-    def _true_facts(self, solution: Sequence[int]) -> Iterator[tuple[Constraint, frozenset[int]]]:
-        if self._rules:
-            given = self._model.given(self._existing(solution))
-            for constraint, columns in self._rules:
-                yield constraint, frozenset(k for k, column in enumerate(columns) if column in given)
-
-    def _cached(self, key: str, make: Any) -> Any:
-        if key not in self._cache:
-            self._cache[key] = make()
-        return self._cache[key]
-
     def _spelled(self) -> writing.Spelling:
-        return self._cached("spelling", lambda: writing.Spelling(self))
-
-    def _item_numbers(self) -> dict[Hashable, int]:
-        return self._cached("items", lambda: {name: x for x, name in enumerate(self._names)})
-
-    def _colour_number(self, colour: Hashable) -> int:
-        if isinstance(self._palette, range):
-            return int(colour) if hasattr(colour, "__index__") and int(colour) in self._palette else -1  # type: ignore
-        return self._cached("colours", lambda: {name: c for c, name in enumerate(self._palette)}).get(colour, -1)
+        return writing.spelling_of(self)
 
 
 def _checked_options(options: Iterable[Any]) -> Iterable[Any]:
@@ -298,17 +190,18 @@ def _checked_options(options: Iterable[Any]) -> Iterable[Any]:
 
 
 def _declared(secondary: Iterable[Hashable], primary: Iterable[Hashable] | None) -> tuple[dict[Hashable, int], int]:
-    """Numbers the secondary items, then the primary ones, and says how many the first are."""
+    """Numbers the secondary items, then the primary ones, and says how many are secondary."""
     numbers = {item: k for k, item in enumerate(_in_order(secondary))}
     n_secondary = len(numbers)
-    for item in () if primary is None else _in_order(primary):
-        if numbers.setdefault(item, len(numbers)) < n_secondary:
-            raise ValueError(f"{item!r} is in both primary= and secondary=")
+    if primary is not None:
+        for item in _in_order(primary):
+            if numbers.setdefault(item, len(numbers)) < n_secondary:
+                raise ValueError(f"{item!r} is in both primary= and secondary=")
     return numbers, n_secondary
 
 
 def _in_order(items: Iterable[Hashable]) -> Iterable[Hashable]:
-    """Without repeats, and in an order that does not depend on the hash seed."""
+    """The items without repeats, and in an order that does not depend on the hash seed."""
     listed = sorted(items, key=repr) if isinstance(items, set | frozenset) else list(items)
     if len(listed) > 2 and all(map(is_flag, listed)):
         raise TypeError("primary= and secondary= take lists of items, not masks of True and False")

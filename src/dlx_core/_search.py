@@ -2,10 +2,11 @@
 
 import sys
 
-from dlx_core._engines import settings
-from dlx_core._questions import estimation
-from dlx_core._runtime import engine_cache
+from dlx_core._engines.settings import Settings
+from dlx_core._questions.estimation import Estimate
+from dlx_core._runtime.engine_cache import EngineCache as Workshop
 
-sys.modules["dlx_core._search.estimation"] = estimation
-sys.modules["dlx_core._search.settings"] = settings
-sys.modules["dlx_core._search.workshop"] = engine_cache
+__all__ = ["Estimate", "Settings", "Workshop"]
+
+for former_module in "estimation", "settings", "workshop":
+    sys.modules[f"{__name__}.{former_module}"] = sys.modules[__name__]

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from dlx_core._definition import Definition
 from dlx_core._option_sets import option_numbers
 
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
 
-
-def fault(problem: Problem, solution: Iterable[int]) -> str | None:
+def fault(problem: Definition, solution: Iterable[int]) -> str | None:
     model, names = problem._model, problem._names
     options = option_numbers(solution, model.n_options)
     uses: defaultdict[int, list[int]] = defaultdict(list)  # by item: the colour of each use, or -1

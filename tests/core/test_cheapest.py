@@ -13,7 +13,7 @@ from problems import dominoes, grid_edges, queens
 from dlx_core import Coloured, GaveUp, InputError, Problem, Solver, Stats
 from dlx_core._engines.settings import Settings
 from dlx_core._questions import optimisation
-from dlx_core._runtime.run import ENGINES
+from dlx_core._runtime.request import ENGINES
 
 PRICINGS = [
     lambda rng: rng.randrange(2),
@@ -38,7 +38,7 @@ def with_costs(problem, seed=1):
 
 def below(problem, bound, nodes=10**9, seed=None, **keywords):
     """What branch and bound finds by itself, when it is split up after every so many nodes."""
-    engine, found, paths = problem._workshop().build("cheapest", seed), [], [[]]
+    engine, found, paths = problem._engine_cache().build("cheapest", seed), [], [[]]
     while paths:
         path = paths.pop()
         engine.start(path=path, **keywords)
@@ -107,7 +107,7 @@ def test_prices_never_cut_off_a_solution(kind, seed):
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("k", [1, 40])
 def test_passes_mending_and_threads(k, jobs, monkeypatch):
-    monkeypatch.setattr(optimisation, "MENDING_FROM", -(10**7))
+    monkeypatch.setattr(optimisation, "LNS_FROM", -(10**7))
     problem, stats = with_costs(queens(12)), Stats()
     found = Solver(problem, _settings=Settings(slice=100_000)).cheapest(k, jobs=jobs, stats=stats)
     assert [*map(problem.cost, found)] == sorted(map(problem.cost, problem.solutions()))[:k]

@@ -14,7 +14,7 @@ from dlx_core._engines.settings import Settings
 
 
 def probed(problem, n, work=10**12, **keywords):
-    engine = problem._workshop().take("probes", 1)
+    engine = problem._engine_cache().take("probes", 1)
     engine.start(**keywords)
     while engine.count < n:
         assert not engine.advance(work, 10**12, n - engine.count, False)

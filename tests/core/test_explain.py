@@ -10,7 +10,7 @@ from oracle import assumptions, cases
 from problems import cycles, dominoes, pigeons
 
 from dlx_core import GaveUp, Problem, Solver, Stats
-from dlx_core._runtime.run import ENGINES
+from dlx_core._runtime.request import ENGINES
 
 
 @settings(max_examples=250)

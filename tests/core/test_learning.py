@@ -20,7 +20,7 @@ CHECKED = [
 
 def audited(solver, solutions):
     """How many clauses the solver learned, after checking each against these solutions."""
-    engine, learned = solver._workshop().take("learn", None), 0
+    engine, learned = solver._engine_cache().take("learn", None), 0
     for solution in solutions:
         learned, broken = engine.audit(solution)
         assert not broken

@@ -1,5 +1,8 @@
 """A Solver's short cut for small questions gives what the usual route does."""
 
+import pickle
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,3 +33,8 @@ def test_a_long_question_keeps_its_assumptions_and_limits():
     assert len(list(solver.solutions(2, chosen=[90], engine="links"))) == 2
     with pytest.raises(IndexError, match="no option 91"):
         list(solver.solutions(1, chosen=[91], engine="links"))
+
+
+def test_a_solver_pickled_by_the_first_release_still_answers():
+    solver = pickle.loads((Path(__file__).parent / "data" / "solver-b6c404a.pickle").read_bytes())
+    assert (solver.count(), solver.first(chosen=[1])) == (2, (1, 2))

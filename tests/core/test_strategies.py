@@ -125,8 +125,8 @@ def test_links_hand_over_to_the_endgame():
 @settings(max_examples=150)
 @given(cases(), st.integers(1, 12))
 def test_frontier_is_exactly_the_work_left(kernel, case, nodes):
-    workshop = Solver(case.problem(), _settings=Settings(kernel=kernel))._workshop()
-    engine, found, paths = workshop.take("links", nodes % 2 or None), [], [[]]
+    cache = Solver(case.problem(), _settings=Settings(kernel=kernel))._engine_cache()
+    engine, found, paths = cache.take("links", nodes % 2 or None), [], [[]]
     while paths:
         path = paths.pop()
         engine.start(path=path)

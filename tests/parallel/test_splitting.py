@@ -15,7 +15,7 @@ from dlx_core._runtime.parallel.walker import Quota, Walker
 
 
 def walker(problem, kernel):
-    return Walker(Solver(problem, _settings=Settings(kernel=kernel))._workshop().build("links", None), (), ())
+    return Walker(Solver(problem, _settings=Settings(kernel=kernel))._engine_cache().build("links", None), (), ())
 
 
 @settings(max_examples=400)

@@ -8,20 +8,18 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
+from dlx_core._definition import Definition
 from dlx_core._errors import InputError, ProblemWarning
 from dlx_core._model import Model
 from dlx_core.files import File, open_output
-
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
 
 PAIRWISE = 6  # at most one of so few is said pair by pair
 UNARY = 8  # counting up to here is unary, which propagates fully; beyond, it is binary, which stays linear in size
 
 
-def write(problem: Problem, file: File) -> None:
+def write(problem: Definition, file: File) -> None:
     if problem.constraints:
         name = type(problem.constraints[0]).__name__
         raise InputError(f"the constraint {name} cannot be exported as CNF, which holds items, colours and bounds only")

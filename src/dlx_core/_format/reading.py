@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from typing import TYPE_CHECKING
 
+from dlx_core._definition import Definition
 from dlx_core._drafts import ObjectDraft
 from dlx_core._errors import InputError, ProblemWarning
 from dlx_core._format import foreign
@@ -16,11 +16,8 @@ from dlx_core.constraints._base import Constraint, constraint_named
 from dlx_core.constraints._loop import SingleLoop
 from dlx_core.files import File, input_name, open_input
 
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
 
-
-def read(problem: Problem, file: File, loop: bool, format: str) -> None:
+def read(problem: Definition, file: File, loop: bool, format: str) -> None:
     """Fills a blank problem from the file."""
     if format not in ("dlx", "matrix"):
         raise ValueError(f"unknown format {format!r}: choose from dlx, matrix")
@@ -39,7 +36,7 @@ def read(problem: Problem, file: File, loop: bool, format: str) -> None:
         raise
 
 
-def _read_matrix(problem: Problem, text: Text, file: str) -> None:
+def _read_matrix(problem: Definition, text: Text, file: str) -> None:
     from dlx_core._format.matrix import read_matrix
 
     blocks: list[bytes] = []
@@ -55,7 +52,7 @@ def _read_matrix(problem: Problem, text: Text, file: str) -> None:
     _warn(problem, file, lines[0], next((line for line, row in zip(lines, rows) if not row), 0))
 
 
-def _read_dlx(problem: Problem, text: Text, file: str, loop: bool) -> None:
+def _read_dlx(problem: Definition, text: Text, file: str, loop: bool) -> None:
     scanner = Scanner(file)
     try:
         for block in text.blocks(lambda: scanner.line):
@@ -86,7 +83,7 @@ def _read_dlx(problem: Problem, text: Text, file: str, loop: bool) -> None:
     _warn(problem, file, scanner.item_line, scanner.first_dropped)
 
 
-def _may_be_an_accident(problem: Problem, head: bytes) -> bool:
+def _may_be_an_accident(problem: Definition, head: bytes) -> bool:
     """Any one line is a valid DLX file. So is a grid in a frame, whose rows start with `|`, and some matrices."""
     model = problem._model
     if model.n_items == 1 and not re.search(r"\w", str(problem._names[0])):
@@ -111,14 +108,14 @@ def _grouped(lines: list[tuple[int, list[str]]], file: str) -> list[tuple[int, s
     return directives
 
 
-def _constraint(name: str, rows: list[list[str]], problem: Problem) -> Constraint:
+def _constraint(name: str, rows: list[list[str]], problem: Definition) -> Constraint:
     kind = constraint_named(name)
     if kind is None:
         raise ValueError(f"unknown directive {name!r}: no constraint of that name is installed")
     return kind.from_directive(rows, problem)
 
 
-def _warn(problem: Problem, file: str, item_line: int, first_dropped: int) -> None:
+def _warn(problem: Definition, file: str, item_line: int, first_dropped: int) -> None:
     if first_dropped:
         others = len(problem._model.dropped()) - 1
         more = f", and so {'is 1' if others == 1 else f'are {others}'} more" if others else ""

@@ -5,20 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
+from dlx_core._definition import Definition
 from dlx_core._entries import Lazy
 from dlx_core._errors import InputError
-from dlx_core._format.words import distinct_words
-
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
+from dlx_core._words import distinct_words
 
 
 class Spelling:
     """The words that stand for a problem's items and colours in a file."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Definition) -> None:
         self._problem = problem
         self._costs = problem.costs
         self.item_words: Sequence[str] = problem._names  # type: ignore[assignment]
@@ -58,9 +56,13 @@ class Spelling:
         return " ".join(words)
 
 
-def lines(problem: Problem, comments: Iterable[str]) -> Iterator[str]:
+def spelling_of(problem: Definition) -> Spelling:
+    return problem._cached("spelling", lambda: Spelling(problem))
+
+
+def lines(problem: Definition, comments: Iterable[str]) -> Iterator[str]:
     """Raises at once, before any line, if a file cannot hold the problem."""
-    model, spelling = problem._model, problem._spelled()
+    model, spelling = problem._model, spelling_of(problem)
     if not model.n_primary:
         raise InputError("a DLX file cannot hold a problem without primary items")
     for option in model.dropped():

@@ -6,14 +6,15 @@ from collections.abc import Callable, Generator
 
 from dlx_core._entries import Solution
 from dlx_core._runtime import race
-from dlx_core._runtime.run import UNLIMITED, Run
+from dlx_core._runtime.budget import UNLIMITED
+from dlx_core._runtime.run import Run
 
-MOST_AHEAD = 1024  # solutions found before they are asked for; the batch starts at one and doubles
+MOST_AHEAD = 1024  # the most solutions that are found before they are asked for
 
 
 def count(run: Run) -> int:
     """Call it inside `with run`."""
-    if run.checkpoint is not None:
+    if run.request.checkpoint is not None:
         from dlx_core._runtime.parallel import resuming
 
         return resuming.count(run, _count)
@@ -21,9 +22,8 @@ def count(run: Run) -> int:
 
 
 def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
-    for engine in race.for_counting(run):
-        if run.step(engine, UNLIMITED, False):
-            run.stats.engine = engine.name
+    for engine, work in race.for_counting(run.team, run.stats):
+        if run.step(engine, UNLIMITED, keep=False, work=work):
             run.finish()
             return engine.count
         run.check(engine)
@@ -33,28 +33,33 @@ def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
 
 
 def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None, None]:
-    """Each solution once, though racing engines may each find it."""
+    """Yields each solution once, though racing engines may each find it.
+
+    The first slice stops after `batch` solutions, and that number doubles as solutions are taken.
+    """
     if not limit:
         return
     with run:
+        run.request.refuse_checkpoint()
         stats = run.stats
-        racing = run.strategy == "auto"
+        racing = run.request.engine == "auto"
         seen: set[Solution] = set()
-        for engine in race.for_listing(run):
-            finished = run.step(engine, min(batch, limit - stats.count), True)
+        for engine, work in race.for_listing(run.team, stats):
+            finished = run.step(engine, min(batch, limit - stats.count), keep=True, work=work)
             found = engine.take()
             if found and racing:
                 if seen:
                     found = [solution for solution in found if solution not in seen]
                 if stats.count < race.RACE_SOLUTIONS:
                     seen.update(found)
-            report = run.publish()
+            report = run.budget.publish()
             for solution in found:
                 stats.count += 1
                 report.count = stats.count
                 yield solution
             if finished:
-                return run.finish()
+                run.finish()
+                return
             if stats.count >= limit:
                 return
             if found and batch < MOST_AHEAD:

@@ -8,16 +8,21 @@ from typing import NamedTuple
 
 from dlx_core._engines.engine import Engine
 from dlx_core._engines.links.probes import Probes
-from dlx_core._runtime.run import UNLIMITED, Run
+from dlx_core._runtime.budget import UNLIMITED
+from dlx_core._runtime.run import Run
 
 PROBING = 1_000_000_000  # work spent on probes, unless their number is given
-FEWEST, MOST = 10, 200_000  # probes, likewise
+FEWEST, MOST = 10, 200_000  # limits on the number of probes, unless it is given
 OPENING = 50_000_000  # work for the real search from its start
-TRIALS, TRIAL = 12, 10_000_000  # further real searches, in random parts of the tree, and the work of each
+TRIALS = 12  # the number of further real searches, in random parts of the tree
+TRIAL = 10_000_000  # the work of each
 
 
 class Estimate(NamedTuple):
-    """Of counting with the links engine on one thread. Errors are standard errors; past 1e308 a figure is infinite."""
+    """What a count by the links engine on one thread would take and find.
+
+    Each error is a standard error. A figure past 1e308 is infinite.
+    """
 
     nodes: float
     nodes_error: float
@@ -29,34 +34,36 @@ class Estimate(NamedTuple):
 
     @property
     def rough(self) -> bool:
-        """A few probes outweigh the rest. Then `nodes` is more likely too low than too high, and so is its error."""
+        """Whether a few probes outweigh the rest. If so, `nodes` is probably too low, and so is its error."""
         return not self.nodes_error <= self.nodes / 5 < inf
 
 
 def estimate(run: Run, probes: int | None) -> Estimate:
     """Call it inside `with run`."""
-    run.jobs = 1
-    links = run.workshop.take("links", None)
-    links.start(run.chosen, run.forbidden)
+    chosen, forbidden = run.request.chosen, run.request.forbidden
+    links = run.cache.take("links", None)
+    links.start(chosen, forbidden)
     finished, seconds = _timed(run, links, OPENING)
     nodes_seen, solutions_seen = links.nodes, links.count
     if finished:
         run.finish()
         return Estimate(float(nodes_seen), 0.0, float(solutions_seen), 0.0, seconds, 0.0, 0)
-    prober = run.engine("probes")
+    prober = run.team.engine("probes")
     assert isinstance(prober, Probes)
     wanted = probes or MOST
     while prober.count < wanted and (probes or prober.count < FEWEST or prober.work < PROBING):
         run.check(prober)
-        run.step(prober, wanted - prober.count, True)
+        run.step(prober, wanted - prober.count, keep=True)
     nodes, nodes_error = _at_least(nodes_seen, *prober.tree_size())
     solutions, solutions_error = _at_least(solutions_seen, *prober.solution_count())
     made = prober.count
     trials = [(seconds, nodes_seen)]
     for _ in range(TRIALS):
-        links.start(run.chosen, run.forbidden, prober.last_path(min(nodes / max(nodes_seen, 1), 1e9)))
-        trials.append((_timed(run, links, TRIAL)[1], links.nodes))
-        run.step(prober, 1, True)
+        path = prober.last_path(min(nodes / max(nodes_seen, 1), 1e9))
+        links.start(chosen, forbidden, path)
+        _, trial_seconds = _timed(run, links, TRIAL)
+        trials.append((trial_seconds, links.nodes))
+        run.step(prober, 1, keep=True)
     pace, pace_error = _ratio(trials)
     seconds_error = hypot(nodes_error * pace, nodes * pace_error)
     return Estimate(nodes, nodes_error, solutions, solutions_error, nodes * pace, seconds_error, made)
@@ -67,20 +74,20 @@ def _timed(run: Run, links: Engine, work: int) -> tuple[bool, float]:
     finished, seconds = False, 0.0
     while not finished and links.work < work:
         started = perf_counter()
-        finished = run.step(links, UNLIMITED, False)
+        finished = run.step(links, UNLIMITED, keep=False)
         seconds += perf_counter() - started
         if not finished:
-            run.check(run.engines.get("probes", links))
+            run.check(run.team.engines.get("probes", links))
     return finished, seconds
 
 
 def _at_least(seen: int, mean: float, error: float) -> tuple[float, float]:
-    """Probes that make it less than what was really seen have missed most of it."""
+    """The estimate and its error. A mean below what was really seen shows that the probes missed most of the tree."""
     return (mean, error) if mean >= seen else (float(seen), max(error, float(seen)))
 
 
 def _ratio(trials: list[tuple[float, int]]) -> tuple[float, float]:
-    """Seconds a node, and the standard error of that."""
+    """The seconds that a node takes, and the standard error of that."""
     nodes = max(sum(n for _, n in trials), 1)
     pace = sum(seconds for seconds, _ in trials) / nodes
     deviation = hypot(*(seconds - pace * n for seconds, n in trials))

@@ -6,73 +6,55 @@ An item outside the set loses its lower bound and nothing else, so a smaller set
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
-from time import perf_counter
+from collections.abc import Sequence
 
 from dlx_core._questions import enumeration
-from dlx_core._runtime.engine_cache import Workshop
-from dlx_core._runtime.run import IDLE, Run
-from dlx_core._stats import Stats
+from dlx_core._questions.conflict import minimal_conflict
+from dlx_core._runtime.budget import Budget, add_counters
+from dlx_core._runtime.engine_cache import EngineCache
+from dlx_core._runtime.run import Run
 from dlx_core._transform.relax import with_switches
+from dlx_core.constraints._base import Rule
 
 
 def explain(run: Run, among: Sequence[int]) -> list[int] | None:
     """Call it inside `with run`. Items are given by number."""
-    given = run.workshop
+    given = run.cache
     if _solvable(run, given, (), ()):
         run.stats.count = 1
         return None
     bounds = given.model.bounds()
-    items = [x for x in among if x not in bounds or bounds[x][0]]
+    items = [item for item in among if item not in bounds or bounds[item][0] > 0]
     model, switches = with_switches(given.model, items)
-    rules = [(rule, array("i", [c if c < 0 else c + len(items) for c in columns])) for rule, columns in given.rules]
-    workshop = Workshop(model, rules, given.settings)
+    relaxed = EngineCache(model, _moved_up(given.rules, len(items)), given.settings)
+    switches_of = dict(zip(items, switches))
     every_switch = set(range(given.model.n_options, model.n_options))
 
     def coverable(some: list[int]) -> bool:
-        run.check(IDLE)
-        kept = [option for k in some for option in switches[k]]
-        return _solvable(run, workshop, [*every_switch.difference(kept)], kept)
+        run.check()
+        forbidden = {switch for item in some for switch in switches_of[item]}
+        return _solvable(run, relaxed, sorted(every_switch - forbidden), sorted(forbidden))
 
-    needed = _narrow(coverable, [], True, list(range(len(items))))
+    needed = minimal_conflict(items, coverable)
     run.finish()
-    return [items[k] for k in sorted(needed)]
+    return needed
 
 
-def _narrow(coverable: Callable[[list[int]], bool], kept: list[int], grown: bool, rest: list[int]) -> list[int]:
-    """A minimal part of `rest` that cannot be covered along with `kept`, given that all of it cannot (QuickXplain)."""
-    if not rest or (grown and not coverable(kept)):
-        return []
-    if len(rest) == 1:
-        return rest
-    left, right = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-    needed = _narrow(coverable, kept + left, True, right)
-    return _narrow(coverable, kept + needed, bool(needed), left) + needed
+def _moved_up(rules: Sequence[Rule], places: int) -> list[Rule]:
+    """The rules for a model with that many more primary items. A fact that no option gives still has no column."""
+    return [
+        (constraint, array("i", [column + places if column >= 0 else column for column in columns]))
+        for constraint, columns in rules
+    ]
 
 
-def _solvable(run: Run, workshop: Workshop, chosen: Sequence[int], forbidden: Sequence[int]) -> bool:
-    """Asks one question of the many, within what is left of the limits of `run`."""
-    stats, before = run.stats, run.stats.nodes
-
-    def account(part: Stats) -> None:
-        stats.nodes, stats.engine, stats.seconds = before + part.nodes, part.engine, perf_counter() - run.started
-
-    def watch(part: Stats) -> None:
-        account(part)
-        run.check(IDLE)
-
-    inner = Run(
-        workshop,
-        chosen=[*run.chosen, *chosen],
-        forbidden=[*run.forbidden, *forbidden],
-        engine=run.strategy,
-        seed=run.seed,
-        max_nodes=run.max_nodes - before,
-        jobs=run.jobs,
-        progress=watch,
+def _solvable(run: Run, cache: EngineCache, chosen: Sequence[int], forbidden: Sequence[int]) -> bool:
+    """Whether there is a solution that also has and avoids these switches, which come after all other options."""
+    request = run.request._replace(
+        chosen=[*run.request.chosen, *chosen], forbidden=[*run.request.forbidden, *forbidden]
     )
     try:
-        return bool(list(enumeration.solutions(inner, 1)))
+        with run.budget.side_question() as limits:
+            return bool(list(enumeration.solutions(Run(cache, request, Budget(**limits)), 1)))
     finally:
-        account(inner.stats)
-        stats.counters["questions"] = stats.counters.get("questions", 0) + 1
+        add_counters(run.stats, {"questions": 1})

@@ -1,134 +1,183 @@
-"""The questions that a Problem and a Solver answer alike."""
+"""The methods by which a Problem and a Solver are asked their questions. They check the arguments and start a run.
+
+Only listing and counting are imported at once, to keep start-up short.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Generator, Hashable, Iterable
+from collections.abc import Generator, Hashable, Iterable, Mapping
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from dlx_core._definition import Definition
 from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp, InputError
 from dlx_core._option_sets import is_flag
 from dlx_core._questions import enumeration
-from dlx_core._runtime.engine_cache import Workshop
-from dlx_core._runtime.run import UNLIMITED, Run
+from dlx_core._runtime.budget import UNLIMITED
+from dlx_core._runtime.engine_cache import EngineCache
+from dlx_core._runtime.keywords import (
+    CountKeywords,
+    ListingKeywords,
+    LocalKeywords,
+    SampleKeywords,
+    Unpack,
+    check_names,
+    documents,
+    names,
+)
+from dlx_core._runtime.run import Run, new_run
 
 if TYPE_CHECKING:
-    from dlx_core._problem import Problem
     from dlx_core._questions.estimation import Estimate
+
+# At run time every question accepts every name, so that a caller may pass `cluster=None` to all of them alike.
+_NAMES = names(CountKeywords)
 
 
 class Questions:
-    """A solution is a sorted tuple of option indices. Every question takes these keywords:
+    """A solution is a sorted tuple of option indices. A question that reaches one of its limits raises GaveUp."""
 
-    chosen, forbidden   options that a solution must have, or must not
-    engine              "auto", "links", "memo" or "learn"
-    seed                shuffles the search
-    timeout, max_nodes  raise GaveUp after that many seconds or nodes
-    stats, progress     a Stats to fill in; a function that gets it every few milliseconds
-    jobs, cluster       threads; a Dask client or address
-    checkpoint, checkpoint_every   a file in which to save progress, and the seconds between saves
-    """
-
-    def _workshop(self) -> Workshop:
+    def _engine_cache(self) -> EngineCache:
         raise NotImplementedError
 
-    def _subject(self) -> Problem:
+    def _definition(self) -> Definition:
         raise NotImplementedError
 
-    def solutions(self, limit: int | None = None, **keywords: Any) -> Generator[Solution, None, None]:
-        """Every solution, or at most `limit`, lazily."""
-        if limit is not None and index(limit) < 0:
+    @documents(ListingKeywords)
+    def solutions(
+        self, limit: int | None = None, **keywords: Unpack[ListingKeywords]
+    ) -> Generator[Solution, None, None]:
+        """Every solution, or at most `limit`. They are found as they are asked for."""
+        if limit is None:
+            limit = UNLIMITED
+        elif index(limit) < 0:
             raise ValueError("limit cannot be negative")
-        run = Run(self._workshop(), **keywords)
-        return enumeration.solutions(run, UNLIMITED if limit is None else min(limit, UNLIMITED))
+        return self._solutions("solutions", min(limit, UNLIMITED), 1, keywords)
 
-    def first(self, **keywords: Any) -> Solution | None:
-        """A solution, or None if there is none. The empty tuple can be one, so test with `is None`."""
-        found = self._at_most(1, keywords)
+    @documents(ListingKeywords)
+    def first(self, **keywords: Unpack[ListingKeywords]) -> Solution | None:
+        """A solution, or None if there is none. The empty tuple can be a solution, so test with `is None`."""
+        found = self._at_most("first", 1, keywords)
         return found[0] if found else None
 
-    def is_unique(self, **keywords: Any) -> bool:
+    @documents(ListingKeywords)
+    def is_unique(self, **keywords: Unpack[ListingKeywords]) -> bool:
         """Whether there is exactly one solution."""
-        return len(self._at_most(2, keywords)) == 1
+        return len(self._at_most("is_unique", 2, keywords)) == 1
 
-    def count(self, **keywords: Any) -> int:
+    @documents(CountKeywords)
+    def count(self, **keywords: Unpack[CountKeywords]) -> int:
         """The exact number of solutions."""
-        with Run(self._workshop(), **keywords) as run:
+        with self._run("count", keywords) as run:
             return enumeration.count(run)
 
-    def sample(self, k: int = 1, seed: int | None = None, **keywords: Any) -> list[Solution]:
-        """k solutions drawn uniformly and independently, so they may repeat; none if there is no solution."""
+    @documents(SampleKeywords)
+    def sample(self, k: int = 1, seed: int | None = None, **keywords: Unpack[SampleKeywords]) -> list[Solution]:
+        """k solutions, drawn uniformly and independently, so they may repeat. There are none if there is no solution.
+
+        The same `seed` gives the same draw. Sampling uses one thread.
+        """
         from random import Random
 
         from dlx_core._questions.sampling import MOST_SAMPLES, sample
 
         if not 0 <= index(k) <= MOST_SAMPLES:
             raise InputError(f"the number of samples must be from 0 to {MOST_SAMPLES:,}")
-        run = self._local_run("sample", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)})
-        if seed is not None and run.strategy in ("auto", "learn"):  # earlier questions must not change the draw
-            run.workshop = Workshop(run.workshop.model, run.workshop.rules, run.workshop.settings)
+        run = self._run_on_one_thread("sample", keywords)
+        if seed is not None and run.request.engine in ("auto", "learn"):
+            # What was learned from earlier questions must not change the draw.
+            fresh = EngineCache(run.cache.model, run.cache.rules, run.cache.settings)
+            run = Run(fresh, run.request, run.budget)
         with run:
-            return sample(run, k, Random(None if seed is None else str(index(seed)))) if k else []
+            if not k:
+                return []
+            return sample(run, k, Random(None if seed is None else str(index(seed))))
 
-    def option_counts(self, **keywords: Any) -> list[int]:
-        """For each option, the number of solutions that use it."""
+    @documents(LocalKeywords)
+    def option_counts(self, **keywords: Unpack[LocalKeywords]) -> list[int]:
+        """For each option, the number of solutions that use it. This uses one thread."""
         from dlx_core._questions.sampling import option_counts
 
-        with self._local_run("option_counts", {**keywords, "jobs": min(keywords.get("jobs", 1), 1)}) as run:
+        with self._run_on_one_thread("option_counts", keywords) as run:
             return option_counts(run)
 
-    def cheapest(self, k: int = 1, **keywords: Any) -> list[Solution]:
+    @documents(ListingKeywords)
+    def cheapest(self, k: int = 1, **keywords: Unpack[ListingKeywords]) -> list[Solution]:
         """The k cheapest solutions, or all if there are fewer, cheapest first. GaveUp carries the best so far."""
         from dlx_core._questions.optimisation import cheapest
 
         if index(k) < 0:
             raise ValueError("k cannot be negative")
-        with Run(self._workshop(), **keywords) as run, run.watching():
-            return cheapest(run, min(k, UNLIMITED), self._subject().costs)
+        with self._run("cheapest", keywords) as run, run.budget.watching():
+            return cheapest(run, min(k, UNLIMITED), self._definition().costs)
 
-    def estimate(self, probes: int | None = None, **keywords: Any) -> Estimate:
-        """The nodes, solutions and seconds of counting by links, from random probes: by default, a second's worth."""
+    @documents(LocalKeywords)
+    def estimate(self, probes: int | None = None, **keywords: Unpack[LocalKeywords]) -> Estimate:
+        """Estimates the nodes, solutions and seconds of a count by the links engine on one thread.
+
+        It makes that many random `probes` of the search tree, or by default as many as take about a second.
+        """
         from dlx_core._questions.estimation import estimate
 
-        if probes is not None and index(probes) < 2:
-            raise ValueError("an estimate needs at least 2 probes")
-        with self._local_run("estimate", keywords) as run, run.watching():
-            return estimate(run, probes and min(probes, UNLIMITED))
+        if probes is not None:
+            if index(probes) < 2:
+                raise ValueError("an estimate needs at least 2 probes")
+            probes = min(probes, UNLIMITED)
+        with self._local_run("estimate", keywords) as run, run.budget.watching():
+            return estimate(run, probes)
 
-    def explain(self, among: Iterable[Hashable] | None = None, **keywords: Any) -> list[Hashable] | None:
+    @documents(LocalKeywords)
+    def explain(
+        self, among: Iterable[Hashable] | None = None, **keywords: Unpack[LocalKeywords]
+    ) -> list[Hashable] | None:
         """A minimal list of primary items that cannot be covered together, or None if there is a solution.
 
         The other items of `among` (by default, of all) may stay uncovered. Every other rule remains in force.
         """
         from dlx_core._questions.explanation import explain
 
-        primary = self._subject().primary
-        items = list(range(len(primary)))
-        if among is not None:
-            numbers = {item: x for x, item in enumerate(primary)}
-            among = list(among)
-            if len(among) > 2 and all(map(is_flag, among)):
-                raise TypeError("among= takes a list of items, not a mask of True and False")
-            try:
-                items = sorted({numbers[item] for item in among})
-            except KeyError as error:
-                raise ValueError(f"among= has {error.args[0]!r}, which is not a primary item") from None
-        with self._local_run("explain", keywords) as run, run.watching():
+        primary = self._definition().primary
+        items = range(len(primary)) if among is None else _numbers_among(primary, list(among))
+        with self._local_run("explain", keywords) as run, run.budget.watching():
             needed = explain(run, items)
-        return None if needed is None else [primary[x] for x in needed]
+        return None if needed is None else [primary[item] for item in needed]
 
-    def _local_run(self, question: str, keywords: dict[str, Any]) -> Run:
+    def _run(self, question: str, keywords: Mapping[str, Any]) -> Run:
+        check_names(question, keywords, _NAMES)
+        return new_run(self._engine_cache(), cast(CountKeywords, keywords))
+
+    def _local_run(self, question: str, keywords: Mapping[str, Any]) -> Run:
         for keyword in "cluster", "checkpoint":
             if keywords.get(keyword) is not None:
                 raise InputError(f"{question} cannot use a {keyword}")
-        return Run(self._workshop(), **keywords)
+        return self._run(question, keywords)
 
-    def _at_most(self, limit: int, keywords: dict[str, Any]) -> list[Solution]:
+    def _run_on_one_thread(self, question: str, keywords: Mapping[str, Any]) -> Run:
+        jobs = min(keywords.get("jobs", 1), 1)  # fewer than one is still an error
+        return self._local_run(question, {**keywords, "jobs": jobs})
+
+    def _solutions(
+        self, question: str, limit: int, batch: int, keywords: ListingKeywords
+    ) -> Generator[Solution, None, None]:
+        return enumeration.solutions(self._run(question, keywords), limit, batch)
+
+    def _at_most(self, question: str, limit: int, keywords: ListingKeywords) -> list[Solution]:
         found: list[Solution] = []
         try:
-            found.extend(enumeration.solutions(Run(self._workshop(), **keywords), limit, batch=limit))
+            found.extend(self._solutions(question, limit, limit, keywords))
         except GaveUp as error:
             error.solutions = found
             raise
         return found
+
+
+def _numbers_among(primary: Iterable[Hashable], among: list[Hashable]) -> list[int]:
+    """The numbers of these primary items, distinct and in order."""
+    if len(among) > 2 and all(map(is_flag, among)):
+        raise TypeError("among= takes a list of items, not a mask of True and False")
+    numbers = {item: number for number, item in enumerate(primary)}
+    try:
+        return sorted({numbers[item] for item in among})
+    except KeyError as error:
+        raise ValueError(f"among= has {error.args[0]!r}, which is not a primary item") from None

@@ -1,6 +1,7 @@
 """The k cheapest solutions. Three searches share the work, and all offer what they find to one ranking.
 
-The *proof* is branch and bound. *Listing* wins where solutions are few, and *mending* improves those of a long search.
+The *proof* is branch and bound. *Listing* all solutions wins where they are few. *Large neighbourhood search* (LNS)
+improves the solutions of a long search, by solving a part of a good solution again.
 """
 
 from __future__ import annotations
@@ -16,15 +17,20 @@ from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp
 from dlx_core._questions.ranking import Ranking
 from dlx_core._runtime import race
-from dlx_core._runtime.run import IDLE, Run
+from dlx_core._runtime.run import Run
+from dlx_core._runtime.team import Team
+from dlx_core._stats import Stats
 
-BATCH = 256  # solutions listed in one slice
-HANDLING = 5000, 100  # work charged for ranking a solution, and for each of its options
+BATCH = 256  # the most solutions that are listed in one slice
+SLICE_WORK = 10_000  # the work that is charged for any slice, on top of the engine's own
+SOLUTION_WORK = 5000  # the work that is charged for ranking a listed solution
+OPTION_WORK = 100  # and for each of its options
 MANY = 1000  # listing loses a further share of the work for each so many solutions that it finds
-MENDING_FROM = 50_000_000  # work of the proof
-GROWTH = 4  # of the work from one pass of the proof to the next
+LNS_FROM = 50_000_000  # the work of the proof after which LNS begins
+LNS_WORK = 4_000_000  # the most work that LNS spends on one neighbourhood
+GROWTH = 4  # each pass of the proof should take about this many times the work of the last
 
-# A search yields an engine and the most solutions for its next slice, and is told whether it finished.
+# A search yields an engine and the most solutions for its next slice, and is told whether the engine finished.
 # The search returns once the ranking is proved.
 Search = Generator[tuple[Engine, int], bool, None]
 
@@ -33,135 +39,171 @@ def cheapest(run: Run, k: int, costs: Sequence[int] | None) -> list[Solution]:
     """Call it inside `with run`."""
     if not k:
         return []
+    run.request.refuse_checkpoint()
     ranking = Ranking(k, costs)
-    aside = Run(run.workshop, chosen=run.chosen, forbidden=run.forbidden, engine=run.strategy, seed=run.seed)
-    if run.checkpoint is not None:
-        run.engine("cheapest")  # refuses it
+    # Only the proof is shared among threads or a cluster. The other searches have a team that stays in this thread.
+    local = Team(run.cache, run.request._replace(jobs=1, cluster=None), run.budget)
     try:
-        with aside:  # its engines stay in this thread
-            _race(run, aside, ranking)
+        _share_work(run, local, ranking)
     except GaveUp as error:
         error.solutions = ranking.in_order()
         raise
     finally:
+        local.close()
         run.stats.best = ranking.in_order()
-        if "cheapest" in run.engines:
+        if "cheapest" in run.team.engines:
             _end_pass(run)
     run.finish()
     return list(run.stats.best)
 
 
-def _race(run: Run, aside: Run, ranking: Ranking) -> None:
-    """Gives the next slice to the search that has had least of its share."""
-    stats, entries = run.stats, run.workshop.model.n_entries
-    listing = _listing(aside, ranking)
-    spent = {listing: 0 if run.workshop.rules else min(2_000_000 + 3000 * entries, 100_000_000)}
-    proof, mending = _proof(run, ranking), _mending(aside, ranking)
+def _share_work(run: Run, local: Team, ranking: Ranking) -> None:
+    """Gives each slice to the search that has been charged least. A search that looks less useful is charged more."""
+    stats, entries = run.stats, run.cache.model.n_entries
+    listing, proof, lns = _listing(local, ranking), _proof(run, ranking), _lns(local, ranking)
+    charged = {listing: 0 if run.cache.rules else min(2_000_000 + 3000 * entries, 100_000_000)}
     if any(ranking.costs or ()):
-        spent |= {proof: 0, mending: MENDING_FROM + 20_000 * entries}
-    finished: dict[Search, bool] = {}
-    search, listed, fruitless = listing, 0, 0
-    looked, in_sight = 0, False  # the work of links when last asked, and whether it would then end soon enough
+        charged[proof] = 0
+        charged[lns] = LNS_FROM + 20_000 * entries
+    finished: dict[Search, bool] = {}  # by search: whether its engine finished in its last slice
+    search = listing
+    listed = 0  # the solutions that listing has found
+    listing_ends_soon = False
+    next_estimate = 0  # the work of links after which `listing_ends_soon` is estimated again
+    fruitless = 0  # the slices of LNS since it last improved the ranking
     while ranking.bound != 0:
-        if search is mending or not finished.get(search):  # one that has finished may have the proof
-            search = min((s for s in spent if s is not mending or ranking.heap), key=spent.__getitem__)
+        if search is lns or not finished.get(search):  # any other whose engine has finished may have the proof
+            ready = [other for other in charged if other is not lns or ranking.heap]
+            search = min(ready, key=charged.__getitem__)
         try:
             engine, most = search.send(finished[search]) if search in finished else next(search)
         except StopIteration:
             return
-        work, changes = engine.work, ranking.changes
+        work_before, changes_before = engine.work, ranking.changes
         try:
-            finished[search] = run.step(engine, most, True)
+            finished[search] = run.step(engine, most, keep=True)
         finally:  # Ctrl-C must not lose what the slice found
             found = [] if getattr(engine, "broken", False) else engine.take()
             ranking.offer(found)
             stats.count = max(stats.count, len(ranking.heap), engine.count)
-        work = engine.work - work + 10_000
+        charge = engine.work - work_before + SLICE_WORK
         if search is listing:
             listed += len(found)
-            work += HANDLING[0] * len(found) + HANDLING[1] * sum(map(len, found))
-            if engine.name == "links" and proof in spent and engine.work > 2 * looked:  # done() can be costly
-                looked, in_sight = engine.work, (engine.done() or 0) * spent[proof] * 10 > engine.work
-            work *= 1 if in_sight else 2 + listed // MANY
-        elif search is mending:
-            fruitless = 0 if ranking.changes > changes else fruitless + 1
-            work = (work + 10 * entries) * min(2 + fruitless // 20, 16)
-        spent[search] += work
-        if run.progress and ranking.changes > len(ranking.heap) // 64:
+            charge += SOLUTION_WORK * len(found) + OPTION_WORK * sum(map(len, found))
+            if engine.name == "links" and proof in charged and engine.work > next_estimate:
+                next_estimate = 2 * engine.work  # done() can be costly
+                listing_ends_soon = (engine.done() or 0) * charged[proof] * 10 > engine.work
+            if not listing_ends_soon:
+                charge *= 2 + listed // MANY
+        elif search is lns:
+            fruitless = 0 if ranking.changes > changes_before else fruitless + 1
+            charge = (charge + 10 * entries) * min(2 + fruitless // 20, 16)
+        charged[search] += charge
+        if run.budget.progress and ranking.changes > len(ranking.heap) // 64:
             stats.best = ranking.in_order()
-        if not finished[search] or search is mending:
-            whole = search is not mending and getattr(engine, "bound", -1) == ranking.bound  # not under a cap
-            run.check(engine if whole else IDLE)
+        if search is lns:
+            run.check()
+        elif not finished[search]:
+            searches_everything = getattr(engine, "bound", -1) == ranking.bound  # a pass under a cap does not
+            run.check(engine if searches_everything else None)
 
 
-def _listing(aside: Run, ranking: Ranking) -> Search:
-    for engine in race.for_listing(aside):
-        if (yield engine, min(ranking.k, BATCH)):
+def _listing(local: Team, ranking: Ranking) -> Search:
+    """Lists all solutions. The race between its engines goes by what they have found, and not by the other searches."""
+    listed = Stats()
+    for engine, _ in race.for_listing(local, listed):
+        finished = yield engine, min(ranking.k, BATCH)
+        if finished:
             return
-        aside.stats.count = max(aside.stats.count, engine.count)
+        listed.count = max(listed.count, engine.count)
 
 
 def _proof(run: Run, ranking: Ranking) -> Search:
-    """A dive for first solutions, and then passes under rising caps, since a loose bound prunes little."""
-    scout = cast(Cheapest, run.workshop.take("cheapest", run.seed))
-    scout.start(run.chosen, run.forbidden)
-    patience = 500_000_000 + 20_000 * run.workshop.model.n_entries
-    while scout.work < patience:
-        scout.bound = ranking.bound if scout.count else None  # without one, it dives in about linear time
-        if (yield scout, ranking.batch):
-            return _retire(run, scout)
-        if ranking.bound is not None and (scout.count or scout.nodes > 100 + 4 * len(ranking.heap[0][1])):
-            patience = min(patience, 2 * scout.work + 2_000_000)
-    floor = scout.least
-    _retire(run, scout)
-    if ranking.bound is None and (yield from _pass(run, ranking, None)) is not None:
+    """Dives for first solutions, and then makes passes under rising caps, since a loose bound prunes little."""
+    floor = yield from _dive(run, ranking)
+    if floor is None:
         return
+    if ranking.bound is None:
+        work = yield from _pass(run, ranking, None)
+        if work is not None:
+            return
     assert ranking.bound is not None
-    cap, rise, before = floor, max((ranking.bound - floor) // 32, 1), 0
+    cap, rise, last_work = floor, max((ranking.bound - floor) // 32, 1), 0
     while cap < ranking.bound:
-        cap = ranking.bound if 2 * (ranking.bound - cap) < 3 * rise else cap + rise
+        if 2 * (ranking.bound - cap) < 3 * rise:  # too little would be left for a further pass
+            cap = ranking.bound
+        else:
+            cap += rise
         work = (yield from _pass(run, ranking, cap)) or 1
-        rise = max(rise * 2 if work < before * 2 else rise * 2 // 3 if work > before * 2 * GROWTH > 0 else rise, 1)
-        before = work
+        if work < 2 * last_work:
+            rise *= 2
+        elif last_work and work > 2 * GROWTH * last_work:
+            rise = max(rise * 2 // 3, 1)
+        last_work = work
+
+
+def _dive(run: Run, ranking: Ranking) -> Generator[tuple[Engine, int], bool, int | None]:
+    """Looks for first solutions. It returns a lower bound on the cost of any, or None if it searched everything."""
+    request = run.request
+    diver = cast(Cheapest, run.cache.take("cheapest", request.seed))
+    diver.start(request.chosen, request.forbidden)
+    patience = 500_000_000 + 20_000 * run.cache.model.n_entries
+    finished = False
+    while not finished and diver.work < patience:
+        diver.bound = ranking.bound if diver.count else None  # without a bound, it dives in about linear time
+        finished = yield diver, ranking.batch
+        if ranking.bound is not None and (diver.count or diver.nodes > 100 + 4 * len(ranking.heap[0][1])):
+            patience = min(patience, 2 * diver.work + 2_000_000)
+    floor = None if finished else diver.least
+    _count_pass(run.stats, diver)
+    run.cache.give_back("cheapest", request.seed, diver)
+    return floor
 
 
 def _pass(run: Run, ranking: Ranking, cap: int | None) -> Generator[tuple[Engine, int], bool, int | None]:
-    """Ranks all that costs less than the cap, and returns the work. Without one, it returns None at the first bound."""
-    engine = cast(Cheapest, run.engine("cheapest"))
+    """Ranks every solution that costs less than the cap, and returns the work that this took.
+
+    A pass without a cap stops as soon as the ranking is full, and then returns None.
+    """
+    engine = cast(Cheapest, run.team.engine("cheapest"))
     finished = False
-    while not finished and (cap is None) == (ranking.bound is None):
-        engine.bound = cap and min(cap, cast(int, ranking.bound))
+    while not finished:
+        if ranking.bound is None:
+            engine.bound = None
+        elif cap is None:
+            break
+        else:
+            engine.bound = min(cap, ranking.bound)
         finished = yield engine, ranking.batch
     _end_pass(run)
     return engine.work if finished else None
 
 
 def _end_pass(run: Run) -> None:
-    run.dismiss("cheapest")
-    _retire(run, run.engines.pop("cheapest"), pooled=run.pools.pop("cheapest", None) is not None)
+    _count_pass(run.stats, run.team.release("cheapest"))
 
 
-def _retire(run: Run, engine: Engine, pooled: bool = False) -> None:
-    """Adds up the counters of all passes, and gives the engine back, unless its pool has."""
-    counters = run.stats.counters
+def _count_pass(stats: Stats, engine: Engine) -> None:
+    """Adds the work counters of one pass to those of the earlier ones."""
+    counters = stats.counters
     counters["passes"] = counters.get("passes", 0) + 1
     for name, value in engine.counters().items():
-        counters[name] = max(counters.get(name, 0), value) if name == "threads" else counters.get(name, 0) + value
-    if not pooled:
-        run.workshop.give_back("cheapest", run.seed, engine)
+        earlier = counters.get(name, 0)
+        counters[name] = max(earlier, value) if name == "threads" else earlier + value
 
 
-def _mending(aside: Run, ranking: Ranking) -> Search:
-    """Keeps most of a good solution and solves the rest again: as much of it as takes little work."""
-    engine, size = cast(Cheapest, aside.engine("cheapest")), 8.0
-    neighbourhoods, random = Neighbourhoods(aside.workshop.model), Random(aside.seed or 0)
+def _lns(local: Team, ranking: Ranking) -> Search:
+    """Keeps most of a good solution and solves the rest again. That rest grows while it takes little work."""
+    request = local.request
+    engine = cast(Cheapest, local.engine("cheapest"))
+    neighbourhoods, random = Neighbourhoods(local.cache.model), Random(request.seed or 0)
+    size = 8.0
     while True:
-        solution = max(ranking.heap[-64:])[1]
-        engine.start(
-            {*aside.chosen, *neighbourhoods.kept(solution, int(size), random.getrandbits(64))}, aside.forbidden
-        )
+        _, solution = max(ranking.heap[-64:])  # the cheaper solutions lie towards the end of the heap
+        kept = neighbourhoods.kept(solution, int(size), random.getrandbits(64))
+        engine.start({*request.chosen, *kept}, request.forbidden)
         finished = False
-        while not finished and engine.work < 4_000_000:
+        while not finished and engine.work < LNS_WORK:
             engine.bound = ranking.bound
             finished = yield engine, ranking.batch
         size = min(size * 1.1, len(solution)) if finished else max(size * 0.8, 2)

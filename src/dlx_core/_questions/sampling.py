@@ -10,7 +10,8 @@ from dlx_core._engines.engine import Engine
 from dlx_core._engines.memo.search import Memo
 from dlx_core._entries import Solution
 from dlx_core._questions import enumeration
-from dlx_core._runtime.run import UNLIMITED, Run
+from dlx_core._runtime.budget import UNLIMITED
+from dlx_core._runtime.run import Run
 
 MOST_SAMPLES = 10**7
 
@@ -31,9 +32,9 @@ def sample(run: Run, k: int, random: Random) -> list[Solution]:
 
 
 def option_counts(run: Run) -> list[int]:
-    options = range(run.workshop.model.n_options)
-    if run.strategy in ("links", "learn"):
-        engine = run.engine(run.strategy)
+    options = range(run.cache.model.n_options)
+    if run.request.engine in ("links", "learn"):
+        engine = run.team.engine(run.request.engine)
     elif enumeration.count(run):
         run.stats.complete, run.stats.done = False, None
         engine = _winner(run)
@@ -49,7 +50,7 @@ def option_counts(run: Run) -> list[int]:
     else:
         counts = []
         for option in options:
-            engine.start([*run.chosen, option], run.forbidden)
+            engine.start([*run.request.chosen, option], run.request.forbidden)
             counts.append(_count(run, engine))
             run.check(engine)
     run.finish()
@@ -59,26 +60,29 @@ def option_counts(run: Run) -> list[int]:
 def _winner(run: Run) -> Engine:
     """The engine that finished the count, started again."""
     assert run.stats.engine
-    engine = run.engine(run.stats.engine)
+    engine = run.team.engine(run.stats.engine)
     if not isinstance(engine, Memo):
-        engine.start(run.chosen, run.forbidden)
+        engine.start(run.request.chosen, run.request.forbidden)
     return engine
 
 
 def _count(run: Run, engine: Engine) -> int:
-    while not run.step(engine, UNLIMITED, False):
+    while not run.step(engine, UNLIMITED, keep=False):
         run.check(engine)
     return engine.count
 
 
 def _record(run: Run, memo: Memo) -> bool:
-    """Recording needs more memory than counting, so it is given up if a count for each option looks quicker."""
+    """Has memo record its diagram, and says whether it did.
+
+    Recording needs more memory than counting, so it is given up if a count for each option looks quicker.
+    """
     patience, evictions = None, memo.counters()["cache evictions"]
     memo.record()
-    while not run.step(memo, UNLIMITED, False):
+    while not run.step(memo, UNLIMITED, keep=False):
         run.check(memo)
         if patience is None and memo.counters()["cache evictions"] > evictions:
-            patience = memo.work * run.workshop.model.n_options // 4
+            patience = memo.work * run.cache.model.n_options // 4
         if patience is not None and memo.work > patience:
             return False
     return True
@@ -87,7 +91,7 @@ def _record(run: Run, memo: Memo) -> bool:
 def _pick(run: Run, memo: Memo, ranks: list[int]) -> list[Solution]:
     found: list[Solution] = []
     memo.pick(ranks)
-    while not run.step(memo, UNLIMITED, True):
+    while not run.step(memo, UNLIMITED, keep=True):
         found += memo.take()
         run.check(memo)
     return found + memo.take()
@@ -110,7 +114,7 @@ def _skim(run: Run, engine: Engine, ranks: list[int]) -> list[Solution]:
 def _uses(run: Run, engine: Engine) -> Counter[int]:
     uses: Counter[int] = Counter()
     while True:
-        finished = run.step(engine, UNLIMITED, True)
+        finished = run.step(engine, UNLIMITED, keep=True)
         uses.update(chain.from_iterable(engine.take()))
         run.stats.count = max(run.stats.count, engine.count)
         if finished:

@@ -1,35 +1,29 @@
-"""Builds engines for a problem, and keeps them between questions."""
+"""Builds the engines for a problem, and keeps them between questions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from dlx_core._engines.engine import Engine
 from dlx_core._engines.links.search import Links
 from dlx_core._engines.settings import Settings
 from dlx_core._model import Model
-from dlx_core._option_sets import assumed_options
 from dlx_core._transform.shuffle import shuffled_options
-
-if TYPE_CHECKING:
-    from dlx_core.constraints._base import Rule
+from dlx_core.constraints._base import Rule
 
 
-class Workshop:
-    """An engine that is out at work is not here, so a question can be asked while another's iterator is open."""
+class EngineCache:
+    """It holds only engines that are idle, so a question can be asked while the iterator of another is still open.
+
+    Every engine but links is imported on first use, to keep start-up short.
+    """
 
     def __init__(self, model: Model, rules: Sequence[Rule], settings: Settings) -> None:
         self.model, self.rules, self.settings = model, rules, settings
-        self._idle: dict[str, tuple[int | None, Engine]] = {}
-
-    def checked(self, options: Iterable[int]) -> Sequence[int]:
-        """Distinct option numbers, as a sorted list."""
-        if type(options) is tuple and not options:
-            return options
-        return assumed_options(options, self.model.n_options)
+        self._idle: dict[str, tuple[int | None, Engine]] = {}  # by name: the seed that it was built with, and itself
 
     def take(self, name: str, seed: int | None) -> Engine:
+        """The idle engine of that name if it suits the seed, and otherwise a new one."""
         old_seed, engine = self._idle.pop(name, (None, None))
         if name == "learn":  # a seed only stirs its heuristics, so what it has learned is kept
             from dlx_core._engines.learn.search import Learn
@@ -39,17 +33,20 @@ class Workshop:
             if seed is not None:
                 engine.shuffle(seed % 2**64)
             return engine
-        return engine if engine and seed == old_seed else self.build(name, seed)
+        if engine is not None and seed == old_seed:
+            return engine
+        return self.build(name, seed)
 
     def give_back(self, name: str, seed: int | None, engine: Engine) -> None:
         if not engine.broken:
             self._idle[name] = seed, engine
 
     def build(self, name: str, seed: int | None) -> Engine:
+        """A new engine of any name but "learn"."""
         if name == "cheapest":
             from dlx_core._engines.cheapest.search import Cheapest
 
-            return Cheapest(self.model, self.rules, self.order(seed))
+            return Cheapest(self.model, self.rules, self._order(seed))
         if name == "probes":
             from dlx_core._engines.links.probes import Probes
 
@@ -57,10 +54,10 @@ class Workshop:
         if name == "memo":
             from dlx_core._engines.memo.search import Memo
 
-            return Memo(self.model, self.rules, self.order(seed), self.settings.cache_bytes())
-        return Links(self.model, self.rules, self.order(seed), self.settings.kernel_number())
+            return Memo(self.model, self.rules, self._order(seed), self.settings.cache_bytes())
+        return Links(self.model, self.rules, self._order(seed), self.settings.kernel_number())
 
-    def order(self, seed: int | None) -> list[int] | None:
+    def _order(self, seed: int | None) -> list[int] | None:
         """The order in which a seeded search tries the options."""
         if seed is None:
             return None

@@ -1,6 +1,7 @@
-"""Chooses between strategies by racing them on budgets of work, never by the clock.
+"""Chooses between engines by racing them. It goes by their work and never by the clock, so results can be repeated.
 
-A schedule yields the engine that is to run the next slice. The first engine to finish has the answer.
+A *schedule* yields, without end, the engine that is to run next and the work of its slice. The first engine to finish
+has the answer. A schedule reads the number of solutions found so far from the statistics that it is given.
 """
 
 from __future__ import annotations
@@ -9,107 +10,134 @@ from collections.abc import Generator, Iterator
 from itertools import repeat
 
 from dlx_core._engines.engine import Engine
-from dlx_core._runtime.run import Run
+from dlx_core._runtime.team import Team
+from dlx_core._stats import Stats
 
 RACE_SOLUTIONS = 64  # once this many are listed, one engine goes on alone
-SMALL = 1000  # entries; a problem this small tries links first even with constraints, and so keeps the order given
-TELLING_COUNT = 256  # solutions; from here on, an engine's rate of finding them says whether it will win
-TRIAL = 0.04  # of the work that links is projected to need: what a rival may spend at full speed
+SMALL = 1000  # a problem of up to this many entries tries links first even with constraints, and so keeps its order
+TELLING_COUNT = 256  # from this many solutions on, an engine's rate of finding them says whether it will win
+TRIAL = 0.04  # a rival may run at full speed for this part of the work that links is projected to need
 OUTSIDER = 1 / 32  # the share of an engine that is not expected to win
+LEARN_ODDS = 8  # with constraints, learn gets this many times the work of links
+
+Slice = tuple[Engine, int]
 
 
-def for_listing(run: Run) -> Iterator[Engine]:
-    return _race_to_list(run) if run.strategy == "auto" else repeat(run.engine(run.strategy))
+def for_listing(team: Team, stats: Stats) -> Iterator[Slice]:
+    if team.request.engine == "auto":
+        return _race_to_list(team, stats)
+    return _alone(team, team.engine(team.request.engine))
 
 
-def for_counting(run: Run) -> Iterator[Engine]:
-    return _race_to_count(run) if run.strategy == "auto" else repeat(run.engine(run.strategy))
+def for_counting(team: Team, stats: Stats) -> Iterator[Slice]:
+    if team.request.engine == "auto":
+        return _race_to_count(team, stats)
+    return _alone(team, team.engine(team.request.engine))
 
 
 def links_head_start(entries: int) -> int:
+    """The work for which links runs alone, which is about what a rival takes to set up."""
     return 200_000 + 50 * entries
 
 
-def _opening(run: Run) -> Generator[Engine, None, int]:
-    """Links run alone for about as long as a rival takes to set up. With constraints, learn does, and for longer."""
-    entries = run.workshop.model.n_entries
-    if run.workshop.rules and entries > SMALL:
-        favourite, head_start = run.engine("learn"), 20_000_000 + 1000 * entries
+def _alone(team: Team, engine: Engine) -> Iterator[Slice]:
+    return repeat((engine, team.cache.settings.slice))
+
+
+def _opening(team: Team, stats: Stats) -> Generator[Slice, None, int]:
+    """Gives the favourite a head start, and returns its length. The favourite is links or, with constraints, learn."""
+    cache = team.cache
+    entries = cache.model.n_entries
+    if cache.rules and entries > SMALL:
+        favourite, head_start = team.engine("learn"), 20_000_000 + 1000 * entries
     else:
-        favourite, head_start = run.engine("links"), links_head_start(entries)
-    run.slice = min(run.slice, head_start)
-    while favourite.work < head_start and run.stats.count < RACE_SOLUTIONS:
-        yield favourite
+        favourite, head_start = team.engine("links"), links_head_start(entries)
+    work = min(cache.settings.slice, head_start)
+    while favourite.work < head_start and stats.count < RACE_SOLUTIONS:
+        yield favourite, work
     return head_start
 
 
-def _race_to_list(run: Run) -> Iterator[Engine]:
-    head_start = yield from _opening(run)
-    odds = 8 if run.workshop.rules else 1
-    while run.stats.count < RACE_SOLUTIONS:
-        links, learn = run.engine("links"), run.engine("learn")
-        run.slice = min(run.workshop.settings.slice, max(head_start, links.work // 2))
-        yield links if links.work * odds < learn.work else learn
-    run.slice = run.workshop.settings.slice
-    winner = max(run.engines.values(), key=_rate)
+def _race_to_list(team: Team, stats: Stats) -> Iterator[Slice]:
+    """Links and learn take turns until enough solutions are listed, and then the faster of them goes on alone."""
+    head_start = yield from _opening(team, stats)
+    odds = LEARN_ODDS if team.cache.rules else 1
+    while stats.count < RACE_SOLUTIONS:
+        links, learn = team.engine("links"), team.engine("learn")
+        work = min(team.cache.settings.slice, max(head_start, links.work // 2))
+        behind = links if links.work * odds < learn.work else learn
+        yield behind, work
+    winner = max(team.engines.values(), key=_rate)
     if winner.name != "links":
-        run.dismiss("links")
-    yield from repeat(winner)
+        team.stop("links")
+    yield from _alone(team, winner)
 
 
-def _race_to_count(run: Run) -> Iterator[Engine]:
-    """Rounds of growing length, in which each engine gets work in proportion to its share."""
-    length = min((yield from _opening(run)), run.workshop.settings.slice)
+def _race_to_count(team: Team, stats: Stats) -> Iterator[Slice]:
+    """Runs rounds of growing length, in which each engine gets work in proportion to its share."""
+    longest_slice = team.cache.settings.slice
+    head_start = yield from _opening(team, stats)
+    length = min(head_start, longest_slice)
     racers = ["links", "memo", "learn"]
     owed = dict.fromkeys(racers, 0.0)
     while True:
-        for name, share in _shares(run, racers).items():
+        work = min(length, longest_slice)
+        for name, share in _shares(team, racers).items():
             owed[name] += share * length
-            while owed[name] >= min(length, run.workshop.settings.slice) / 2:
-                engine = run.engine(name)
-                before, run.slice = engine.work, min(run.workshop.settings.slice, length)
-                yield engine
-                owed[name] -= min(max(engine.work - before, 1), 4 * length)  # a cluster reports in huge lumps
-        length += length // 4 + 1 if length < 100 * run.workshop.settings.slice else 0
-        _retire(run, racers)
+            while owed[name] >= work / 2:
+                engine = team.engine(name)
+                before = engine.work
+                yield engine, work
+                spent = max(engine.work - before, 1)
+                owed[name] -= min(spent, 4 * length)  # a cluster reports its work in huge lumps
+        if length < 100 * longest_slice:
+            length += length // 4 + 1
+        _retire(team, racers)
 
 
 def _rate(engine: Engine) -> int:
-    """Solutions a second of work. Counts can be too large for a float."""
+    """Its solutions for each second of work. This is an integer, since a count can be too large for a float."""
     return engine.count * 10**9 // (engine.work + 1)
 
 
-def _leader(run: Run, racers: list[str]) -> str | None:
-    telling = [name for name in racers if name in run.engines and run.engines[name].count >= TELLING_COUNT]
-    return max(telling, key=lambda name: _rate(run.engines[name]), default=None)
+def _leader(team: Team, racers: list[str]) -> str | None:
+    """The fastest of the engines that have found enough solutions to tell."""
+    telling = [name for name in racers if name in team.engines and team.engines[name].count >= TELLING_COUNT]
+    return max(telling, key=lambda name: _rate(team.engines[name]), default=None)
 
 
-def _shares(run: Run, racers: list[str]) -> dict[str, float]:
-    """All engines have the same number to reach, so the fastest counter leads.
+def _shares(team: Team, racers: list[str]) -> dict[str, float]:
+    """The share of a round that each engine gets. All have the same number to reach, so the fastest counter leads.
 
     Memo may start slowly and overtake, and learn wins where solutions are few. So they keep up with links until they
     have used their trial, which is endless if links is never going to finish.
     """
-    leader = _leader(run, racers)
+    leader = _leader(team, racers)
     shares = dict.fromkeys(racers, OUTSIDER)
     shares[leader or "links"] = 1
-    if leader != "memo":
-        links = run.engine("links")
-        done = (links.done() or 0) if links.work else 0
-        for name in ("memo",) if leader else ("memo", "learn"):
-            if name in racers and (name not in run.engines or run.engines[name].work * done <= TRIAL * links.work):
-                shares[name] = 8 if name == "learn" and run.workshop.rules else 1
+    if leader == "memo":
+        return shares
+    links = team.engine("links")
+    done = (links.done() or 0) if links.work else 0
+
+    def on_trial(name: str) -> bool:
+        return name not in team.engines or team.engines[name].work * done <= TRIAL * links.work
+
+    if "memo" in racers and on_trial("memo"):
+        shares["memo"] = 1
+    if leader is None and "learn" in racers and on_trial("learn"):
+        shares["learn"] = LEARN_ODDS if team.cache.rules else 1
     return shares
 
 
-def _retire(run: Run, racers: list[str]) -> None:
-    """Takes out of the race those that cannot win any more, and would go on using memory or threads."""
-    engines, leader = run.engines, _leader(run, racers)
+def _retire(team: Team, racers: list[str]) -> None:
+    """Takes out of the race the engines that cannot win any more, and would go on using memory or threads."""
+    engines, leader = team.engines, _leader(team, racers)
     if "memo" in racers and "memo" in engines and leader == "links" and engines["memo"].counters()["cache evictions"]:
         racers.remove("memo")
-        del engines["memo"]
+        team.discard("memo")
     if "learn" in racers and leader and leader != "learn" and engines[leader].count > TELLING_COUNT**2:
         racers.remove("learn")
-    if "links" in racers and leader == "memo" and run.checkpoint is None and engines["memo"].count > 10**15:
+    if "links" in racers and leader == "memo" and team.request.checkpoint is None and engines["memo"].count > 10**15:
         racers.remove("links")
-        run.dismiss("links")
+        team.stop("links")

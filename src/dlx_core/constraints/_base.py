@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Hashable, Sequence, Set
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from dlx_core.constraints.hook import Propagator
-
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
 
 _NAMED: dict[str, type[Constraint]] = {}
 
@@ -49,13 +46,19 @@ class Constraint:
         """Further keys for a solution's JSON."""
         return {}
 
-    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Problem) -> list[list[str]] | None:
-        """The words that follow the name in a file, a list a line. `spell(item, colour)` gives `item:colour`."""
+    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Any) -> list[list[str]] | None:
+        """The words that follow the name in a file, a list a line. `spell(item, colour)` gives `item:colour`.
+
+        `problem` is the `Problem` that is being written. None means that a file cannot hold this constraint.
+        """
         return None
 
     @classmethod
-    def from_directive(cls, rows: list[list[str]], problem: Problem) -> Constraint:
-        """Reads those words. Raises ValueError, or InputError with the index of the faulty row as its line."""
+    def from_directive(cls, rows: list[list[str]], problem: Any) -> Constraint:
+        """Makes the constraint from those words. `problem` is the `Problem` that is being read.
+
+        For bad words it raises ValueError, or InputError with the index of the faulty row as its line.
+        """
         raise ValueError(f"{cls.__name__} cannot be read from a file")
 
 

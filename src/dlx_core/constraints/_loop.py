@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from dlx_core._entries import Coloured
 from dlx_core._errors import InputError
-from dlx_core._format.words import distinct_words
+from dlx_core._words import distinct_words
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints._fragments import Fragments
 from dlx_core.constraints.hook import Propagator
-
-if TYPE_CHECKING:
-    from dlx_core._problem import Problem
 
 G = TypeVar("G", bound="_GraphConstraint")
 Edge = tuple[Hashable, Hashable]
@@ -78,13 +75,13 @@ class _GraphConstraint(Constraint):
             neighbours.setdefault(v, []).append(u)
         return neighbours
 
-    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Problem) -> list[list[str]] | None:
+    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Any) -> list[list[str]] | None:
         words = distinct_words(self.vertices)
         ends = [words[v] for v in self._ends]
         return [["edges"], *([spell(*fact), *ends[2 * k : 2 * k + 2]] for k, fact in enumerate(self.facts))]
 
     @classmethod
-    def from_directive(cls, rows: list[list[str]], problem: Problem) -> Constraint:
+    def from_directive(cls, rows: list[list[str]], problem: Any) -> Constraint:
         if rows[0] != ["edges"]:
             raise ValueError(f"expected '| dlx: {cls.name} edges', and then a line '| dlx: + ITEM:COLOUR U V' an edge")
         secondary = set(problem.secondary)
@@ -160,7 +157,7 @@ class SingleLoop(_GraphConstraint):
         neighbours = self._neighbours(true)
         return {"loop": [self.vertices[v] for v in _walk(neighbours, min(neighbours))]}
 
-    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Problem) -> list[list[str]] | None:
+    def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Any) -> list[list[str]] | None:
         """Nothing but the name, where Knuth's convention gives the same graph."""
         rows = super().directive(spell, problem) or []
         items = list(problem._spelled().item_words)
@@ -174,7 +171,7 @@ class SingleLoop(_GraphConstraint):
         return [] if same and named else rows
 
     @classmethod
-    def from_directive(cls, rows: list[list[str]], problem: Problem) -> Constraint:
+    def from_directive(cls, rows: list[list[str]], problem: Any) -> Constraint:
         if rows != [[]]:
             return super().from_directive(rows, problem)
         loop = cls.from_names(problem.primary, problem.secondary)

@@ -12,13 +12,15 @@ from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from dlx_core._errors import InputError
+from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.parallel.stack import Stack, copy, share, spread
 from dlx_core._runtime.parallel.turns import turn_seconds
 from dlx_core._runtime.parallel.walker import Gain, Quota
+from dlx_core._runtime.request import Request
 
 try:
     from distributed import Client, KilledWorker
@@ -27,9 +29,6 @@ try:
     from dlx_core._runtime.parallel import remote
 except ImportError as error:
     raise ImportError("a cluster needs Dask, which is the extra `cluster`: pip install 'dask[distributed]'") from error
-
-if TYPE_CHECKING:
-    from dlx_core._runtime.run import Run
 
 CONNECT_SECONDS = 5
 CENSUS_SECONDS = 0.5  # between counts of the workers' threads
@@ -45,11 +44,10 @@ class _Task(NamedTuple):
 
 
 class Cluster(Pool):
-    def __init__(self, run: Run, name: str, progress: Progress | None) -> None:
-        super().__init__(run, name, progress)
-        workshop = self._workshop
+    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
+        super().__init__(cache, request, name, progress)
         self._question = remote.Question(
-            dumps((workshop.model, workshop.rules, workshop.settings, name, run.seed, self._assumptions))
+            dumps((cache.model, cache.rules, cache.settings, name, request.seed, self._assumptions))
         )
         self._key = f"dlx-{hashlib.sha256(self._question.pickled).hexdigest()[:32]}"  # a rerun replaces a leftover
         self._tasks: dict[Future[Any], _Task] = {}
@@ -57,8 +55,9 @@ class Cluster(Pool):
         self._events: SimpleQueue[Future[Any] | None] = SimpleQueue()  # finished tasks; None only wakes the thread
         self._counters: Counter[str] = Counter()
         self._failures = 0
-        self._held_back = self._missing = False  # work waits for a quota; some worker lacks the question
-        self._client, self._own_client = _connect(run.cluster), not isinstance(run.cluster, Client)
+        self._held_back = False  # some work is waiting for a quota
+        self._missing = False  # some worker lacks the question
+        self._client, self._own_client = _connect(request.cluster), not isinstance(request.cluster, Client)
         self._address = self._client.scheduler.address
 
     def _done(self) -> float | None:
@@ -102,7 +101,9 @@ class Cluster(Pool):
 
     def _coordinate(self) -> None:
         executor = self._client.get_executor(pure=False)
-        started, next_census, slots, self._missing = monotonic(), 0.0, None, True
+        started, next_census = monotonic(), 0.0
+        slots = None  # how many tasks the workers can have at once; unknown until the first census
+        self._missing = True
         try:
             while not self._closed and not self.finished():
                 try:
@@ -151,14 +152,15 @@ class Cluster(Pool):
         seconds = turn_seconds(elapsed, self._left() / self._whole, hungry, SHORTEST_TURN)
         while self._waiting and len(self._tasks) < slots and not self._closed:
             with self._lock:
-                quota = self._grant(self._workshop.settings.slice, slots)
+                quota = self._grant(self._cache.settings.slice, slots)
                 if quota is None:
                     self._held_back = True
                     return
             try:
                 task = executor.submit(remote.search, self._key, self._waiting[-1], quota, seconds)
             except Exception as error:
-                return self._fail(self._lost(error))
+                self._fail(self._lost(error))
+                return
             with self._lock:
                 stack = self._waiting.pop()
                 self._tasks[task] = _Task(stack, share(stack), quota)
@@ -179,7 +181,8 @@ class Cluster(Pool):
             self._counters.update(counters, tasks=1)
             self._book(quota, gain)
         self._failures = 0 if outcome else self._failures + 1
-        self._missing |= not outcome and not error  # a run of the same question has ended, and taken it away
+        if not outcome and not error:  # another run of the same question has ended, and taken it off the worker
+            self._missing = True
         if error and not isinstance(error, KilledWorker | CancelledError):
             self._fail(error)
         elif self._failures > MOST_FAILURES * slots:

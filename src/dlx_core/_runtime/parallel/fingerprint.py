@@ -7,16 +7,13 @@ import hashlib
 import types
 from array import array
 from collections.abc import Iterator, Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dlx_core._entries import Lazy
 from dlx_core._errors import InputError
-from dlx_core.constraints._base import Constraint
+from dlx_core._model import Model
+from dlx_core.constraints._base import Constraint, Rule
 from dlx_core.constraints._loop import NoCycle, SingleLoop
-
-if TYPE_CHECKING:
-    from dlx_core._model import Model
-    from dlx_core.constraints._base import Rule
 
 
 def fingerprint(model: Model, rules: Sequence[Rule], chosen: Sequence[int], forbidden: Sequence[int]) -> str:

@@ -12,14 +12,13 @@ from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dlx_core._entries import Solution
+from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.stack import Stack
 from dlx_core._runtime.parallel.walker import Gain, Quota
-
-if TYPE_CHECKING:
-    from dlx_core._runtime.run import Run
+from dlx_core._runtime.request import Request
 
 PATIENCE = 0.005  # the most seconds that advance() waits
 
@@ -34,11 +33,12 @@ class Progress(NamedTuple):
 class Pool:
     """It has an Engine's attributes and methods, except start(). Its numbers change only in advance() and close()."""
 
-    def __init__(self, run: Run, name: str, progress: Progress | None) -> None:
+    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
         count, stacks = progress or (0, [[]])
         self.name, self.count, self.nodes, self.work = name, count, 0, 0
         self.bound: int | None = None  # passed on to each engine, if it is set
-        self._workshop, self._seed, self._assumptions = run.workshop, run.seed, (run.chosen, run.forbidden)
+        self._cache, self._seed = cache, request.seed
+        self._assumptions = request.chosen, request.forbidden
         self._lock = threading.RLock()  # re-entrant, since the garbage collector may close a pool from any thread
         self._threads: list[threading.Thread] = []
         self._news: SimpleQueue[None] = SimpleQueue()  # wakes the asking thread
@@ -83,7 +83,7 @@ class Pool:
         return ready
 
     def unreported_nodes(self) -> int:
-        """Those that the workers have visited since the last advance()."""
+        """The nodes that the workers have visited since the last advance()."""
         return self._total.nodes - self.nodes
 
     def finished(self) -> bool:
@@ -120,7 +120,7 @@ class Pool:
         raise NotImplementedError
 
     def _drive(self, work: int) -> None:
-        """Sees to it that the search goes on, and returns within a few milliseconds."""
+        """Makes sure that the search goes on, and returns within a few milliseconds."""
         raise NotImplementedError
 
     def _wake(self) -> None:
@@ -141,7 +141,7 @@ class Pool:
                 self._news.get_nowait()
 
     def _spawn(self, target: Callable[[], None]) -> bool:
-        """Starts a thread, if the system allows one more. It is a daemon, lest an open iterator block the exit."""
+        """Starts a thread, if the system allows one more. As a daemon, it cannot keep the process from exiting."""
 
         def guarded() -> None:
             try:
@@ -170,16 +170,17 @@ class Pool:
         self._news.put(None)
 
     def _grant(self, work: int, workers: int) -> Quota | None:
-        """One worker's next quota, or None while the node limit or unread solutions hold it back. Under the lock."""
+        """One worker's next quota, or None while the node limit or unread solutions hold it back. Hold the lock."""
         nodes = self._most_nodes - self._total.nodes - self._promised
         if nodes <= 0 or len(self._batches) >= 2 * workers:
             return None
-        quota = Quota(work, -(-nodes // workers), self._wanted, self._keep, self.bound)
+        nodes_each = (nodes + workers - 1) // workers
+        quota = Quota(work, nodes_each, self._wanted, self._keep, self.bound)
         self._promised += quota.nodes
         return quota
 
     def _book(self, quota: Quota, gain: Gain) -> None:
-        """Enters what a quota yielded. Under the lock."""
+        """Enters what a quota yielded. Hold the lock."""
         self._promised -= quota.nodes
         self._total.add(gain)
         if gain.solutions:

@@ -9,7 +9,7 @@ from typing import Any
 
 from distributed import WorkerPlugin, get_worker
 
-from dlx_core._runtime.engine_cache import Workshop
+from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.stack import Stack
 from dlx_core._runtime.parallel.walker import Gain, Quota, Walker
 
@@ -32,7 +32,7 @@ class Question(WorkerPlugin):
             self._opened = self._opened or pickle.loads(self.pickled)
             engine = self._idle.pop() if self._idle else None
         model, rules, settings, name, seed, assumptions = self._opened
-        walker = Walker(engine or Workshop(model, rules, settings).build(name, seed), *assumptions)
+        walker = Walker(engine or EngineCache(model, rules, settings).build(name, seed), *assumptions)
         left, gain = walker.turn(stack, quota, seconds)
         counters = walker.counters()
         self._idle.append(walker.engine)

@@ -19,13 +19,14 @@ from dlx_core._runtime.run import Run
 
 def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
     """`search` does the counting, and calls its second argument between slices."""
-    assert run.checkpoint is not None
-    if os.fsdecode(run.checkpoint) in ("", "-"):
+    request, model = run.request, run.cache.model
+    assert request.checkpoint is not None
+    if os.fsdecode(request.checkpoint) in ("", "-"):
         raise InputError("a checkpoint needs the name of a file")
-    if not run.checkpoint_every >= 0:
+    if not request.checkpoint_every >= 0:
         raise ValueError("checkpoint_every must be a number of seconds from 0 up")
-    file, model = os.fsdecode(run.checkpoint), run.workshop.model
-    problem = fingerprint(model, run.workshop.rules, run.chosen, run.forbidden)
+    file = os.fsdecode(request.checkpoint)
+    problem = fingerprint(model, run.cache.rules, request.chosen, request.forbidden)
     saved = checkpoint.read(file, problem, model)
     start, earlier_nodes = saved or (Progress(0, [[]]), 0)
     run.stats.count, run.stats.counters["earlier_nodes"] = start.found, earlier_nodes
@@ -33,8 +34,7 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         run.finish()
         return start.found
 
-    run.seed = None  # it cannot change a count, but would change what a path means
-    pool = run.pool("links", start)
+    pool = run.team.start_pool("links", start)
     due = 0.0
 
     def save(progress: Progress | None) -> None:
@@ -42,7 +42,7 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         if progress is not None:
             run.stats.count = max(run.stats.count, progress.found)
             checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes())
-        due = monotonic() + run.checkpoint_every
+        due = monotonic() + request.checkpoint_every
 
     def save_if_due() -> None:
         if monotonic() >= due:

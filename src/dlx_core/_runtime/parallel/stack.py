@@ -39,8 +39,11 @@ def move_on(stack: Stack) -> Stack | None:
 def unfold(stack: Stack, frontier: Frontier) -> Stack | None:
     """Replaces the subproblem at the end of the path by what an engine has left of it."""
     for column, option, tried, rest in frontier:
-        width = tried + (option is not None) + len(rest)
-        stack.append((column, -1 if option is None else option, max(width, 1), rest[::-1]))
+        width = tried + len(rest)
+        if option is None:  # the engine is between two branches; `move_on` replaces the -1 at once
+            stack.append((column, -1, max(width, 1), rest[::-1]))
+        else:
+            stack.append((column, option, width + 1, rest[::-1]))
     return move_on(stack)
 
 
@@ -48,8 +51,9 @@ def split(stack: Stack) -> Stack | None:
     """Takes every other option from the shallowest level that has any to spare, and returns those as a new stack."""
     for depth, (column, _, width, rest) in enumerate(stack):
         if rest:
-            given = rest[(len(rest) - 1) % 2 :: 2]
-            del rest[(len(rest) - 1) % 2 :: 2]
+            every_other = slice((len(rest) - 1) % 2, None, 2)  # it includes the last, which would have come next
+            given = rest[every_other]
+            del rest[every_other]
             above: Stack = [(*level[:3], []) for level in stack[:depth]]
             return [*above, (column, given.pop(), width, given)]
     return None

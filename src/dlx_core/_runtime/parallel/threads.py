@@ -8,16 +8,14 @@ from collections import Counter
 from contextlib import suppress
 from time import perf_counter, sleep
 from types import FunctionType
-from typing import TYPE_CHECKING
 
+from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.parallel.stack import copy, share
 from dlx_core._runtime.parallel.walker import Gain, Quota, Walker
+from dlx_core._runtime.request import Request
+from dlx_core.constraints._base import Constraint
 from dlx_core.polling import Watcher
-
-if TYPE_CHECKING:
-    from dlx_core._runtime.run import Run
-    from dlx_core.constraints._base import Constraint
 
 SLICES_ALONE = 2  # searched by the asking thread before any other is started
 SLICES_AT_ONCE = 2  # a worker takes the GIL once in this many
@@ -30,13 +28,13 @@ class _NotNeeded(Exception):
 
 
 class Threads(Pool):
-    def __init__(self, run: Run, name: str, progress: Progress | None) -> None:
-        super().__init__(run, name, progress)
-        self._jobs = min(run.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
+    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
+        super().__init__(cache, request, name, progress)
+        self._jobs = min(request.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
         self._changed = threading.Condition(self._lock)
-        self._first = Walker(self._workshop.take(name, run.seed), *self._assumptions)
+        self._first = Walker(self._cache.take(name, request.seed), *self._assumptions)
         self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
-        self._alone = 0 if run.checkpoint is not None else SLICES_ALONE * self._workshop.settings.slice
+        self._alone = 0 if request.checkpoint is not None else SLICES_ALONE * self._cache.settings.slice
         self._searching = 0  # walkers that are in a slice, and must not be looked at
         self._paused = self._returned = False
 
@@ -48,8 +46,9 @@ class Threads(Pool):
 
     def counters(self) -> Counter[str]:
         counters = Counter(threads=max(len(self._threads), 1))
-        for walker in () if self._searching else self._shares:
-            counters.update(walker.counters())
+        if not self._searching:  # a walker that is in a slice must not be looked at
+            for walker in self._shares:
+                counters.update(walker.counters())
         return counters
 
     def progress(self) -> Progress | None:
@@ -78,7 +77,7 @@ class Threads(Pool):
             return
         with self._lock:
             if not self._threads:
-                if self._jobs > 1 and any(_prunes_in_python(constraint) for constraint, _ in self._workshop.rules):
+                if self._jobs > 1 and any(_prunes_in_python(constraint) for constraint, _ in self._cache.rules):
                     self._jobs = 1
                 self._spawn(lambda: self._work(self._first))
             self._wake()
@@ -93,12 +92,12 @@ class Threads(Pool):
                 thread.join()
         if not self._returned and not self._searching:
             self._returned = True
-            self._workshop.give_back(self.name, self._seed, self._first.engine)
+            self._cache.give_back(self.name, self._seed, self._first.engine)
 
     def _help(self) -> None:
         try:
             with Watcher(self._check_needed):
-                walker = Walker(self._workshop.build(self.name, self._seed), *self._assumptions)
+                walker = Walker(self._cache.build(self.name, self._seed), *self._assumptions)
         except _NotNeeded:
             return
         with self._lock:
@@ -115,16 +114,16 @@ class Threads(Pool):
             gain = walker.advance(quota)
             if (now := perf_counter()) >= next_estimate:
                 self._shares[walker] = walker.share()
-                next_estimate = now + ESTIMATE_SECONDS + 20 * (perf_counter() - now)  # a deep one is slow
+                next_estimate = now + ESTIMATE_SECONDS + 20 * (perf_counter() - now)  # a deep estimate is slow
             self._report(walker, quota, gain)
 
     def _next(self, walker: Walker) -> Quota | None:
-        """Waits until the walker has work and leave to do it. None means that the pool is closed."""
+        """Waits until the walker has work and a quota for it. None means that the pool is closed."""
         with self._lock:
             while not self._closed and not self.finished():
                 if not self._paused and self._take_up(walker):
                     self._share_out(walker)
-                    if quota := self._grant(SLICES_AT_ONCE * self._workshop.settings.slice, self._jobs):
+                    if quota := self._grant(SLICES_AT_ONCE * self._cache.settings.slice, self._jobs):
                         self._searching += 1
                         return quota
                 self._changed.wait()
@@ -158,6 +157,6 @@ class Threads(Pool):
 
 
 def _prunes_in_python(constraint: Constraint) -> bool:
-    """Then threads would fight for the GIL at every node, and be several times slower than one."""
+    """If so, threads would fight for the GIL at every node, and be several times slower than one."""
     kind = type(constraint.propagator())
     return isinstance(kind.notice, FunctionType) or isinstance(kind.propagate, FunctionType)

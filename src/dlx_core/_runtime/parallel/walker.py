@@ -51,15 +51,17 @@ class Walker:
         self.stack: Stack | None = None  # None when there is nothing to do
         self._started = False  # the engine is partway through the subproblem at the end of the path
         self._patience = 0  # the engine's work on it before it is worth looking at its frontier again
-        self._counters = {"subproblems": 0}  # of those that it is through with
+        self._counters = {"subproblems": 0}  # summed over the subproblems that it has left behind
 
     def advance(self, quota: Quota) -> Gain:
         engine, gain = self.engine, Gain()
         while self.stack is not None and gain.work < quota.work and gain.count < quota.solutions:
             if gain.nodes >= quota.nodes and self.stack:  # a tiny problem may be solved without any node
                 break
-            before = (engine.count, engine.nodes, engine.work) if self._started else (0, 0, 0)
-            if not self._started:
+            if self._started:
+                count_before, nodes_before, work_before = engine.count, engine.nodes, engine.work
+            else:
+                count_before = nodes_before = work_before = 0
                 began = perf_counter_ns()
                 engine.start(*self._assumptions, stacks.path(self.stack))
                 self._started, self._patience = True, 0
@@ -71,9 +73,9 @@ class Walker:
             finished = engine.advance(
                 max(quota.work - gain.work, 1), quota.nodes - gain.nodes, quota.solutions - gain.count, quota.keep
             )
-            gain.count += engine.count - before[0]
-            gain.nodes += engine.nodes - before[1]
-            gain.work += engine.work - before[2]
+            gain.count += engine.count - count_before
+            gain.nodes += engine.nodes - nodes_before
+            gain.work += engine.work - work_before
             if quota.keep:
                 gain.solutions += engine.take()
             if not finished:
@@ -127,7 +129,8 @@ class Walker:
         """The estimated part of the whole tree that it has left."""
         if self.stack is None:
             return 0.0
-        return stacks.share(self.stack, self._started and (self.engine.done() or 0.0))
+        done = self.engine.done() if self._started else None
+        return stacks.share(self.stack, done or 0.0)
 
     def counters(self) -> Counter[str]:
         counters = Counter(self._counters)
@@ -141,7 +144,7 @@ class Walker:
         if work < self._patience:
             return None
         frontier: Frontier = self.engine.frontier()
-        cost, parts = self._cost(frontier), sum(len(level[3]) for level in frontier)
+        cost, parts = self._cost(frontier), sum(len(rest) for _, _, _, rest in frontier)
         if parts > 1 and cost <= work + SMALL_COST:
             return frontier
         self._patience = max(min(cost, 2 * work), work + work // 4)
@@ -149,10 +152,11 @@ class Walker:
 
     def _cost(self, frontier: Frontier) -> int:
         above = len(self.stack or ())
-        return STEP_COST * sum(depth * len(level[3]) for depth, level in enumerate(frontier, above))
+        return STEP_COST * sum(depth * len(rest) for depth, (_, _, _, rest) in enumerate(frontier, above))
 
     def _leave(self, frontier: Frontier) -> None:
         assert self.stack is not None
-        for name, value in (*self.engine.counters().items(), ("subproblems", 1)):
+        self._counters["subproblems"] += 1
+        for name, value in self.engine.counters().items():
             self._counters[name] = self._counters.get(name, 0) + value
         self.stack, self._started = stacks.unfold(self.stack, frontier), False
