@@ -3,32 +3,33 @@
 import errno
 import os
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import is_dataclass
 from importlib import import_module
 from inspect import Parameter, Signature, signature
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
 
-from dlx_core import ProblemWarning
+from dlx_core import InputError, ProblemWarning
 
 from ._flags import KindFlags, check_destinations
 from ._status import BAD_INPUT, report_failure, say
 
-COMMANDS = {  # the module that holds the function of each name
-    "solve": "_solve",
-    "puzzle": "_puzzle",
-    "encode": "_encode",
-    "decode": "_decode",
-    "check": "_check",
-    "generate": "_generate",
-    "canon": "_canon",
-    "estimate": "_analyse",
-    "explain": "_analyse",
-    "export": "_analyse",
-    "kinds": "_kinds",
+COMMANDS = {  # for each command, the module in `commands` that holds the function of the same name
+    "solve": "solve",
+    "puzzle": "puzzle",
+    "encode": "encode",
+    "decode": "decode",
+    "check": "check",
+    "generate": "generate",
+    "canon": "canon",
+    "estimate": "analyse",
+    "explain": "analyse",
+    "export": "analyse",
+    "kinds": "kinds",
 }
 
 
@@ -68,23 +69,32 @@ def _one_line_errors() -> Iterator[None]:
 
 
 def _command(function: Callable[..., None], words: list[str]) -> Callable[..., None]:
-    """The function as Typer needs it: a dataclass parameter is spread into its fields, and KindFlags likewise."""
-    parameters: list[Parameter] = []
-    groups: dict[str, tuple[Callable[..., Any], list[str]]] = {}
+    """Wrap a command's function for Typer, which needs a parameter for each flag.
+
+    A parameter that is a dataclass, or the kind's flags, is a group. Each member becomes a parameter `group__member`.
+    """
     declared = signature(function).parameters
-    arguments: list[str] = []  # KIND, INPUT and any after them, if KIND may be left out
-    if "kind" in declared:  # only these commands need the encoders, which are slow to import
-        from ._named_kind import fill_in_kind, kind_flags
+    takes_kind = "kind" in declared
+    shiftable: list[str] = []  # KIND, INPUT and any argument after them, if KIND may be left out
+    if takes_kind:  # only these commands need the encoders, which are slow to import
+        from ._named_kind import blaming_kind_file, fill_in_kind, kind_flags
 
         if "input" in declared:
-            arguments = [name for name in ("kind", "input", "answer") if name in declared]
-    for parameter in declared.values():
-        group: Any = parameter.annotation
-        if parameter.annotation is KindFlags or is_dataclass(parameter.annotation):
-            members = kind_flags(words) if group is KindFlags else list(signature(group).parameters.values())
-            groups[parameter.name] = group, [member.name for member in members]
-            parameters += (member.replace(name=f"{parameter.name}__{member.name}") for member in members)
-        elif parameter.name in arguments[1:]:
+            shiftable = [name for name in ("kind", "input", "answer") if name in declared]
+
+    groups: dict[str, list[Parameter]] = {}
+    for name, parameter in declared.items():
+        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation):
+            groups[name] = list(signature(parameter.annotation).parameters.values())
+    for name, parameter in declared.items():
+        if parameter.annotation is KindFlags:
+            groups[name] = kind_flags(words, _switches(chain(declared.values(), *groups.values())))
+
+    parameters: list[Parameter] = []
+    for name, parameter in declared.items():
+        if name in groups:
+            parameters += [member.replace(name=f"{name}__{member.name}") for member in groups[name]]
+        elif name in shiftable[1:]:
             parameters.append(parameter.replace(default=None))
         else:
             parameters.append(parameter)
@@ -92,12 +102,14 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
     def command(**values: Any) -> None:
         with _one_line_errors():
             check_destinations({name.rpartition("__")[2]: value for name, value in values.items()})
-            if arguments:
-                fill_in_kind(values, arguments)
-            for name, (group, members) in groups.items():
-                given = {member: values.pop(f"{name}__{member}") for member in members}
+            if shiftable:
+                fill_in_kind(values, shiftable)
+            for name, members in groups.items():
+                given = {member.name: values.pop(f"{name}__{member.name}") for member in members}
+                group = declared[name].annotation
                 values[name] = group(**{member: value for member, value in given.items() if value is not None})
-            function(**values)
+            with blaming_kind_file(values["kind"]) if takes_kind else nullcontext():
+                function(**values)
 
     command.__doc__ = function.__doc__
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -105,7 +117,14 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
     return command
 
 
+def _switches(parameters: Iterable[Parameter]) -> set[str]:
+    """Return the flags that take no value."""
+    names = [parameter.name for parameter in parameters if parameter.default is False]
+    return {"-h", "--help", *(f"--{name.replace('_', '-')}" for name in names)}
+
+
 def run(words: list[str]) -> None:
+    """Run the command that these words name, and raise SystemExit with its status."""
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -114,10 +133,17 @@ def run(words: list[str]) -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    asked = words[:1] if words and words[0] in COMMANDS else []
-    for name in asked or COMMANDS:
-        function = getattr(import_module(f"{__package__}.{COMMANDS[name]}"), name)
-        app.command(name, short_help=function.__doc__)(_command(function, words[1:] if asked else []))
+    if words and words[0] in COMMANDS:
+        needed, arguments = [words[0]], words[1:]
+    else:
+        needed, arguments = list(COMMANDS), []
+    for name in needed:
+        function = getattr(import_module(f"{__package__}.commands.{COMMANDS[name]}"), name)
+        try:
+            command = _command(function, arguments)
+        except InputError as error:  # a kind's file, which is needed for its flags, could not be loaded
+            raise SystemExit(report_failure(error)) from None
+        app.command(name, short_help=function.__doc__)(command)
     try:
         app(words, prog_name="dlx")
     except OSError as error:  # --help or --version could not be written

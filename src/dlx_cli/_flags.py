@@ -10,14 +10,17 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from dlx_core import InputError
+from dlx_core._runtime.keywords import SearchKeywords, names
 
 KindFlags = dict[str, Any]  # a parameter of this type stands for the flags of the kind that is named
 
+_OWN_FLAGS = "Put --help after it for its own flags."
+
 File = Annotated[str, Argument(metavar="FILE", help="A DLX file, which may be gzipped, or - for standard input.")]
-KindName = Annotated[str, Argument(metavar="KIND", help="One of `dlx kinds`. Put --help after it for its own flags.")]
+KindName = Annotated[str, Argument(metavar="KIND", help=f"One of `dlx kinds`, or a .py file. {_OWN_FLAGS}")]
 OptionalKind = Annotated[
     str,
-    Argument(metavar="[KIND]", help="One of `dlx kinds`; a link needs none. Put --help after it for its own flags."),
+    Argument(metavar="[KIND]", help=f"One of `dlx kinds`, or a .py file; a link needs none. {_OWN_FLAGS}"),
 ]
 Input = Annotated[str, Argument(metavar="INPUT", help="A file, -, a puzz.link URL, a Tatham game ID or a size.")]
 Format = Annotated[str | None, Option("--format", metavar="NAME", help="The input's format.  [default: recognised]")]
@@ -37,8 +40,10 @@ def amount(flag: str, metavar: str, help: str, least: int = 1, most: int = 2**63
     """An option that takes a whole number."""
 
     def check(value: int | None) -> int | None:
-        if value is not None and not least <= value <= most:
-            raise BadParameter(f"it must be at least {least}." if value < least else f"it must be at most {most}.")
+        if value is not None and value < least:
+            raise BadParameter(f"it must be at least {least}.")
+        if value is not None and value > most:
+            raise BadParameter(f"it must be at most {most}.")
         return value
 
     return Option(flag, metavar=metavar, help=help, callback=check)
@@ -87,8 +92,11 @@ def check_destinations(flags: dict[str, Any]) -> None:
 
 
 @dataclass(frozen=True)
-class Question:
-    """The flags of `solve` and `puzzle`. A parameter of this type stands for all of them."""
+class SearchFlags:
+    """The flags of `solve` and `puzzle`. A parameter of this type stands for all of them.
+
+    A flag that has the name of one of the core's search keywords is passed on as that keyword.
+    """
 
     all: Annotated[bool, Option("--all", help="Every solution, streamed.")] = False
     limit: Annotated[int | None, amount("--limit", "N", "At most N solutions, streamed.")] = None
@@ -114,8 +122,8 @@ class Question:
     stats: Annotated[bool, Option("--stats", help="Print work counters on standard error.")] = False
 
     def __post_init__(self) -> None:
-        names = ("limit" if self.limit else "all", "count", "unique", "cheapest", "sample")
-        asked = [f"--{name}" for name in names if getattr(self, name)]
+        questions = ("limit" if self.limit else "all", "count", "unique", "cheapest", "sample")
+        asked = [f"--{name}" for name in questions if getattr(self, name)]
         if len(asked) > 1:
             raise InputError(f"{' and '.join(asked)} are different questions: ask one at a time")
         if self.checkpoint_every is not None and self.checkpoint is None:
@@ -124,18 +132,16 @@ class Question:
     @property
     def most(self) -> int | None:
         """How many solutions a listing should have at most."""
-        return self.limit or (None if self.all else 1)
+        if self.limit is not None:
+            return self.limit
+        return None if self.all else 1
 
-    def keywords(self, batch: bool = False) -> dict[str, Any]:
-        """For the engine. Without --seed, samples are still the same on every run."""
-        keywords = {
-            "engine": self.engine.value,
-            "seed": 0 if self.sample and self.seed is None else self.seed,
-            "timeout": self.timeout,
-            "max_nodes": self.max_nodes,
-            "jobs": self.jobs or (available_cores() if self.count or batch else 1),
-            "cluster": self.cluster,
-            "checkpoint": self.checkpoint,
-            "checkpoint_every": self.checkpoint_every,
-        }
+    def keywords(self) -> dict[str, Any]:
+        """The search keywords that these flags give. The command adds the objects for `stats` and `progress`."""
+        keywords = {name: getattr(self, name) for name in names(SearchKeywords) - {"stats", "progress"}}
+        keywords["engine"] = self.engine.value
+        if self.sample and self.seed is None:
+            keywords["seed"] = 0  # so that samples are the same on every run
+        if self.count and self.jobs is None:
+            keywords["jobs"] = available_cores()
         return {name: value for name, value in keywords.items() if value is not None}

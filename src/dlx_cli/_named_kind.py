@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,14 +11,23 @@ from typing import Annotated, Any
 import typer
 
 import encoders
-from dlx_core import InputError
+from dlx_core import GaveUp, InputError
+from encoders._registry import kind_named, names_a_file
 from encoders.kit import Kind
 
 
-def kind_flags(words: list[str]) -> list[Parameter]:
-    """The flags of the kind that these words name. All default to None, and the kind fills in the rest."""
+def kind_flags(words: list[str], switches: set[str]) -> list[Parameter]:
+    """Return the flags of the kind that these words name. All default to None, and the kind fills in the rest.
+
+    `switches` are the command's own flags that take no value.
+    """
+    first = _first_argument(words, switches)
+    if first is not None and names_a_file(first):
+        kinds = [encoders.kind(first)]
+    else:
+        kinds = _kinds_by_name(words) or _kinds_by_input(words)
     parameters = {}
-    for kind in _kinds_by_name(words) or _kinds_by_input(words):
+    for kind in kinds:
         for flag in kind.flags:
             shown = "" if flag.default is None or flag.type is bool else f"  [default: {flag.default}]"
             metavar = flag.metavar or {Path: "FILE", int: "N"}.get(flag.type)
@@ -27,13 +37,28 @@ def kind_flags(words: list[str]) -> list[Parameter]:
     return list(parameters.values())
 
 
+def _first_argument(words: list[str], switches: set[str]) -> str | None:
+    """Return the first word that cannot be a flag or a flag's value. Only that word may be run as a kind's file."""
+    rest = iter(words)
+    for word in rest:
+        if word == "--":
+            return next(rest, None)
+        if word == "-" or not word.startswith("-"):
+            return word
+        holds_its_value = "=" in word if word.startswith("--") else len(word) > 2
+        if word not in switches and not holds_its_value:
+            next(rest, None)
+    return None
+
+
 def _kinds_by_name(words: list[str]) -> list[Kind[Any]]:
     """The words have not been parsed yet, so after a flag any word may be the kind."""
-    names = words[:1] if words and not words[0].startswith("-") else [word for word in words if word[:1].isalpha()]
+    starts_with_kind = bool(words) and not words[0].startswith("-")
+    names = words[:1] if starts_with_kind else [word for word in words if word[:1].isalpha()]
     kinds = []
     for name in names:
         with suppress(InputError):  # the command will say so, if this word was meant as the kind
-            kinds.append(encoders.kind(name))
+            kinds.append(kind_named(name))
     return kinds
 
 
@@ -52,7 +77,7 @@ def fill_in_kind(values: dict[str, Any], names: list[str]) -> None:
     given = [values[name] for name in names if values[name] is not None]
     if len(given) == len(names):
         return
-    if not given or (_kinds_by_name(given) and not os.path.isfile(given[0])):
+    if not given or names_a_file(given[0]) or (_kinds_by_name(given) and not os.path.isfile(given[0])):
         raise typer.BadParameter(f"{names[len(given)].upper()} is missing.")
     if len(given) < len(names) - 1:
         raise typer.BadParameter(f"{names[len(given) + 1].upper()} is missing.")
@@ -60,3 +85,20 @@ def fill_in_kind(values: dict[str, Any], names: list[str]) -> None:
         encoders.kind(given[0])  # it is more likely a misspelt kind than a missing file, and this says so
     source = encoders.load(None, given[0])
     values.update(zip(names, [encoders.kind_of(source).name, source, *given[1:]]))
+
+
+@contextmanager
+def blaming_kind_file(name: str) -> Iterator[None]:
+    """If the kind comes from a file, report an unexpected exception as a fault of that file, and not of dlx."""
+    try:
+        yield
+    except (InputError, GaveUp, MemoryError, typer.Exit):
+        raise
+    except Exception as error:
+        if not names_a_file(name):
+            raise
+        from encoders._kind_file import fault_in_use, line_raising
+
+        if isinstance(error, OSError) and line_raising(name, error) is None:
+            raise  # it concerns one of the command's own files
+        raise fault_in_use(name, error) from error

@@ -5,7 +5,12 @@ import os
 import sys
 from contextlib import suppress
 
-ANSWERED, NEGATIVE, BAD_INPUT, GAVE_UP, INTERNAL_ERROR, INTERRUPTED = 0, 1, 2, 3, 4, 130
+ANSWERED = 0
+NEGATIVE = 1  # no solution, not unique, or a wrong answer
+BAD_INPUT = 2
+GAVE_UP = 3
+INTERNAL_ERROR = 4  # a fault in dlx itself
+INTERRUPTED = 130
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 _LARGEST_LIBRARY = 64 << 20  # bytes

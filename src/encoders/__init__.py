@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_core import InputError
 
-from ._generate import generate
-from ._registry import kind, kind_of, kinds
+from ._api import entries, generate, parse, results, solve
+from ._registry import kind, kind_named, kind_of, kinds
 from ._result import Result
-from ._solve import results, solve
-from ._source import entries, load, parse
+from ._source import load
 
 if TYPE_CHECKING:
     from .kit import Kind
@@ -25,7 +24,7 @@ __all__ = ["Result", "entries", "generate", "kind", "kind_of", "kinds", "load", 
 def __getattr__(name: str) -> Kind[Any]:
     if not name.startswith("_") and name != "kit":
         try:
-            return kind(name)
+            return kind_named(name)
         except InputError:
             pass
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

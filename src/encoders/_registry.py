@@ -1,7 +1,8 @@
-"""Finds kinds by name, importing each only when it is asked for."""
+"""Finds kinds by name, by file or by link, importing each only when it is asked for."""
 
 from __future__ import annotations
 
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -11,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 from dlx_core import InputError
 
 from ._kinds import MODULES
+from .kit import Kind, decode_text, puzzlink, pzprv3, tatham
+from .kit._foreign import foreign
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
     from ._source import Source
-    from .kit import Kind
+
+KindOrName = Kind[Any] | str | os.PathLike[str]
 
 ENTRY_POINT_GROUP = "dlx.kinds"
 _HEAD = 100_000  # the characters of a batch in which a link is sought
@@ -37,9 +41,30 @@ def kinds() -> list[str]:
     return _built_in() + sorted(_plug_ins())
 
 
+def kind(name: str | os.PathLike[str]) -> Kind[Any]:
+    """The kind with this name. A `Path`, or a name that ends in `.py`, is a Python file that defines a kind.
+
+    Such a file is run, so give this function only names that you trust.
+    """
+    if isinstance(name, str) and not names_a_file(name):
+        return kind_named(name)
+    from ._kind_file import load_kind
+
+    return load_kind(os.fspath(name))
+
+
+def names_a_file(name: str) -> bool:
+    return name.endswith(".py")
+
+
+def as_kind(value: Any) -> Kind[Any]:
+    """The kind that a name or a path stands for. A kind stays as it is."""
+    return kind(value) if isinstance(value, str | os.PathLike) else value
+
+
 @cache
-def kind(name: str) -> Kind[Any]:
-    """The kind with this name."""
+def kind_named(name: str) -> Kind[Any]:
+    """The built-in or installed kind with this name. It never loads a file, so the name may come from anyone."""
     spelling = name.lower().replace("_", "-")
     if spelling in _built_in():
         return import_module(f"{__package__}._kinds.{MODULES[spelling]}").KIND
@@ -51,8 +76,6 @@ def kind(name: str) -> Kind[Any]:
         close = get_close_matches(spelling, kinds(), 1)
         hint = f"did you mean {close[0]}?" if close else f"the kinds are {', '.join(kinds())}"
         raise InputError(f"unknown kind {name!r}; {hint}")
-    from .kit import Kind
-
     try:
         found = point.load()
     except Exception as error:
@@ -64,8 +87,6 @@ def kind(name: str) -> Kind[Any]:
 
 def is_kind(value: object) -> bool:
     """Whether this is a kind, or a word that is meant as the name of one."""
-    from .kit import Kind
-
     return isinstance(value, Kind) or (isinstance(value, str) and bool(re.fullmatch(r"[\w-]+", value)))
 
 
@@ -77,12 +98,10 @@ def kind_of(source: Source | str) -> Kind[Any]:
     except InputError as error:
         raise InputError(error.cause, file) from None
     if name is None:
-        from .kit._foreign import foreign
-
         if cause := foreign(text):
             raise InputError(cause, file)
         raise InputError("this does not say which kind of puzzle it is: name the kind first, as in 'sudoku'", file)
-    return kind(name)
+    return kind_named(name)
 
 
 def kind_named_in(text: str) -> str | None:
@@ -105,12 +124,10 @@ def kind_named_in(text: str) -> str | None:
 
 
 def _answers_to(name: str, game: str) -> bool:
-    return game == name or game in getattr(kind(name), "aliases", ())
+    return game == name or game in getattr(kind_named(name), "aliases", ())
 
 
 def _game_named_in(text: str) -> str | None:
-    from .kit import decode_text, puzzlink, pzprv3, tatham
-
     text = decode_text(text)
     for link in (text, *text[:_HEAD].split("\n")):
         if pzprv3.recognise(link):

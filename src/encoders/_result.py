@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -15,7 +17,7 @@ class Result:
 
     kind: Kind[Any] = field(repr=False)
     id: Any
-    status: str  # "solved", "no-solution", "gave-up" or "error"
+    status: str  # "solved", "no-solution", "gave-up" or "error"; from a check, "right" or "wrong"
     answer: Any = None  # after giving up, the answer found so far, if any
     seconds: float = 0.0
     unique: bool | None = None
@@ -26,13 +28,15 @@ class Result:
     clash: list[str] | None = None  # from `explain`
     clash_cells: list[tuple[int, int]] | None = field(default=None, repr=False)
     _puzzle: Any = field(default=None, repr=False)
-    _source: tuple[str, dict[str, Any]] | None = field(default=None, repr=False)  # text and flags, if not yet parsed
+    _source: tuple[str, Mapping[str, Any]] | None = field(default=None, repr=False)  # unparsed text, and its flags
 
     @property
     def puzzle(self) -> Any:
         """The parsed puzzle, or None if it could not be read."""
         if self._source is not None:
-            self._puzzle, self._source = self.kind.parse(self._source[0], **self._source[1]), None
+            text, flags = self._source
+            self._puzzle = self.kind.parse(text, **flags)
+            self._source = None
         return self._puzzle
 
     def json(self) -> dict[str, Any]:
@@ -70,7 +74,7 @@ class Result:
     def picture(self) -> Picture | None:
         """All of `pictures` as one."""
         pictures = self.pictures()
-        for upper, lower in zip(pictures, pictures[1:]):  # noqa: RUF007
+        for upper, lower in pairwise(pictures):
             while upper.below is not None:
                 upper = upper.below
             upper.below = lower

@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dlx_cli._result_json import result_json
+from dlx_cli.output.result_json import result_json
 from encoders import Result, sudoku
 
 DIGITS = st.lists(st.lists(st.integers(0, 9), max_size=13), max_size=13)

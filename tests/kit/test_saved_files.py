@@ -45,7 +45,7 @@ def test_short_headers_comments_and_double_spacing(text):
     ids=["xlsx", "xls", "zeros"],
 )
 def test_binary_files_are_named_as_such(tmp_path, monkeypatch, data, cause):
-    monkeypatch.setattr("encoders._source.MAX_BYTES", 100_000)
+    monkeypatch.setattr("encoders._source.loading.MAX_BYTES", 100_000)
     (tmp_path / "grid").write_bytes(data)
     with pytest.raises(InputError, match=cause) as error:
         encoders.solve("slitherlink", tmp_path / "grid")

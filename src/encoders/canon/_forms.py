@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 from dlx_core import GaveUp, InputError, Stats
+from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents
 
 from .._kinds.digits.lines import spell
 from .._kinds.digits.puzzle import Box, Cells, Sudoku
@@ -45,19 +46,22 @@ class Canonical(NamedTuple):
         return self.transformation.then(other.transformation.inverse()) if self.key == other.key else None
 
 
-def canonical(sudoku: str | Sudoku, **search: Any) -> Canonical:
+@documents(SearchKeywords)
+def canonical(sudoku: str | Sudoku, **search: Unpack[SearchKeywords]) -> Canonical:
     """The minlex form of a grid. For a puzzle, the least image of its clues among those with a minlex solution.
 
-    `search` holds the engine's keywords, for solving a puzzle. Its `timeout` covers the search for the form too.
+    The search keywords are for solving a puzzle, but `timeout` covers the search for the form too.
     """
     watch = _watch(search.get("timeout"))
     puzzle, box = _plain(sudoku)
     clues = puzzle.givens
     grid = _solution(puzzle, search) if 0 in clues else clues
     tall = box != puzzle.box
-    flat_grid, flat_clues = (bytes(_transposed(cells, puzzle.side) if tall else cells) for cells in (grid, clues))
+    flat_grid, flat_clues = grid, clues
+    if tall:
+        flat_grid, flat_clues = _transposed(grid, puzzle.side), _transposed(clues, puzzle.side)
     try:
-        symmetry, automorphisms, grid_automorphisms = minlex(flat_grid, flat_clues, *box, watch)
+        symmetry, automorphisms, grid_automorphisms = minlex(bytes(flat_grid), bytes(flat_clues), *box, watch)
     except ValueError:
         rows = [grid[start : start + puzzle.side] for start in range(0, len(grid), puzzle.side)]
         raise NotUnique(f"this grid has no canonical form, as {KIND.check(puzzle, rows)}") from None
@@ -67,12 +71,14 @@ def canonical(sudoku: str | Sudoku, **search: Any) -> Canonical:
     return Canonical(image, automorphisms, solution, grid_automorphisms, transformation, box)
 
 
-def equivalence(first: str | Sudoku, second: str | Sudoku, **search: Any) -> Transformation | None:
+@documents(SearchKeywords)
+def equivalence(first: str | Sudoku, second: str | Sudoku, **search: Unpack[SearchKeywords]) -> Transformation | None:
     """A transformation that takes the first sudoku to the second, or None if they are not equivalent."""
     return canonical(first, **search).to(canonical(second, **search))
 
 
-def distinct(sudokus: Iterable[S], **search: Any) -> Iterator[S]:
+@documents(SearchKeywords)
+def distinct(sudokus: Iterable[S], **search: Unpack[SearchKeywords]) -> Iterator[S]:
     """Lazily, each sudoku that is not equivalent to an earlier one."""
     seen = set()
     for sudoku in sudokus:
@@ -131,11 +137,10 @@ def _transposed(cells: Cells, side: int) -> Cells:
     return tuple(digit for c in range(side) for digit in cells[c::side])
 
 
-def _solution(puzzle: Sudoku, search: dict[str, Any]) -> Cells:
+def _solution(puzzle: Sudoku, search: Mapping[str, Any]) -> Cells:
     (encoding,) = KIND.parts(puzzle)
     found = list(encoding.problem.solutions(2, chosen=encoding.chosen, **search))
     if len(found) != 1:
-        raise NotUnique(
-            f"this puzzle has no canonical form, as it has {'several solutions' if found else 'no solution'}"
-        )
+        reason = "several solutions" if found else "no solution"
+        raise NotUnique(f"this puzzle has no canonical form, as it has {reason}")
     return tuple([digit for row in encoding.decode(found[0]) for digit in row])

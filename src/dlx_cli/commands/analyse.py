@@ -1,0 +1,99 @@
+"""`dlx estimate`, `dlx explain` and `dlx export`."""
+
+from enum import Enum
+from math import inf
+from typing import Annotated
+
+from typer import Option
+
+from dlx_core import Problem
+
+from .._flags import File, FileFormat, Json, Loop, MaxNodes, OutputFile, Seed, Syntax, Timeout, amount
+from .._status import printable, say
+from ..input.problem import read_problem
+from ..output.destination import results_to, to_json
+from ..output.progress import Progress
+
+_UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+
+
+def _about(value: float, error: float) -> str:
+    if value == inf:
+        return "over 1e308"
+    style = ",.0f" if 100 <= value < 1e9 else ".3g"
+    return f"{value:{style}} +/- {error:{style}}"
+
+
+def estimate(
+    file: File,
+    probes: Annotated[
+        int | None, amount("--probes", "N", "The number of random probes.  [default: about a second of them]", 2)
+    ] = None,
+    seed: Seed = None,
+    timeout: Timeout = None,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    json: Json = False,
+    output: OutputFile = None,
+) -> None:
+    """Estimate nodes, solutions and time, with error bars."""
+    with results_to(output) as out:
+        problem, timeout = read_problem(file, loop, format, timeout)
+        with Progress(out) as progress:
+            guess = problem.estimate(probes, seed=seed or 0, timeout=timeout, progress=progress)
+        if json:
+            figures = {name: value if value < inf else None for name, value in guess._asdict().items()}
+            out.write(to_json({**figures, "rough": guess.rough}) + "\n")
+            return
+        unit, size = next((pair for pair in _UNITS if guess.seconds >= 2 * pair[1]), _UNITS[-1])
+        unseen = "" if guess.solutions or not guess.probes else " (no probe met one, but there may be some)"
+        whole = "" if guess.probes else ": the whole search was run"
+        out.write(
+            f"nodes      {_about(guess.nodes, guess.nodes_error)}\n"
+            f"solutions  {_about(guess.solutions, guess.solutions_error)}{unseen}\n"
+            f"time       {_about(guess.seconds / size, guess.seconds_error / size)} {unit}\n"
+            f"probes     {guess.probes:,}{whole}\n"
+        )
+        if guess.rough:
+            out.write("rough: a few probes dominate, so the true figures are probably higher; try more --probes\n")
+
+
+def explain(
+    file: File,
+    timeout: Timeout = None,
+    max_nodes: MaxNodes = None,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    json: Json = False,
+    output: OutputFile = None,
+) -> None:
+    """Name a minimal set of primary items that cannot be covered together."""
+    with results_to(output) as out:
+        problem, timeout = read_problem(file, loop, format, timeout)
+        with Progress(out) as progress:
+            items = problem.explain(timeout=timeout, max_nodes=max_nodes, progress=progress)
+        if json:
+            out.write(to_json({"status": "solved" if items is None else "no-solution", "items": items}) + "\n")
+        elif items is None:
+            say("there is nothing to explain: the problem has a solution")
+        elif items:
+            line = " ".join(map(str, items))
+            out.write((printable(line) if out.terminal else line) + "\n")
+        else:
+            say("the constraints cannot be met, whichever items are covered")
+
+
+class Target(str, Enum):
+    cnf = "cnf"
+
+
+def export(
+    file: File,
+    to: Annotated[Target, Option("--to", help="cnf is DIMACS, with one model a solution.")] = Target.cnf,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    output: OutputFile = None,
+) -> None:
+    """Write the problem for another solver."""
+    with results_to(output) as out:
+        Problem.read(file, loop=loop, format=format.value).write_cnf(out.stream)

@@ -1,0 +1,146 @@
+"""`dlx solve`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+from dlx_core import GaveUp, Problem, Stats
+
+from .._flags import File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax
+from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
+from ..input.problem import read_problem
+from ..output.destination import Output, results_to, to_json
+from ..output.progress import Progress, show_stats, summary
+
+Formatter = Callable[[Sequence[int]], str]
+
+
+def solve(
+    file: File,
+    asked: SearchFlags,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    json: Json = False,
+    output: OutputFile = None,
+) -> None:
+    """Solve a DLX file, and print the chosen options as they were written."""
+    with results_to(output) as out:
+        stats, start, status = Stats(), None, "interrupted"
+        begun = perf_counter()
+        out.waiting = asked.unique or bool(asked.cheapest)
+        try:
+            problem, seconds_left = read_problem(file, loop, format, asked.timeout)
+            start = perf_counter()
+            formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
+            status = _ask(problem, replace(asked, timeout=seconds_left), stats, out, formatter)
+        except GaveUp:  # the time ran out while the file was being read
+            status, start = "gave-up", begun
+        except KeyboardInterrupt:
+            pass
+        seconds = 0.0 if start is None else perf_counter() - start
+        count = stats.count if asked.count else out.writes
+        out.answered = out.writes > 0
+        last = {"status": status, "count": count, "nodes": stats.nodes, "seconds": round(seconds, 6)}
+        if status in ("gave-up", "interrupted"):
+            out.worsen(GAVE_UP if status == "gave-up" else INTERRUPTED)
+        elif asked.unique:
+            last["unique"] = count == 1
+            if count != 1:
+                out.worsen(NEGATIVE)
+        elif not asked.count and count == 0:
+            out.worsen(NEGATIVE)
+        out.waiting = False
+        out.write(to_json(last) + "\n" if json else _verdict(asked, status, count))
+        out.flush()
+        if out.status >= GAVE_UP:
+            doubt = "; not proved cheapest" if asked.cheapest and count else ""
+            found = summary(stats, count)
+            say(f"{status.replace('-', ' ')} after {seconds:.2f} s, having found {found}{doubt}")
+        if asked.stats:
+            show_stats(stats)
+
+
+def _ask(problem: Problem, asked: SearchFlags, stats: Stats, out: Output, formatter: Formatter) -> str:
+    """Write the solutions, and return the status."""
+
+    def show(solutions: Iterable[Sequence[int]]) -> None:
+        write = out.write
+        for solution in solutions:
+            write(formatter(solution))
+
+    with Progress(out) as progress:
+        keywords: dict[str, Any] = {**asked.keywords(), "stats": stats, "progress": progress}
+        try:
+            if asked.count:
+                stats.count = problem.count(**keywords)
+            elif asked.cheapest:
+                show(problem.cheapest(asked.cheapest, **keywords))
+            elif asked.sample:
+                show(problem.sample(asked.sample, **keywords))
+                return "stopped" if out.writes else "complete"
+            else:
+                most = 2 if asked.unique else asked.most
+                with closing(problem.solutions(most, **keywords)) as solutions:
+                    show(solutions)
+                return "stopped" if out.writes == most else "complete"
+            return "complete"
+        except (GaveUp, KeyboardInterrupt) as stop:
+            if asked.cheapest:
+                show(stats.best[out.writes :])
+            return "gave-up" if isinstance(stop, GaveUp) else "interrupted"
+
+
+def _as_json(problem: Problem) -> Formatter:
+    if problem.costs is not None or problem.constraints:
+        return lambda solution: to_json({"options": solution, **problem.describe(solution)}) + "\n"
+    template = cache(lambda size: '{"options": [' + ", ".join(["%d"] * size) + "]}\n")
+    return lambda solution: template(len(solution)) % tuple(solution)
+
+
+def _as_text(problem: Problem, terminal: bool) -> Formatter:
+    """Write a solution as its options and then its comments, with a blank line before all but the first."""
+    shown: Callable[[str], str] = _for_terminal if terminal else str
+    line = cache(lambda option: shown(problem.option_text(option)))
+    described = problem.costs is not None or problem.constraints
+    gap = ""
+
+    def text(solution: Sequence[int]) -> str:
+        nonlocal gap
+        lines = "\n".join(map(line, solution)) or "| no options"
+        if described:
+            for name, value in problem.describe(solution).items():
+                words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
+                lines += "\n" + shown(f"| {name}: {words}")
+        before, gap = gap, "\n"
+        return f"{before}{lines}\n"
+
+    return text
+
+
+def _for_terminal(line: str) -> str:
+    """A colour may be any byte, and a terminal may take one that is not UTF-8 for a control code too."""
+    return printable(line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
+
+
+def _word(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _verdict(asked: SearchFlags, status: str, count: int) -> str:
+    """The end of the plain output. It is a comment, so that it cannot be taken for an option."""
+    if asked.count:
+        return to_json(count) + "\n" if status == "complete" else ""
+    if status in ("gave-up", "interrupted"):
+        verdict = status.replace("-", " ")
+        if asked.cheapest and count:
+            verdict += ": not proved cheapest"
+    elif count == 0:
+        verdict = "no solution"
+    elif asked.unique:
+        verdict = "unique" if count == 1 else "not unique"
+    else:
+        return ""
+    return f"| {verdict}\n"

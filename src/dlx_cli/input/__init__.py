@@ -1,0 +1,1 @@
+"""What the commands read besides puzzles: DLX files, answers, and the output of `dlx solve`."""

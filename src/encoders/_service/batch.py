@@ -1,0 +1,45 @@
+"""The one loop over the puzzles of a source: each is parsed and asked about, within its own limits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from time import perf_counter
+
+from dlx_core import GaveUp, InputError
+
+from .._result import Result
+from .._source import Entry, Source
+from .request import Case, Request
+from .shortcut import Shortcut
+
+
+def batch_results(request: Request, entries: Iterable[tuple[int, Entry]], shortcut: Shortcut) -> Iterator[Result]:
+    """Yield the results for entries, which come with their indices. A bad puzzle gives a result too."""
+    for index, entry, result in shortcut.try_each(entries):
+        if result is not None:
+            yield result
+        else:
+            yield from puzzle_results(request, index, entry)
+
+
+def puzzle_results(request: Request, index: int, entry: Entry, spent: float = 0.0) -> Iterator[Result]:
+    """Yield the results for one entry, of whose time `spent` seconds are already gone."""
+    case = Case(request, index, entry, perf_counter() - spent)
+    try:
+        yield from case.search.budget.watched(_parse_and_ask(request, case))
+    except GaveUp:
+        yield case.result("gave-up")
+    except InputError as error:
+        fault = case.placed(error)
+        if request.strict and entry.line is None:
+            raise fault from error.__cause__
+        case.puzzle = None  # an error is shown without a picture
+        yield case.result("error", message=str(fault))
+
+
+def _parse_and_ask(request: Request, case: Case) -> Iterator[Result]:
+    if isinstance(request.source, Source):
+        case.puzzle = case.entry.parse(request.kind, request.format, request.flags)
+    else:
+        case.puzzle = request.source
+    yield from request.question.ask(case)

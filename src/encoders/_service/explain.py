@@ -1,0 +1,67 @@
+"""Names the clues that clash in a puzzle without an answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from dlx_core._questions.conflict import minimal_conflict
+
+from ..kit import Clue, Encoding, Kind
+from .parts import answers
+from .search import Search
+
+
+def _clashing_clues(encoding: Encoding, clues: Sequence[Clue], search: Search) -> list[Clue]:
+    solver = encoding.solver()
+
+    def solvable(some: Sequence[Clue]) -> bool:
+        with search.asking(encoding) as keywords:
+            keywords["forbidden"] = [*encoding.forbidden, *(option for clue in some for option in clue.disagree)]
+            return solver.first(**keywords) is not None
+
+    return minimal_conflict(_whole_clues(clues), solvable)
+
+
+def _whole_clues(parts: Sequence[Clue]) -> list[Clue]:
+    """Join the parts of each clue, which share its name and its cell, so that they are switched on together."""
+    breaking: dict[tuple[str, tuple[int, int]], list[int]] = {}
+    for part in parts:
+        breaking.setdefault((part.name, part.cell), []).extend(part.disagree)
+    return [Clue(name, cell, disagree=options) for (name, cell), options in breaking.items()]
+
+
+def _clashing_items(encoding: Encoding, search: Search) -> list[str]:
+    encoding = encoding.standalone()
+    problem: Any = encoding.problem
+    describe = encoding.describe or (lambda item: f"the item {item}")
+    among = [item for item in problem.primary if describe(item) is not None]
+    with search.asking(encoding) as keywords:
+        items = problem.explain(among=among, **keywords)
+    return [str(describe(item)) for item in items or ()]
+
+
+def _by_numbers(name: str) -> str:
+    """A sort key that puts row 2 before row 10."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(9), name)
+
+
+def clash(kind: Kind[Any], puzzle: Any, search: Search) -> tuple[list[str], list[tuple[int, int]]]:
+    """Clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid at all.
+
+    For one problem the set is minimal. For several it is the union of their minimal sets.
+    """
+    switches = kind.switches(puzzle)
+    if switches is not None:
+        clues = _clashing_clues(*switches, search)
+    elif (given := kind.clues(puzzle)) is not None:
+
+        def solvable(some: Sequence[Clue]) -> bool:
+            return bool(list(answers(kind, kind.keep(puzzle, [clue.cell for clue in some]), 1, search)))
+
+        clues = minimal_conflict(given, solvable)
+    else:
+        names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, search))
+        return sorted(dict.fromkeys(names), key=_by_numbers), []
+    return [clue.name for clue in clues], [clue.cell for clue in clues]

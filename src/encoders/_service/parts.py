@@ -1,0 +1,114 @@
+"""Lists, counts, samples and ranks a puzzle's answers, over all the problems that are its parts."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from itertools import accumulate, islice
+from random import Random
+from typing import Any
+
+from dlx_core import InputError
+
+from ..kit import Encoding, Kind
+from .search import Search
+
+
+def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> Iterator[Any]:
+    """Yield up to `limit` different answers. Fewer come only after a complete search."""
+    found = 0
+    attempted: set[str] = set()  # the answers of the attempts, as JSON, because they will turn up again
+    for is_attempt, encoding in _attempts_then_parts(kind, puzzle, search.seed):
+        wanted = None if limit is None or encoding.keep else limit - found + len(attempted)
+        with (
+            search.asking(encoding, encoding.max_nodes if is_attempt else None) as keywords,
+            closing(encoding.problem.solutions(wanted, **keywords)) as solutions,
+        ):
+            for solution in solutions:
+                if encoding.keep and not encoding.keep(solution):
+                    continue
+                answer = encoding.decode(solution)
+                if attempted or (is_attempt and limit != 1):
+                    key = json.dumps(answer, sort_keys=True)
+                    if key in attempted:
+                        continue
+                    if is_attempt:
+                        attempted.add(key)
+                yield answer
+                found += 1
+                if found == limit:
+                    return
+            if is_attempt and encoding.decisive and not found:
+                return
+
+
+def _attempts_then_parts(kind: Kind[Any], puzzle: Any, seed: int | None) -> Iterator[tuple[bool, Encoding]]:
+    for attempt in kind.attempts(puzzle, seed):
+        yield True, attempt
+    for part in kind.parts(puzzle):
+        yield False, part
+
+
+def _ask(encoding: Encoding, search: Search, question: Callable[..., Any], *arguments: Any, **changes: Any) -> Any:
+    with search.asking(encoding) as keywords:
+        return question(*arguments, **{**keywords, **changes})
+
+
+def _size(part: Encoding, search: Search) -> int:
+    """The number of a part's answers. A kind's choice of engine is for finding answers, not for counting them."""
+    if part.keep is None:
+        return _ask(part, search, part.problem.count, engine=search.engine)
+    with search.asking(part) as keywords:
+        return sum(map(part.keep, part.problem.solutions(**keywords)))
+
+
+def count(kind: Kind[Any], puzzle: Any, search: Search) -> int:
+    """The exact number of answers."""
+    census = kind.census(puzzle)
+    if "checkpoint" in search.keywords:
+        census = list(islice(census, 2))
+        if len(census) > 1:
+            raise InputError("a checkpoint belongs to one problem, but this puzzle is several")
+    return int(sum(weight * _size(part, search) for weight, part in census))
+
+
+def _draw(part: Encoding, k: int, search: Search, random: Random) -> list[Any]:
+    drawn: list[Any] = []
+    while len(drawn) < k:
+        changes = {"seed": random.getrandbits(31), "engine": search.engine}
+        solutions = _ask(part, search, part.problem.sample, k - len(drawn), **changes)
+        if not solutions:
+            break
+        drawn += [part.decode(solution) for solution in solutions if part.keep is None or part.keep(solution)]
+    return drawn
+
+
+def sample(kind: Kind[Any], puzzle: Any, k: int, search: Search) -> list[Any]:
+    """`k` answers, drawn uniformly and independently."""
+    random = Random(search.seed or 0)
+    parts = kind.parts(puzzle)
+    if isinstance(parts, Sequence) and len(parts) == 1:
+        return _draw(parts[0], k, search, random)
+    sizes = [_size(part, search) for part in parts]
+    if not sum(sizes):
+        return []
+    draws = [random.randrange(sum(sizes)) for _ in range(k)]
+    drawn: dict[int, Any] = {}
+    for low, size, part in zip(accumulate(sizes, initial=0), sizes, kind.parts(puzzle)):
+        places = [place for place, draw in enumerate(draws) if low <= draw < low + size]
+        drawn.update(zip(places, _draw(part, len(places), search, random)))
+    return [drawn[place] for place in range(k)]
+
+
+def cheapest(kind: Kind[Any], puzzle: Any, k: int, search: Search) -> list[tuple[int, Any]]:
+    """The `k` cheapest answers with their costs, in order."""
+    best: list[tuple[int, Any]] = []
+    for part in kind.parts(puzzle):
+        problem: Any = getattr(part.problem, "problem", part.problem)
+        if problem.costs is None:
+            raise InputError(f"the answers of {kind.name} have no costs, so none is cheapest")
+        solutions = _ask(part, search, part.problem.cheapest, k, engine=search.engine)
+        best += [(problem.cost(solution), part.decode(solution)) for solution in solutions]
+        best = sorted(best, key=lambda pair: pair[0])[:k]
+    return best

@@ -1,0 +1,138 @@
+"""The questions that search for a puzzle's answers."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from dlx_core import GaveUp, InputError
+
+from .._result import Result
+from . import parts
+from .request import Case, Question
+
+
+class Solving(Question):
+    """A search. With `explain`, the result for a puzzle without an answer names the clues that clash."""
+
+    def __init__(self, explain: bool = False) -> None:
+        self.explain = explain
+
+    @abstractmethod
+    def find(self, case: Case) -> Iterator[Result]:
+        """Yield the results, or nothing if the puzzle has no answer."""
+
+    def no_answer(self, case: Case) -> Result:
+        return case.result("no-solution", extras={})
+
+    def ask(self, case: Case) -> Iterator[Result]:
+        found = False
+        for result in self.find(case):
+            found = True
+            yield result
+        if found:
+            return
+        clues = cells = None
+        if self.explain:
+            from .explain import clash
+
+            clues, cells = clash(case.kind, case.puzzle, case.search)
+        result = self.no_answer(case)
+        result.clash, result.clash_cells = clues, cells
+        yield result
+
+
+class Answers(Solving):
+    """A result for each answer, up to `limit`. None asks for all of them."""
+
+    def __init__(self, limit: int | None = 1, explain: bool = False) -> None:
+        super().__init__(explain)
+        self.limit = limit
+        self.endless = limit is None
+
+    def find(self, case: Case) -> Iterator[Result]:
+        for answer in parts.answers(case.kind, case.puzzle, self.limit, case.search):
+            yield _with_answer(case, answer)
+
+
+class Unique(Solving):
+    """One result, with an answer and, if there is one, a second."""
+
+    def find(self, case: Case) -> Iterator[Result]:
+        found: list[Any] = []
+        try:
+            for answer in parts.answers(case.kind, case.puzzle, 2, case.search):
+                found.append(answer)
+        except GaveUp:
+            if not found:
+                raise
+            yield _with_answer(case, found[0], "gave-up")
+            return
+        if len(found) == 1:
+            yield _with_answer(case, found[0], unique=True)
+        elif found:
+            yield _with_answer(case, found[0], unique=False, other_answer=found[1])
+
+    def no_answer(self, case: Case) -> Result:
+        return case.result("no-solution", extras={}, unique=False)
+
+
+class Count(Solving):
+    """One result, with the exact number of answers."""
+
+    def find(self, case: Case) -> Iterator[Result]:
+        count = parts.count(case.kind, case.puzzle, case.search)
+        if count > 0:
+            yield case.result("solved", extras={}, count=count)
+
+    def no_answer(self, case: Case) -> Result:
+        return case.result("no-solution", extras={}, count=0)
+
+
+class Sample(Solving):
+    """A result for each of `size` answers, which are drawn uniformly."""
+
+    def __init__(self, size: int, explain: bool = False) -> None:
+        super().__init__(explain)
+        self.size = size
+
+    def find(self, case: Case) -> Iterator[Result]:
+        for answer in parts.sample(case.kind, case.puzzle, self.size, case.search):
+            yield _with_answer(case, answer)
+
+
+class Cheapest(Solving):
+    """A result for each of the `limit` cheapest answers, in order, with its cost among the extras."""
+
+    def __init__(self, limit: int, explain: bool = False) -> None:
+        super().__init__(explain)
+        self.limit = limit
+
+    def find(self, case: Case) -> Iterator[Result]:
+        for cost, answer in parts.cheapest(case.kind, case.puzzle, self.limit, case.search):
+            yield case.result("solved", answer, extras={**case.kind.extras(case.puzzle, answer), "cost": cost})
+
+
+def _with_answer(case: Case, answer: Any, status: str = "solved", **fields: Any) -> Result:
+    return case.result(status, answer, extras=case.kind.extras(case.puzzle, answer), **fields)
+
+
+def solving_question(
+    limit: int | None, unique: bool, count: bool, sample: int | None, cheapest: int | None, explain: bool
+) -> Solving:
+    """Return the question that the keywords of `encoders.results`, or the flags of `dlx puzzle`, ask."""
+    if [limit != 1, bool(unique), bool(count), sample is not None, cheapest is not None].count(True) > 1:
+        raise InputError("ask only one of limit, unique, count, sample and cheapest")
+    for number in limit, sample, cheapest:
+        if number is not None and number < 1:
+            raise InputError("ask for at least one answer")
+    if unique:
+        return Unique(explain)
+    if count:
+        return Count(explain)
+    if sample is not None:
+        return Sample(sample, explain)
+    if cheapest is not None:
+        return Cheapest(cheapest, explain)
+    return Answers(limit, explain)
