@@ -50,14 +50,14 @@ class Builder:
         `bounds` is a number or `(lower, upper)`, of which either may be an array. An upper bound of None is no limit.
         """
         lower, upper = (bounds, bounds) if isinstance(bounds, int | np.integer) else bounds
-        if type(lower) is type(upper) is int and lower == upper == 1:
+        if type(lower) is int and type(upper) is int and (lower, upper) == (1, 1):
             return self._declare(True, stem, shape, name, where)
         present = np.full(shape, True if where is None else where, bool)
         lows, highs = (np.full(shape, bound)[present].tolist() for bound in (lower, upper))
         checked = {pair: checked_bounds(stem, pair, 0) for pair in dict.fromkeys(zip(lows, highs))}
         ids = self._declare(True, stem, shape, name, where)
         items = ids[present].tolist()
-        self._bounds.update(zip(items, map(checked.__getitem__, zip(lows, highs))))
+        self._bounds.update(zip(items, [checked[pair] for pair in zip(lows, highs)]))
         if None in highs:
             self._unlimited += (item for item, high in zip(items, highs) if high is None)
         return ids
@@ -71,15 +71,15 @@ class Builder:
     def add(self, items: ArrayLike, colours: ArrayLike | None = None, costs: ArrayLike | None = None) -> range:
         """Adds an option for each row of `items[n, k]`, and returns their indices. `colours` is broadcast to it."""
         rows = _table(_ids(items, "items"), "items")
-        paints = np.empty_like(rows)
-        paints[...] = self.PLAIN if colours is None else _ints(colours, "colours")
-        prices = None if costs is None else checked_costs(np.broadcast_to(costs, len(rows)).tolist(), len(rows))
+        colour_rows = np.empty_like(rows)
+        colour_rows[...] = self.PLAIN if colours is None else _ints(colours, "colours")
+        option_costs = None if costs is None else checked_costs(np.broadcast_to(costs, len(rows)).tolist(), len(rows))
         draft = self._open_draft()
         first = len(draft)
         try:
-            draft.add(rows, paints, *rows.shape)
-            if prices is not None:
-                draft.set_costs(first, prices)
+            draft.add(rows, colour_rows, *rows.shape)
+            if option_costs is not None:
+                draft.set_costs(first, option_costs)
         except BaseException:
             draft.truncate(first)
             raise
@@ -91,23 +91,23 @@ class Builder:
         A missing item (-1) counts as colour 0, so a pattern that gives it a higher one is left out, as are those that
         `allowed[n, p]` rules out. Returns the options' indices [n, p], with -1 for those left out.
         """
-        rows, paints = _table(_ids(places, "places"), "places"), _table(patterns, "patterns")
-        if rows.shape[1] != paints.shape[1]:
-            raise ValueError(f"places has {rows.shape[1]} columns but patterns has {paints.shape[1]}")
-        indices = np.zeros((len(rows), len(paints)), np.int32)
+        rows, colour_rows = _table(_ids(places, "places"), "places"), _table(patterns, "patterns")
+        if rows.shape[1] != colour_rows.shape[1]:
+            raise ValueError(f"places has {rows.shape[1]} columns but patterns has {colour_rows.shape[1]}")
+        indices = np.zeros((len(rows), len(colour_rows)), np.int32)
         if allowed is not None:
-            indices -= np.logical_not(allowed)
+            np.copyto(indices, -1, where=np.logical_not(allowed))
         draft = self._open_draft()
         first = len(draft)
         try:
-            draft.stamp(rows, paints, indices, len(rows), *paints.shape)
+            draft.stamp(rows, colour_rows, indices, len(rows), *colour_rows.shape)
         except BaseException:
             draft.truncate(first)
             raise
         return indices
 
     def facts(self, items: ArrayLike, colour: ArrayLike) -> Sequence[Coloured]:
-        """The facts that these secondary items, flattened, have this colour: for a constraint's `facts`."""
+        """A value for a constraint's `facts`: for each of these secondary items in turn, that it has this colour."""
         ids = _ids(items, "items")
         colours = _ints(np.broadcast_to(colour, ids.shape), "colours").reshape(-1).copy()
         ids = ids.reshape(-1).copy()
@@ -123,7 +123,8 @@ class Builder:
         numbers[ids] = np.arange(len(ids), dtype=np.int32)
         for item in self._unlimited:
             self._bounds[item] = checked_bounds(item, (self._bounds[item][0], None), len(draft))
-        bounds = dict(zip(numbers[list(self._bounds)].tolist(), self._bounds.values())) if self._bounds else {}
+        bounded_items = numbers[list(self._bounds)].tolist() if self._bounds else []
+        bounds = dict(zip(bounded_items, self._bounds.values()))
         problem = Problem.__new__(Problem)
         self._built = problem, numbers
         model = draft.finish(int(np.count_nonzero(primary)), len(ids), bounds, numbers)
@@ -142,7 +143,8 @@ class Builder:
         if ids.size and not -1 <= ids.min() <= ids.max() < len(numbers):
             raise IndexError("these are not all items of this builder")
         colouring = problem._model.colouring(existing_options(solution, problem._model.n_options))
-        return np.append(np.frombuffer(colouring, np.int32)[numbers], np.int32(-1))[ids]
+        by_id = np.frombuffer(colouring, np.int32)[numbers]
+        return np.append(by_id, np.int32(-1))[ids]  # the id -1, which is no item, reads the appended -1
 
     def _open_draft(self) -> ArrayDraft:
         poll()
@@ -152,16 +154,22 @@ class Builder:
 
     def _are_primary(self) -> NDArray[np.bool_]:
         blocks = self._names.blocks
-        return np.array([block.primary for block in blocks], bool).repeat([block.size for block in blocks] or 0)
+        sizes = np.array([block.size for block in blocks], np.intp)
+        return np.array([block.primary for block in blocks], bool).repeat(sizes)
 
     def _declare(
         self, primary: bool, stem: str, shape: Shape, name: Callable[..., Hashable] | None, where: ArrayLike | None
     ) -> Ints:
         ids = np.full(shape, -1, np.int32)
         places = None if where is None else np.full(shape, where, bool).ravel().nonzero()[0]
-        first, count = self._n_items, ids.size if places is None else len(places)
+        first = self._n_items
+        count = ids.size if places is None else len(places)
         self._open_draft().declare(count, primary)
-        ids.reshape(-1)[slice(None) if places is None else places] = np.arange(first, first + count, dtype=np.int32)
+        new_ids = np.arange(first, first + count, dtype=np.int32)
+        if places is None:
+            ids = new_ids.reshape(ids.shape)
+        else:
+            ids.reshape(-1)[places] = new_ids
         self._names.declare(Block(first, count, primary, stem, ids.shape, places, name))
         self._n_items += count
         return ids

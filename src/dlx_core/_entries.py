@@ -57,7 +57,8 @@ class NumberedFacts(Lazy[Coloured]):
 def checked_bounds(item: object, bounds: Any, n_options: int) -> tuple[int, int]:
     """Reads `n`, `(lower, upper)` or `(lower, None)`."""
     try:
-        lower, upper = (bounds, bounds) if hasattr(bounds, "__index__") and not getattr(bounds, "ndim", 0) else bounds
+        is_number = hasattr(bounds, "__index__") and not getattr(bounds, "ndim", 0)  # NumPy's arrays have __index__ too
+        lower, upper = (bounds, bounds) if is_number else bounds
         lower = index(lower)
         upper = max(lower, n_options, 1) if upper is None else index(upper)
     except (TypeError, ValueError):

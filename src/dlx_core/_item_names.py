@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,16 +39,20 @@ class ItemNames:
 
     def declare(self, block: Block) -> None:
         self.blocks.append(block)
-        vars(self).pop("_listed", None)
+        vars(self).pop("_listed", None)  # the cached names are now out of date
 
     def __call__(self, item: int) -> Hashable:
         if self._listed is not None:
             return self._listed[item]
-        return self.blocks[bisect_right(self.blocks, item, key=lambda block: block.first) - 1].name_of(item)
+        next_block = bisect_right(self.blocks, item, key=lambda block: block.first)
+        return self.blocks[next_block - 1].name_of(item)
 
     @cached_property
     def _listed(self) -> list[Hashable] | None:
-        """All names, if two could be equal: the stems `p` and `p1` both make `p10`, and a function may make any."""
+        """All the names, or None if no two can be equal.
+
+        Two can be equal because the stems `p` and `p1` both make `p10`, or because a function may make any name.
+        """
         letters = {block.stem.rstrip("0123456789,") for block in self.blocks if block.name is None}
         if len(letters) == len(self.blocks):
             return None
@@ -60,12 +63,15 @@ def _distinct(names: Iterable[Hashable]) -> list[Hashable]:
     """The first item of a name keeps it, and later ones get `~2`, `~3` and so on after it."""
     listed = list(names)
     taken = set(listed)
-    if len(taken) < len(listed):
-        endings = {}
-        for item, name in enumerate(listed):
-            if name not in endings:
-                endings[name] = count(2)
-            else:
-                listed[item] = next(new for k in endings[name] if (new := f"{name}~{k}") not in taken)
-                taken.add(listed[item])
+    if len(taken) == len(listed):
+        return listed
+    next_ending: dict[Hashable, int] = {}
+    for item, name in enumerate(listed):
+        if name not in next_ending:
+            next_ending[name] = 2
+            continue
+        while f"{name}~{next_ending[name]}" in taken:
+            next_ending[name] += 1
+        listed[item] = f"{name}~{next_ending[name]}"
+        taken.add(listed[item])
     return listed

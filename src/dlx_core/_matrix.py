@@ -41,7 +41,7 @@ class Matrix:
         self._columns, self._ends = columns.tolist(), ends.tolist()
 
     def options(self) -> Iterator[list[Hashable]]:
-        entries = [*map(self.items.__getitem__, self._columns)]
+        entries = [self.items[column] for column in self._columns]
         return (entries[self._ends[row] : self._ends[row + 1]] for row in range(len(self._ends) - 1))
 
     def named(self, columns: Iterable[Any], keyword: str) -> list[Hashable]:
@@ -49,9 +49,10 @@ class Matrix:
         return [self._item(column, keyword) for column in columns]
 
     def _item(self, column: Any, keyword: str) -> Hashable:
-        by_name = self._numbers.get(column)
-        by_number = int(column) if column in range(len(self.items)) else None
-        if is_flag(column) or by_name is by_number is None:
+        number = self._numbers.get(column)
+        if column in range(len(self.items)):
+            number = int(column)
+        if number is None or is_flag(column):
             names = "" if isinstance(self.items, range) else "column names or "
             raise ValueError(f"{keyword}= must list {names}column numbers below {len(self.items)}, not {column!r}")
-        return self.items[by_name if by_number is None else by_number]  # type: ignore[index]
+        return self.items[number]

@@ -12,9 +12,9 @@ class Stats:
 
     def __init__(self) -> None:
         self.count: int = 0  # solutions found
-        self.nodes: int = 0  # options tried, or decisions made, by all strategies together
+        self.nodes: int = 0  # options tried, or decisions made, by all engines together
         self.seconds: float = 0.0  # wall time
-        self.engine: str | None = None  # the strategy that ran last
+        self.engine: str | None = None  # the engine that ran last
         self.complete: bool = False  # everything was searched
         self.done: float | None = None  # estimated share of the tree that was searched; needs progress=
         self.best: list[Solution] = []  # the cheapest solutions so far

@@ -16,7 +16,7 @@ def distinct_words(values: Iterable[Hashable], banned: str = "") -> list[str]:
     words = []
     for value in values:
         if isinstance(value, str) and value in kept:
-            words.append(str.__str__(value))
+            words.append(str.__str__(value))  # an enumeration of strings would print its own name otherwise
             continue
         word = stem = unfit.sub("_", _plain(value))
         while word in taken:

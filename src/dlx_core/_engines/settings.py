@@ -1,4 +1,4 @@
-"""Every setting of the strategies, in one table. They change speed, never answers; tests vary them to prove it."""
+"""Every setting of the engines, in one table. They change speed, never answers; tests vary them to prove it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from dlx_core._errors import InputError
 
 
 class Settings(NamedTuple):
-    kernel: str | None = None  # of the endgame, or "off"; by default $DLX_KERNEL, or else the fastest
+    kernel: str | None = None  # the bitset kernel, or "off"; by default $DLX_KERNEL, or else the fastest
     slice: int = 2_000_000  # work, in estimated nanoseconds, between looks at the clock and at signals
     restart_conflicts: int = 50  # learn: the unit of the restart schedule
     first_reduction: int = 2000  # learn: conflicts before learned clauses are first thinned out

@@ -15,7 +15,7 @@ from dlx_core._errors import InputError, ProblemWarning
 from dlx_core._model import Model
 from dlx_core.files import File, open_output
 
-PAIRWISE = 6  # at most one of so few is said pair by pair
+PAIRWISE = 6  # for up to this many literals, "at most one" is a clause for each pair
 UNARY = 8  # counting up to here is unary, which propagates fully; beyond, it is binary, which stays linear in size
 
 
@@ -27,7 +27,9 @@ def write(problem: Definition, file: File) -> None:
     comments = [f"variable k + 1 is option k, for the {model.n_options} options; one model a solution"]
     if problem.costs is not None:
         comments.append("costs are left out")
-        warnings.warn("CNF has no costs, so they are left out; the solutions are the same", ProblemWarning, 3)
+        warnings.warn(
+            "CNF has no costs, so they are left out; the solutions are the same", ProblemWarning, stacklevel=3
+        )
     with SpooledTemporaryFile(1 << 26) as body:  # the header comes first, and has the totals
         formula = _Formula(model.n_options, body)
         _encode(model, formula)
@@ -61,7 +63,8 @@ class _Formula:
 
     def add(self, *literals: int) -> None:
         self.clauses += 1
-        self._write(b"%d " * len(literals) % literals + b"0\n")
+        template = b"%d " * len(literals) + b"0\n"
+        self._write(template % literals)
 
     def fresh(self) -> int:
         self.variables += 1
@@ -77,6 +80,10 @@ class _Formula:
             self.add(result, -literal)
         return result
 
+    def both(self, a: int, b: int) -> int:
+        """A literal that is true just when both of these are."""
+        return -self.any([-a, -b])
+
     def at_most_one(self, literals: Sequence[int]) -> None:
         """Groups of three are replaced by whether any of them is true, until few are left."""
         left = deque(literals)
@@ -89,14 +96,13 @@ class _Formula:
 
     def between(self, literals: Sequence[int], lower: int, upper: int) -> None:
         n = len(literals)
-        if lower > n:  # not the empty clause, which some readers refuse
-            self.add(self.fresh())
-            self.add(-self.variables)
-        if lower > n or (
-            lower == 0 and upper >= n
-        ):  # name them all the same, or a solver may leave them out of its models
-            for literal in literals:
-                self.add(literal, -literal)
+        if lower > n:  # some readers refuse the empty clause, so a variable is made both true and false instead
+            contradiction = self.fresh()
+            self.add(contradiction)
+            self.add(-contradiction)
+            self._mention(literals)
+        elif lower == 0 and upper >= n:
+            self._mention(literals)
         elif lower <= 1 and (upper == 1 or upper >= n):
             if lower:
                 self.add(*literals)
@@ -113,11 +119,17 @@ class _Formula:
             self._at_most(bits, upper)
             self._at_most([-bit for bit in bits], 2 ** len(bits) - 1 - lower)
 
+    def _mention(self, literals: Sequence[int]) -> None:
+        """Adds clauses that are always true, since a solver may leave out of its models a variable that none names."""
+        for literal in literals:
+            self.add(literal, -literal)
+
     def _unary(self, literals: Sequence[int], highest: int) -> list[int]:
         """Literal j says that more than j of these are true (Sinz's counter, defined in both directions)."""
         counts: list[int] = []
         for literal in literals:
-            carries = [literal, *(-self.any([-literal, -count]) for count in counts[: highest - 1])]
+            # Carry j says that this literal is true, and so are j or more of the earlier ones.
+            carries = [literal, *(self.both(literal, count) for count in counts[: highest - 1])]
             counts = [self.any([carry, *counts[j : j + 1]]) for j, carry in enumerate(carries)]
         return counts
 
@@ -140,6 +152,9 @@ class _Formula:
         return bits
 
     def _at_most(self, bits: Sequence[int], most: int) -> None:
-        for k, bit in enumerate(bits if most < 2 ** len(bits) else ()):
-            if not most >> k & 1:
+        """Says that the number with these bits, lowest first, is at most `most`."""
+        if most >= 2 ** len(bits):
+            return
+        for k, bit in enumerate(bits):
+            if not most >> k & 1:  # this bit must be 0, unless a higher bit has made the number smaller already
                 self.add(-bit, *(-bits[j] for j in range(k + 1, len(bits)) if most >> j & 1))

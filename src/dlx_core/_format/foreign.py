@@ -93,7 +93,7 @@ def unread_format(head: bytes) -> str | None:
 
 
 def _first_lines(head: bytes) -> list[str]:
-    """Those that are neither blank nor comments."""
+    """The first lines that are neither blank nor comments."""
     lines = map(str.strip, head.decode("utf-8", "replace").splitlines())
     return [line for line in lines if line and not re.match(r"\||(?:#|//) *\w\w", line)][:_LINES]
 

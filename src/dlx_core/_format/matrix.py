@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import compress, count
 from typing import NamedTuple
 
 from dlx_core._errors import InputError
@@ -30,7 +29,7 @@ class Matrix(NamedTuple):
 
 
 def read_matrix(text: str) -> Matrix:
-    """The errors have a line, but no file."""
+    """Reads the text of a matrix. Its errors name a line, and the caller adds the file."""
     heading: list[str] = []
     rows: list[list[int]] = []
     lines: list[int] = []
@@ -55,7 +54,8 @@ def read_matrix(text: str) -> Matrix:
             )
     if not rows:
         raise InputError("there is no row of 0 and 1", line=1)
-    if len(heading) == width - 1 and all((0 in row) == bool(k) for k, row in enumerate(rows)):
+    # Row numbers that pass for entries start with a 0, and go on with a 1.
+    if len(heading) == width - 1 and 0 not in rows[0] and all(0 in row for row in rows[1:]):
         raise InputError("the first column has no name and seems to number the rows: leave it out", line=lines[0])
     named = len(heading) == len(set(heading) - {""}) == width
     return Matrix(heading if named else range(width), rows, lines)
@@ -71,7 +71,7 @@ def _rows(text: str) -> Iterator[tuple[int, str]]:
         yield from enumerate(text.split("\n"), 1)
         return
     groups = list(_innermost(text, before.end()))
-    if len(groups) == 1 and groups[0][1] == 1:  # MATLAB's [1 0; 0 1]
+    if [depth for _, depth, _ in groups] == [1]:  # one pair of brackets holds all rows, as in MATLAB's [1 0; 0 1]
         first_line, _, inside = groups[0]
         for line, part in enumerate(inside.split("\n"), first_line):
             yield from ((line, row.strip()) for row in part.split(";"))
@@ -118,14 +118,18 @@ def _cells(row: str) -> tuple[int, list[str]]:
     """How many empty cells the row starts with, and the cells from there to the last that is not empty."""
     row = row.rstrip(" \t,;")
     separator = next((mark for mark in ";\t," if mark in row.lstrip()), None)
-    cells = row.split(separator) if separator else [""] * row.count("\t") + row.split()
+    if separator:
+        cells = row.split(separator)
+    else:
+        empty_cells = [""] * row.count("\t")  # any tabs stand before the first entry
+        cells = empty_cells + row.split()
     if not set(cells) <= {"0", "1"}:
         cells = [cell.strip().strip("\"'") for cell in cells]
-    filled = list(compress(count(), cells))
+    filled = [place for place, cell in enumerate(cells) if cell]
     if not filled:
         return 0, []
     cells = cells[filled[0] : filled[-1] + 1]
-    if len(cells) == 1 and not cells[0].strip("01"):  # no separators: a digit a cell
+    if len(cells) == 1 and not cells[0].strip("01"):  # without separators, each digit is a cell
         cells = list(cells[0])
     return filled[0], cells
 
@@ -145,4 +149,4 @@ def _ones(cells: list[str], line: int) -> list[int]:
         elif not _ZERO.fullmatch(cell):
             found = repr(cell[:_SHOWN]) if cell else "empty"
             raise InputError(f"entry {cells.index(cell) + 1} of this row is {found}, but must be 0 or 1", line=line)
-    return list(compress(count(), map(ones.__contains__, cells)))
+    return [place for place, cell in enumerate(cells) if cell in ones]

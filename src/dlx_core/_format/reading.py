@@ -49,7 +49,8 @@ def _read_matrix(problem: Definition, text: Text, file: str) -> None:
     draft = ObjectDraft({x: x for x in range(len(columns))}, 0, True)
     draft.extend(rows)
     problem._adopt(draft.finish(len(columns), len(columns), {}), list(columns), [])
-    _warn(problem, file, lines[0], next((line for line, row in zip(lines, rows) if not row), 0))
+    first_empty_row = next((line for line, row in zip(lines, rows) if not row), 0)
+    _warn(problem, file, lines[0], first_empty_row)
 
 
 def _read_dlx(problem: Definition, text: Text, file: str, loop: bool) -> None:
@@ -75,16 +76,19 @@ def _read_dlx(problem: Definition, text: Text, file: str, loop: bool) -> None:
     for line, name, rows in directives:
         try:
             problem._constrain(_constraint(name, rows, problem))
+        except InputError as error:  # its line is the index of a row of the directive
+            lines_of_rows = [number for number, _ in scanner.directives if number >= line]
+            raise InputError(error.cause, file, lines_of_rows[error.line] if error.line else line) from None
         except ValueError as error:
-            cause = error.cause if isinstance(error, InputError) else str(error)
-            row = error.line if isinstance(error, InputError) else None
-            at = [number for number, _ in scanner.directives if number >= line][row] if row else line
-            raise InputError(cause, file, at) from None
+            raise InputError(str(error), file, line) from None
     _warn(problem, file, scanner.item_line, scanner.first_dropped)
 
 
 def _may_be_an_accident(problem: Definition, head: bytes) -> bool:
-    """Any one line is a valid DLX file. So is a grid in a frame, whose rows start with `|`, and some matrices."""
+    """Whether the file may be valid only by accident.
+
+    Any one line is a valid DLX file. So are some matrices, and so is a grid in a frame, whose rows start with `|`.
+    """
     model = problem._model
     if model.n_items == 1 and not re.search(r"\w", str(problem._names[0])):
         return True
@@ -118,8 +122,11 @@ def _constraint(name: str, rows: list[list[str]], problem: Definition) -> Constr
 def _warn(problem: Definition, file: str, item_line: int, first_dropped: int) -> None:
     if first_dropped:
         others = len(problem._model.dropped()) - 1
-        more = f", and so {'is 1' if others == 1 else f'are {others}'} more" if others else ""
-        cause = f"the option has no primary item and is dropped{more}"
+        cause = "the option has no primary item and is dropped"
+        if others == 1:
+            cause += ", and so is 1 more"
+        elif others:
+            cause += f", and so are {others} more"
         warnings.warn(ProblemWarning(f"{file}:{first_dropped}: {cause}"), stacklevel=5)
     if uncovered := problem._model.uncovered():
         names = ", ".join(repr(problem._names[x]) for x in uncovered[:5])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import BinaryIO
 
 from dlx_core._definition import Definition
@@ -27,7 +27,7 @@ class Spelling:
             self._colours = Lazy(len(problem._palette), str) if numbers else distinct_words(problem._palette)
 
     def fact(self, item: Hashable, colour: Hashable) -> str:
-        """`item:colour`. A colour that no option uses gets a word that no option uses."""
+        """The word `item:colour`. A colour that no option uses gets a word that no option uses."""
         number = self._problem._colour_number(colour)
         if number >= 0:
             word = self._colours[number]
@@ -61,18 +61,16 @@ def spelling_of(problem: Definition) -> Spelling:
 
 
 def lines(problem: Definition, comments: Iterable[str]) -> Iterator[str]:
-    """Raises at once, before any line, if a file cannot hold the problem."""
+    """The lines of the file. It raises at once, before any line is taken, if a file cannot hold the problem."""
     model, spelling = problem._model, spelling_of(problem)
     if not model.n_primary:
         raise InputError("a DLX file cannot hold a problem without primary items")
     for option in model.dropped():
         if not model.entries(option):
             raise InputError(f"a DLX file cannot hold option {option}, which is empty")
-    head = [
-        re.sub(r"^\|\s*dlx:", "| | dlx:", f"| {line}".rstrip()).replace("\0", "")  # a comment is never a directive
-        for comment in ([comments] if isinstance(comments, str) else comments)
-        for line in comment.splitlines()
-    ]
+    if isinstance(comments, str):
+        comments = [comments]
+    head = [_comment_line(line) for comment in comments for line in comment.splitlines()]
     for constraint in problem.constraints:
         rows = constraint.directive(spelling.fact, problem) if constraint.name else None
         if rows is None:
@@ -84,7 +82,12 @@ def lines(problem: Definition, comments: Iterable[str]) -> Iterator[str]:
     head.append(spelling.item_line())
     if head[0].startswith("\ufeff"):  # or it would be taken for a byte order mark
         head.insert(0, "|")
-    return (line for part in (head, map(spelling.option, range(model.n_options))) for line in part)
+    return chain(head, map(spelling.option, range(model.n_options)))
+
+
+def _comment_line(text: str) -> str:
+    """A text that starts with `dlx:` gets a second bar, so that it is not read as a directive."""
+    return re.sub(r"^\|\s*dlx:", "| | dlx:", f"| {text}".rstrip()).replace("\0", "")
 
 
 def write(text: Iterator[str], stream: BinaryIO) -> None:

@@ -9,16 +9,17 @@ from dlx_core._entries import Solution
 
 
 class Ranking:
-    """The k cheapest of the solutions offered. Of equals, those offered first stay."""
+    """The k cheapest of the solutions offered. Among solutions of equal cost, those offered first stay."""
 
     def __init__(self, k: int, costs: Sequence[int] | None) -> None:
-        self.k, self.costs, self.changes = k, costs, 0
-        self.heap: list[tuple[int, Solution]] = []  # by negated cost
+        self.k, self.costs = k, costs
+        self.changes = 0  # solutions that have entered the ranking since `in_order` was last called
+        self.heap: list[tuple[int, Solution]] = []  # each has its cost negated, so the dearest is on top
         self.members: set[Solution] = set()
 
     @property
     def bound(self) -> int | None:
-        """What a further solution must cost less than."""
+        """What a further solution must cost less than, or None while there are fewer than k."""
         return -self.heap[0][0] if len(self.heap) == self.k else None
 
     @property
@@ -29,15 +30,17 @@ class Ranking:
     def offer(self, solutions: list[Solution]) -> None:
         heap = self.heap
         for solution in solutions:
-            entry = -sum(map(self.costs.__getitem__, solution)) if self.costs else 0, solution
-            if (len(heap) == self.k and entry[0] <= heap[0][0]) or solution in self.members:
+            cost = sum(map(self.costs.__getitem__, solution)) if self.costs else 0
+            too_dear = len(heap) == self.k and cost >= -heap[0][0]
+            if too_dear or solution in self.members:
                 continue
             self.members.add(solution)
             self.changes += 1
             if len(heap) < self.k:
-                heappush(heap, entry)
+                heappush(heap, (-cost, solution))
             else:
-                self.members.remove(heapreplace(heap, entry)[1])
+                _, dearest = heapreplace(heap, (-cost, solution))
+                self.members.remove(dearest)
 
     def in_order(self) -> list[Solution]:
         self.changes = 0

@@ -18,14 +18,14 @@ class Constraint:
     A constraint never changes: what changes during a search belongs to its propagator.
     """
 
-    name: ClassVar[str | None] = None  # of its directive in a DLX file
+    name: ClassVar[str | None] = None  # the name of its directive in a DLX file
     only_adds: ClassVar[bool] = False  # a subclass promises that its `holds` accepts nothing that its parent's rejects
     facts: Sequence[tuple[Hashable, Hashable]]
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         cls.name = cls.__dict__.get("name")  # a subclass may change the rule, so it does not inherit the directive
-        if "holds" in cls.__dict__:  # nor a promise about another rule
+        if "holds" in cls.__dict__:  # a promise that was made about another rule is not inherited either
             cls.only_adds = cls.__dict__.get("only_adds", False)
         if isinstance(cls.name, str):
             _NAMED[cls.name] = cls
@@ -39,7 +39,10 @@ class Constraint:
         return Propagator()
 
     def _places(self) -> array[int]:
-        """For each fact two numbered places, if facts bear on each other where they share one. A hint for ordering."""
+        """A hint for memo's order of items: two numbered places for each fact, such as the ends of an edge.
+
+        Facts that share a place bear on each other. An empty array gives no hint.
+        """
         return array("i")
 
     def describe(self, true: Set[int]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from dlx_core._errors import ProblemWarning
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints.hook import Propagator
 
-Rule = Callable[[Constraint, Set[int]], bool]
+Holds = Callable[[Constraint, Set[int]], bool]
 
 EVERY_SET_UP_TO = 12  # facts
 SMALL_SIZES, LARGE_SIZES, SETS_OF_A_SIZE = 64, 16, 4
@@ -47,12 +47,12 @@ def warn_if_in_doubt(constraint: Constraint) -> None:
         )
 
 
-def _is_looser(constraint: Constraint, parent_rule: Rule) -> bool:
+def _is_looser(constraint: Constraint, parent_rule: Holds) -> bool:
     trials = _trial_sets(len(constraint.facts))
     return any(not parent_rule(constraint, true) and constraint.holds(true) for true in trials)
 
 
-def _replaced_rule(constraint: Constraint) -> Rule | None:
+def _replaced_rule(constraint: Constraint) -> Holds | None:
     """The `holds` that the constraint's propagator was written for, unless that is the constraint's own."""
     classes = type(constraint).__mro__
     authors = [place for place, cls in enumerate(classes) if "propagator" in vars(cls) and cls is not Constraint]

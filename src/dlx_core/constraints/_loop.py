@@ -87,7 +87,8 @@ class _GraphConstraint(Constraint):
         secondary = set(problem.secondary)
         edges = []
         for k, row in enumerate(rows[1:], 1):
-            item, _, colour = (row or [""])[0].partition(":")
+            fact = row[0] if row else ""
+            item, _, colour = fact.partition(":")
             if len(row) != 3 or not colour:
                 raise InputError("an edge is written as '| dlx: + ITEM:COLOUR U V'", line=k)
             if item not in secondary:
@@ -124,7 +125,8 @@ def _walk(neighbours: dict[int, list[int]], start: int) -> list[int]:
         walk.append(here)
         if len(neighbours[here]) != 2:
             break
-        here = sum(neighbours[here]) - walk[-2]
+        one, other = neighbours[here]
+        here = other if one == walk[-2] else one
     return walk
 
 
@@ -149,7 +151,8 @@ class SingleLoop(_GraphConstraint):
         return len(_walk(neighbours, min(neighbours))) == len(neighbours)
 
     def propagator(self) -> Propagator:
-        return Fragments(self._ends, len(self.vertices), True, type(self).holds is SingleLoop.holds)
+        rule_is_unchanged = type(self).holds is SingleLoop.holds
+        return Fragments(self._ends, len(self.vertices), loop=True, alone=rule_is_unchanged)
 
     def describe(self, true: Set[int]) -> dict[str, Any]:
         if not self.holds(true):
@@ -158,17 +161,16 @@ class SingleLoop(_GraphConstraint):
         return {"loop": [self.vertices[v] for v in _walk(neighbours, min(neighbours))]}
 
     def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Any) -> list[list[str]] | None:
-        """Nothing but the name, where Knuth's convention gives the same graph."""
+        """The directive is only the name, if Knuth's naming convention gives the same graph."""
         rows = super().directive(spell, problem) or []
         items = list(problem._spelled().item_words)
         try:
             named = _named_edges(items[: len(problem.primary)], items[len(problem.primary) :])
         except ValueError:
             return rows
-        same = sorted([f"{item}:1", *sorted(map(str, ends))] for item, ends in named.items()) == sorted(
-            [fact, *sorted(ends)] for fact, *ends in rows[1:]
-        )
-        return [] if same and named else rows
+        conventional_edges = sorted([f"{item}:1", *sorted(map(str, ends))] for item, ends in named.items())
+        actual_edges = sorted([fact, *sorted(ends)] for fact, *ends in rows[1:])
+        return [] if named and conventional_edges == actual_edges else rows
 
     @classmethod
     def from_directive(cls, rows: list[list[str]], problem: Any) -> Constraint:
@@ -193,7 +195,8 @@ class NoCycle(_GraphConstraint):
         return walked == 2 * len(neighbours)  # each path is walked from both ends, and a cycle not at all
 
     def propagator(self) -> Propagator:
-        return Fragments(self._ends, len(self.vertices), False, type(self).holds is NoCycle.holds)
+        rule_is_unchanged = type(self).holds is NoCycle.holds
+        return Fragments(self._ends, len(self.vertices), loop=False, alone=rule_is_unchanged)
 
 
 def _named_edges(primary: Iterable[Hashable], secondary: Iterable[Hashable]) -> dict[Hashable, Edge]:

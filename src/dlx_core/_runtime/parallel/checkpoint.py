@@ -64,7 +64,8 @@ def read(file: str, problem: str, model: Model) -> tuple[Progress, int] | None:
         and all(isinstance(stack, list) and all(_is_level(level, model) for level in stack) for stack in stacks)
     ):
         raise _refusal(file, "is a damaged checkpoint: its contents do not fit the problem")
-    return Progress(int(Decimal(count)), [[tuple(level) for level in stack] for stack in stacks]), record["nodes"]
+    found = int(Decimal(count))  # int() refuses a string of over 4,300 digits
+    return Progress(found, [[tuple(level) for level in stack] for stack in stacks]), record["nodes"]
 
 
 def _checksum(record: dict[str, Any]) -> str:

@@ -11,5 +11,6 @@ def turn_seconds(elapsed: float, left: float, hungry: bool, shortest: float) -> 
     """
     if hungry:
         return shortest
-    part = min(max(left / max(1 - left, 1e-9) / 4, 1 / 64), 1 / 8)
+    time_left = left / max(1 - left, 1e-9)  # as a multiple of the time that has passed
+    part = min(max(time_left / 4, 1 / 64), 1 / 8)
     return min(max(part * elapsed, shortest), LONGEST_TURN)
