@@ -11,7 +11,7 @@ from dlx_core._problem import Problem
 from dlx_core._questions.methods import Questions
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.engine_cache import EngineCache
-from dlx_core._runtime.keywords import ListingKeywords
+from dlx_core._runtime.keywords import ListingKeywords, Unpack, documents
 from dlx_core._runtime.race import links_head_start
 
 _SIMPLE = frozenset(["engine", "chosen", "max_nodes"])  # the keywords that the short cut can honour
@@ -34,13 +34,21 @@ class Solver(Questions):
     def _definition(self) -> Problem:
         return self.problem
 
-    def _solutions(
-        self, question: str, limit: int, batch: int, keywords: ListingKeywords
+    @documents(ListingKeywords)
+    def solutions(
+        self, limit: int | None = None, **keywords: Unpack[ListingKeywords]
     ) -> Generator[Solution, None, None]:
+        """Every solution, or at most `limit`. They are found as they are asked for."""
         found = self._in_one_slice(limit, keywords) if limit in (1, 2) else None
         if found is None:
-            return super()._solutions(question, limit, batch, keywords)
+            return super().solutions(limit, **keywords)
         return (solution for solution in found)
+
+    def _at_most(self, question: str, limit: int, keywords: ListingKeywords) -> list[Solution]:
+        found = self._in_one_slice(limit, keywords)
+        if found is None:
+            return super()._at_most(question, limit, keywords)
+        return found
 
     def _in_one_slice(self, limit: int, keywords: ListingKeywords) -> list[Solution] | None:
         """A short cut for batches of small puzzles, where setting up a `Run` would take about as long as the search.

@@ -40,9 +40,9 @@ def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None,
     if not limit:
         return
     with run:
-        run.request.refuse_checkpoint()
-        stats = run.stats
-        racing = run.request.engine == "auto"
+        request, stats = run.request, run.stats
+        request.refuse_checkpoint()
+        racing = request.engine == "auto"
         seen: set[Solution] = set()
         for engine, work in race.for_listing(run.team, stats):
             finished = run.step(engine, min(batch, limit - stats.count), keep=True, work=work)

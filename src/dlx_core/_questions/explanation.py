@@ -50,9 +50,7 @@ def _moved_up(rules: Sequence[Rule], places: int) -> list[Rule]:
 
 def _solvable(run: Run, cache: EngineCache, chosen: Sequence[int], forbidden: Sequence[int]) -> bool:
     """Whether there is a solution that also has and avoids these switches, which come after all other options."""
-    request = run.request._replace(
-        chosen=[*run.request.chosen, *chosen], forbidden=[*run.request.forbidden, *forbidden]
-    )
+    request = run.request.assuming(chosen, forbidden)
     try:
         with run.budget.side_question() as limits:
             return bool(list(enumeration.solutions(Run(cache, request, Budget(**limits)), 1)))

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Generator, Hashable, Iterable, Mapping
 from operator import index
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from dlx_core._definition import Definition
 from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp, InputError
 from dlx_core._option_sets import is_flag
 from dlx_core._questions import enumeration
-from dlx_core._runtime.budget import UNLIMITED
+from dlx_core._runtime.budget import UNLIMITED, Budget
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.keywords import (
     CountKeywords,
@@ -26,7 +26,8 @@ from dlx_core._runtime.keywords import (
     documents,
     names,
 )
-from dlx_core._runtime.run import Run, new_run
+from dlx_core._runtime.request import Request
+from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
     from dlx_core._questions.estimation import Estimate
@@ -49,11 +50,11 @@ class Questions:
         self, limit: int | None = None, **keywords: Unpack[ListingKeywords]
     ) -> Generator[Solution, None, None]:
         """Every solution, or at most `limit`. They are found as they are asked for."""
-        if limit is None:
+        if limit is None or index(limit) > UNLIMITED:
             limit = UNLIMITED
-        elif index(limit) < 0:
+        elif limit < 0:
             raise ValueError("limit cannot be negative")
-        return self._solutions("solutions", min(limit, UNLIMITED), 1, keywords)
+        return enumeration.solutions(self._run("solutions", keywords), limit)
 
     @documents(ListingKeywords)
     def first(self, **keywords: Unpack[ListingKeywords]) -> Solution | None:
@@ -144,8 +145,11 @@ class Questions:
         return None if needed is None else [primary[item] for item in needed]
 
     def _run(self, question: str, keywords: Mapping[str, Any]) -> Run:
-        check_names(question, keywords, _NAMES)
-        return new_run(self._engine_cache(), cast(CountKeywords, keywords))
+        if keywords:
+            check_names(question, keywords, _NAMES)
+        cache, given = self._engine_cache(), keywords.get
+        budget = Budget(given("timeout"), given("max_nodes"), given("stats"), given("progress"))
+        return Run(cache, Request(keywords, cache.model.n_options), budget)
 
     def _local_run(self, question: str, keywords: Mapping[str, Any]) -> Run:
         for keyword in "cluster", "checkpoint":
@@ -154,18 +158,13 @@ class Questions:
         return self._run(question, keywords)
 
     def _run_on_one_thread(self, question: str, keywords: Mapping[str, Any]) -> Run:
-        jobs = min(keywords.get("jobs", 1), 1)  # fewer than one is still an error
-        return self._local_run(question, {**keywords, "jobs": jobs})
-
-    def _solutions(
-        self, question: str, limit: int, batch: int, keywords: ListingKeywords
-    ) -> Generator[Solution, None, None]:
-        return enumeration.solutions(self._run(question, keywords), limit, batch)
+        run = self._local_run(question, keywords)
+        return Run(run.cache, run.request.on_one_thread(), run.budget)
 
     def _at_most(self, question: str, limit: int, keywords: ListingKeywords) -> list[Solution]:
         found: list[Solution] = []
         try:
-            found.extend(self._solutions(question, limit, limit, keywords))
+            found.extend(enumeration.solutions(self._run(question, keywords), limit, batch=limit))
         except GaveUp as error:
             error.solutions = found
             raise

@@ -42,7 +42,7 @@ def cheapest(run: Run, k: int, costs: Sequence[int] | None) -> list[Solution]:
     run.request.refuse_checkpoint()
     ranking = Ranking(k, costs)
     # Only the proof is shared among threads or a cluster. The other searches have a team that stays in this thread.
-    local = Team(run.cache, run.request._replace(jobs=1, cluster=None), run.budget)
+    local = Team(run.cache, run.request.on_one_thread(), run.budget)
     try:
         _share_work(run, local, ranking)
     except GaveUp as error:

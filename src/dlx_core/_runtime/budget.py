@@ -30,7 +30,7 @@ class Budget:
                 total += problem.count(**limits)
     """
 
-    __slots__ = ("_max_nodes", "_report", "_timeout", "progress", "started", "stats")
+    __slots__ = ("_max_nodes", "_report", "_timeout", "idle", "observed", "progress", "started", "stats")
 
     def __init__(
         self,
@@ -49,14 +49,14 @@ class Budget:
         # A search steers by `self.stats`. The caller gets a copy, and so may change it or use it again.
         self.stats = Stats()
         self._report = Stats() if stats is None and progress is not None else stats
+        self.observed = self._report is not None  # the caller has asked to see the statistics
+        self.idle = timeout is None and max_nodes is None and not self.observed  # a check would have no effect
         self.started = perf_counter()
 
-    @property
-    def observed(self) -> bool:
-        """Whether the caller has asked to see the statistics."""
-        return self._report is not None
-
-    def restart_clock(self) -> None:
+    def start(self) -> None:
+        """Starts the clock again, for a question that begins some time after it was asked."""
+        if self.observed:
+            self.publish()
         self.started = perf_counter()
 
     def nodes_left(self) -> int:

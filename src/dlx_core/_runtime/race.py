@@ -52,9 +52,9 @@ def _opening(team: Team, stats: Stats) -> Generator[Slice, None, int]:
         favourite, head_start = team.engine("learn"), 20_000_000 + 1000 * entries
     else:
         favourite, head_start = team.engine("links"), links_head_start(entries)
-    work = min(cache.settings.slice, head_start)
+    next_slice = favourite, min(cache.settings.slice, head_start)
     while favourite.work < head_start and stats.count < RACE_SOLUTIONS:
-        yield favourite, work
+        yield next_slice
     return head_start
 
 

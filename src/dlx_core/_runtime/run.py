@@ -8,8 +8,7 @@ from dlx_core._engines.engine import Engine
 from dlx_core._errors import GaveUp
 from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
-from dlx_core._runtime.keywords import CountKeywords
-from dlx_core._runtime.request import Request, checked_request
+from dlx_core._runtime.request import Request
 from dlx_core._runtime.team import Team
 
 
@@ -27,13 +26,14 @@ class Run:
         self.team = Team(cache, request, budget)
 
     def __enter__(self) -> Run:
-        self.budget.publish()
-        self.budget.restart_clock()
+        self.budget.start()
         return self
 
     def __exit__(self, error_type: object, error: object, traceback: object) -> None:
-        self.team.close(self.budget.observed or error_type is GaveUp)
-        self.budget.publish()
+        observed = self.budget.observed
+        self.team.close(observed or error_type is GaveUp)
+        if observed:
+            self.budget.publish()
 
     def step(self, engine: Engine, solutions: int, keep: bool, work: int | None = None) -> bool:
         """Runs one slice, and says whether the engine has finished.
@@ -58,6 +58,8 @@ class Run:
 
         Pass the engine, if the share of its search that is done is also the share of the whole question.
         """
+        if self.budget.idle:
+            return
         if engine is not None and self.budget.progress:
             self.stats.done = engine.done() or self.stats.done
         self.budget.check_recorded()
@@ -65,9 +67,3 @@ class Run:
     def finish(self) -> None:
         """Records that everything was searched."""
         self.stats.complete, self.stats.done = True, 1.0
-
-
-def new_run(cache: EngineCache, keywords: CountKeywords) -> Run:
-    """The run that a question's keywords ask for."""
-    budget = Budget(keywords.get("timeout"), keywords.get("max_nodes"), keywords.get("stats"), keywords.get("progress"))
-    return Run(cache, checked_request(keywords, cache.model.n_options), budget)

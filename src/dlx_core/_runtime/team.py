@@ -33,10 +33,10 @@ class Team:
         request = self.request
         if name in SPLITTABLE and (request.jobs > 1 or request.cluster is not None):
             return cast(Engine, self.start_pool(name))
+        if self._budget.idle:  # a watcher would add a tenth to the time of a tiny question
+            return self._start(name)
         with self._budget.watching():
-            engine = self.engines[name] = self.cache.take(name, request.seed)
-            engine.start(request.chosen, request.forbidden)
-        return engine
+            return self._start(name)
 
     def start_pool(self, name: str, progress: Progress | None = None) -> Pool:
         """Makes a pool the engine of that name. It goes on from `progress`, if that is given."""
@@ -74,3 +74,9 @@ class Team:
                 self._budget.stats.counters.update(engine.counters())
             if name not in self._pools:
                 self.cache.give_back(name, self.request.seed, engine)
+
+    def _start(self, name: str) -> Engine:
+        request = self.request
+        engine = self.engines[name] = self.cache.take(name, request.seed)
+        engine.start(request.chosen, request.forbidden)
+        return engine

@@ -152,7 +152,7 @@ class SingleLoop(_GraphConstraint):
 
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is SingleLoop.holds
-        return Fragments(self._ends, len(self.vertices), loop=True, alone=rule_is_unchanged)
+        return Fragments(self._ends, len(self.vertices), True, rule_is_unchanged)
 
     def describe(self, true: Set[int]) -> dict[str, Any]:
         if not self.holds(true):
@@ -196,7 +196,7 @@ class NoCycle(_GraphConstraint):
 
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is NoCycle.holds
-        return Fragments(self._ends, len(self.vertices), loop=False, alone=rule_is_unchanged)
+        return Fragments(self._ends, len(self.vertices), False, rule_is_unchanged)
 
 
 def _named_edges(primary: Iterable[Hashable], secondary: Iterable[Hashable]) -> dict[Hashable, Edge]:
