@@ -9,7 +9,6 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from dlx_core import _verify
 from dlx_core._definition import Definition
 from dlx_core._drafts import ObjectDraft
 from dlx_core._engines.settings import Settings
@@ -130,7 +129,9 @@ class Problem(Definition, Questions):
 
     def fault(self, solution: Iterable[int]) -> str | None:
         """The first reason why these options are not a solution, or None."""
-        return _verify.fault(self, solution)
+        from dlx_core._verify import fault
+
+        return fault(self, solution)
 
     def cost(self, solution: Iterable[int]) -> int:
         """The sum of the costs of these options, which is 0 in a problem without costs."""
