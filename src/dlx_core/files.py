@@ -16,6 +16,7 @@ from dlx_core._errors import InputError
 __all__ = ["input_name", "open_input", "open_output"]
 
 _MOST_BYTES = 1 << 30
+WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 File = str | os.PathLike[str] | IO[bytes]
 
@@ -26,6 +27,26 @@ def input_name(file: File) -> str:
         return "<stdin>" if file == "-" else os.fspath(file)
     name = getattr(file, "name", None)
     return name if isinstance(name, str) else "<input>"
+
+
+def text_encoding(data: bytes, narrow: str) -> str:
+    """Names the codec for these bytes: UTF-8, one of `WIDE_ENCODINGS`, or else `narrow`.
+
+    The codec drops a byte order mark. It may still fail on damaged text, so callers choose a handler for errors.
+    """
+    if data.isascii() and 0 not in data:  # there is nothing to detect, and the detector takes 75 ms to load
+        return "utf-8"
+    import chardet
+
+    sample = data * 8 if len(data) < 16 else data  # it needs several characters to see UTF-16 without a mark
+    detected = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=["utf-8", "utf-8-sig", *WIDE_ENCODINGS, narrow],
+        no_match_encoding=narrow,
+        compat_names=False,
+    )
+    return detected["encoding"] or narrow
 
 
 class _Guarded(io.RawIOBase):

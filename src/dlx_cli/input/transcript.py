@@ -9,6 +9,7 @@ from io import BufferedReader, TextIOWrapper
 from typing import Any, BinaryIO, cast
 
 from dlx_core import InputError, Problem
+from dlx_core.files import text_encoding
 
 _FILE = "<stdin>"
 _LONGEST_LINE = 64 << 20
@@ -45,8 +46,8 @@ class Transcript:
         return InputError(cause, _FILE, self._line)
 
     def _lines(self) -> Iterator[str]:
-        utf16 = cast(BufferedReader, self._stream).peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")  # PowerShell's `>`
-        text = TextIOWrapper(self._stream, "utf-16" if utf16 else "utf-8-sig", "replace")
+        head = cast(BufferedReader, self._stream).peek()
+        text = TextIOWrapper(self._stream, text_encoding(head, narrow="utf-8"), "replace")  # PowerShell writes UTF-16
         while line := text.readline(_LONGEST_LINE):
             self._line += 1
             if len(line) == _LONGEST_LINE:

@@ -7,16 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from dlx_core._errors import InputError
+from dlx_core.files import WIDE_ENCODINGS, text_encoding
 from dlx_core.polling import poll
 
 CHUNK = 1 << 18
 MOST_LINE_BYTES = 1 << 28
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 class Text:
@@ -47,14 +42,17 @@ class Text:
                     cause = f"the line is longer than the limit of {MOST_LINE_BYTES >> 20} MiB"
                     raise InputError(cause, self._file, lines_read() + 1)
         except UnicodeError:
-            raise InputError("the text does not match its byte order mark", self._file, lines_read() + 1) from None
+            raise InputError(
+                "the text starts like UTF-16 or UTF-32 but is damaged", self._file, lines_read() + 1
+            ) from None
         yield b"".join(unfinished)
 
 
 def _utf8(stream: BinaryIO) -> Iterator[bytes]:
+    """Converts UTF-16 and UTF-32. Any other bytes stay as they are, because a colour or a comment may hold any."""
     chunk = stream.read(CHUNK)
-    encoding = next((name for mark, name in MARKS.items() if chunk.startswith(mark)), None)
-    decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
+    encoding = text_encoding(chunk, narrow="utf-8")
+    decoder = codecs.getincrementaldecoder(encoding)() if encoding in WIDE_ENCODINGS else None
     chunk = chunk.removeprefix(codecs.BOM_UTF8)
     while chunk:
         yield decoder.decode(chunk).encode() if decoder else chunk

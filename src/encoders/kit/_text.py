@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 
 from dlx_core import InputError
+from dlx_core.files import WIDE_ENCODINGS, text_encoding
 
 from ._foreign import binary
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # What word processors put for spaces, hyphens, dots and quotes.
 _PLAIN = {
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
@@ -29,37 +23,30 @@ _PLAIN = {
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
 
 
-def _encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, if the data starts like it."""
+def _encoding(data: bytes) -> str:
     if named := binary(data):
         raise InputError(named)
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    head = data[:200]
-    if encoding is None and head.count(0) * 3 > len(head):
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    return encoding
+    return text_encoding(data, narrow="cp1252")
 
 
 def check_start(head: bytes) -> None:
     """Refuse a binary file by its first bytes, which may end in the middle of a character."""
-    decode_text(head.decode(_encoding(head) or "utf-8", "ignore"))
+    decode_text(head.decode(_encoding(head), "ignore"))
 
 
 def _decode(data: bytes) -> str:
     encoding = _encoding(data)
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(encoding, "strict" if encoding in WIDE_ENCODINGS else "replace")
     except UnicodeDecodeError:
-        if encoding is not None:
-            raise InputError(f"this is not text: it starts like {encoding.upper()} but is damaged") from None
-        return data.decode("cp1252", "replace")
+        raise InputError(f"this is not text: it starts like {encoding.upper()} but is damaged") from None
 
 
 def decode_text(data: str | bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens."""
     if not isinstance(data, str | bytes | bytearray):
         raise TypeError(f"expected text or bytes, not {type(data).__name__}")
-    text = data if isinstance(data, str) else _decode(data)
+    text = data if isinstance(data, str) else _decode(bytes(data))
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
     if not text.isascii():
