@@ -107,7 +107,7 @@ def kind_of(source: Source | str) -> Kind[Any]:
 def kind_named_in(text: str) -> str | None:
     """The name of the kind that a link, the first of several links or a file saved by puzz.link is of.
 
-    None if the text names no game. A kind answers to its name, and to those in its attribute `aliases`.
+    None if the text names no game. A kind answers to its name, and to those in its `genres` and `aliases`.
     """
     game = _game_named_in(text)
     if game is None:
@@ -124,7 +124,8 @@ def kind_named_in(text: str) -> str | None:
 
 
 def _answers_to(name: str, game: str) -> bool:
-    return game == name or game in getattr(kind_named(name), "aliases", ())
+    known = kind_named(name)
+    return game == name or game in (*known.genres, *known.aliases)
 
 
 def _game_named_in(text: str) -> str | None:
@@ -135,7 +136,7 @@ def _game_named_in(text: str) -> str | None:
         if genre := puzzlink.genre(link):
             return genre
         if (game := tatham.game(link)) == "solo" and tatham.recognise(link):
-            from ._kinds.digits.solo import kind_of
+            from ._kinds.digits.formats.solo import kind_of
 
             return kind_of(tatham.split(link)[0])
         if game is not None:

@@ -8,7 +8,7 @@ import encoders
 from dlx_core import Builder
 from dlx_core.polling import Watcher, poll
 from encoders import kit
-from encoders._kinds.digits import latin
+from encoders._kinds.digits.family import without_givens
 
 
 class Endless(kit.Kind):
@@ -60,7 +60,7 @@ def test_progress_can_end_an_encoding(text, jobs):
 def test_every_kind_polls_while_it_encodes(name):
     kind = encoders.kind(name)
     puzzle = kind.parse(kind.example)
-    latin._build.cache_clear()  # sudokus share their problems
+    without_givens.cache_clear()  # sudokus share their problems
     with pytest.raises(Stop), Watcher(stop):
         kind.part(puzzle)
 

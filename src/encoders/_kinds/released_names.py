@@ -16,8 +16,8 @@ _MOVED = {
     "simpleloop": ".loops.simpleloop",
     "yajilin": ".loops.yajilin",
     "numberlink": ".loops.numberlink",
-    "_board": ".loops.board",
-    "_lattice": ".loops.lattice",
+    "_board": "..kit._board",
+    "_lattice": "..kit._rules.graphs",
     "sudoku": ".digits.sudoku",
     "jigsaw_sudoku": ".digits.jigsaw_sudoku",
     "killer_sudoku": ".digits.killer_sudoku",
@@ -36,7 +36,7 @@ _MOVED = {
     "_bigrams": ".words.bigrams",
     "_bigrams.words": ".words.bigrams.words",
 }
-_RENAMED: dict[str, str] = {}
+_RENAMED = {"_PointNames": "PointNames", "_name": "knuth_name"}
 
 
 class _Forwarder:

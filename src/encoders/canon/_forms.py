@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from dlx_core import GaveUp, InputError, Stats
 from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents
 
-from .._kinds.digits.lines import spell
+from .._kinds.digits.formats.lines import spell
 from .._kinds.digits.puzzle import Box, Cells, Sudoku
 from .._kinds.digits.sudoku import KIND
 from ._minlex import minlex

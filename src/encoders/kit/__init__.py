@@ -1,28 +1,86 @@
-"""What a kind of puzzle is written with. See docs/new-puzzle.md."""
+"""All that a kind of puzzle is written with. See docs/new-puzzle.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from dlx_core.polling import poll
 
 from . import puzzlink, pzprv3, tatham
-from ._answers import WrongAnswer, answer_cells, answer_edges, answer_rows, at
+from ._answers import Cell, WrongAnswer, answer_cells, answer_edges, answer_rows, at
+from ._board import Board, ClueError, rooms_of
+from ._clues.base import Clues, ClueType
+from ._clues.cells import CellClues, Numbers, Symbol, Symbols
+from ._clues.kind import BoardKind, read_board
+from ._clues.outside import Outside
+from ._clues.rooms import Cages, Rooms
 from ._encoding import Clue, Encoding, Parts
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_grid
 from ._kind import Flag, Format, Kind, Setter
+from ._line_checks import follow_line, joined_points, single_loop, single_tour
 from ._picture import Picture
 from ._reading import read_grid, split_before, split_grids
 from ._text import decode_text
 
+if TYPE_CHECKING:
+    from ._rules import (
+        ANY,
+        SIDES,
+        Graph,
+        GridKind,
+        Groups,
+        Lattice,
+        Lines,
+        Model,
+        Relation,
+        Rule,
+        RuleError,
+        RuleKind,
+        Shading,
+        Variables,
+        mask,
+        placings,
+        side_by_side,
+    )
+
 __all__ = [
+    "ANY",
     "EMPTY",
     "MAX_SIDE",
+    "SIDES",
+    "Board",
+    "BoardKind",
+    "Cages",
+    "Cell",
+    "CellClues",
     "Clue",
+    "ClueError",
+    "ClueType",
+    "Clues",
     "Encoding",
     "Flag",
     "Format",
+    "Graph",
     "Grid",
+    "GridKind",
+    "Groups",
     "Kind",
+    "Lattice",
+    "Lines",
+    "Model",
+    "Numbers",
+    "Outside",
     "Parts",
     "Picture",
+    "Relation",
+    "Rooms",
+    "Rule",
+    "RuleError",
+    "RuleKind",
     "Setter",
+    "Shading",
+    "Symbol",
+    "Symbols",
+    "Variables",
     "WrongAnswer",
     "answer_cells",
     "answer_edges",
@@ -30,14 +88,32 @@ __all__ = [
     "at",
     "check_size",
     "decode_text",
+    "follow_line",
+    "joined_points",
+    "mask",
     "number",
+    "placings",
     "poll",
     "puzzlink",
     "pzprv3",
+    "read_board",
     "read_grid",
     "read_size",
+    "rooms_of",
+    "side_by_side",
+    "single_loop",
+    "single_tour",
     "split_before",
     "split_grids",
     "tatham",
     "write_grid",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        """The rules layer needs NumPy, which is slow to import, so it is imported when one of its names is used."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module("._rules", __name__), name)
+        return globals()[name]

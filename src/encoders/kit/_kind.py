@@ -59,6 +59,8 @@ class Kind(ABC, Generic[P]):
     example: str  # a puzzle's text, on one line if a format allows it
     formats: Sequence[Format]  # tried in order
     flags: Sequence[Flag] = ()
+    genres: Sequence[str] = ()  # its names on puzz.link; the first is the one that is written
+    aliases: Sequence[str] = ()  # other names by which a link may call it, such as that of Tatham's game
 
     @abstractmethod
     def encode(self, puzzle: P) -> Encoding | Iterable[Encoding]:

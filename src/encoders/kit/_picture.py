@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ._answers import Cell, Edge
@@ -48,7 +48,7 @@ class Picture:
         self.fills[row, col] = shade
 
     def write(self, row: int, col: int, text: object, given: bool = False) -> None:
-        """Put text in a cell. What the puzzle gives is darker than what the answer adds."""
+        """Put text in a cell, or beside the grid, as in row -1. What the puzzle gives is darker than the answer."""
         self.texts[row, col] = Text(str(text), given)
 
     def note(self, row: int, col: int, text: object, corner: Corner = "nw") -> None:
@@ -99,6 +99,39 @@ class Picture:
         if not (self.has(a) and self.has(b)):
             return self.has(a) or self.has(b)
         return labels is not None and labels[a[0]][a[1]] != labels[b[0]][b[1]]
+
+    def _with_margins(self) -> Picture:
+        """The picture, grown by as many rows and columns of holes as the text beside its grid needs."""
+        beside = [(r, c) for r, c in self.texts if not (0 <= r < self.rows and 0 <= c < self.cols)]
+        if not beside:
+            return self
+        all_rows, all_cols = zip((0, 0), (self.rows - 1, self.cols - 1), *beside)
+        rows, cols = range(min(all_rows), max(all_rows) + 1), range(min(all_cols), max(all_cols) + 1)
+
+        def moved(cell: Cell) -> Cell:
+            return cell[0] - rows.start, cell[1] - cols.start
+
+        def inside(r: int, c: int) -> bool:
+            return 0 <= r < self.rows and 0 <= c < self.cols
+
+        def padded(labels: Sequence[Sequence[Hashable]] | None) -> Sequence[Sequence[Hashable]] | None:
+            return labels and [[labels[r][c] if inside(r, c) else None for c in cols] for r in rows]
+
+        holes: dict[Cell, Shade] = {(r, c): "hole" for r in rows for c in cols if not inside(r, c)}
+        return replace(
+            self,
+            rows=len(rows),
+            cols=len(cols),
+            fills={moved(cell): shade for cell, shade in (holes | self.fills).items()},
+            texts={moved(cell): text for cell, text in self.texts.items()},
+            notes={(moved(cell), corner): note for (cell, corner), note in self.notes.items()},
+            circles={moved(cell): black for cell, black in self.circles.items()},
+            lines={(moved(a), moved(b)): colour for (a, b), colour in self.lines.items()},
+            labels=padded(self.labels),
+            cages=padded(self.cages),
+            marked_cells=set(map(moved, self.marked_cells)),
+            marked_lines={(moved(a), moved(b)) for a, b in self.marked_lines},
+        )
 
     def text(self, colour: bool = False, ascii: bool = False) -> str:
         """The picture for a terminal, with ANSI colours or in plain ASCII if asked."""

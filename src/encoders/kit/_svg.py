@@ -126,6 +126,7 @@ def svg_document(picture: Picture) -> str:
     width, top = 0, _MARGIN
     panel: Picture | None = picture
     while panel is not None:
+        panel = panel._with_margins()
         side = _PIXEL if panel.style == "pixels" else _CELL
         height = panel.rows * side
         parts += [f'<g transform="translate({_MARGIN} {top})">', *filter(None, _shapes(panel, side))]

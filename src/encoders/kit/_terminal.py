@@ -154,6 +154,7 @@ def _line(row: list[tuple[str, str]], colour: bool) -> str:
 
 def terminal_text(picture: Picture, colour: bool, ascii: bool) -> str:
     """The picture's lines, without a final newline."""
+    picture = picture._with_margins()
     if picture.style == "pixels":
         rows = [[_pixel(picture, (r, c)) for c in range(picture.cols)] for r in range(picture.rows)]
     else:

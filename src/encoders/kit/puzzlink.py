@@ -5,25 +5,42 @@ from __future__ import annotations
 import re
 import reprlib
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import groupby, pairwise
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from dlx_core import InputError, ProblemWarning
 
+from ._codec import DIGITS, NUMBERS, UNKNOWN, Code, Hexadecimal, Misspelt, gaps, packed
 from ._grid import check_size
 from ._mail import unwrapped
 
 T = TypeVar("T")
 
-UNKNOWN = -1  # a `?` clue
-DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+__all__ = [
+    "DIGITS",
+    "NUMBERS",
+    "UNKNOWN",
+    "Code",
+    "Hexadecimal",
+    "Link",
+    "gaps",
+    "genre",
+    "packed",
+    "read",
+    "recognise",
+    "write",
+    "write_numbers",
+    "write_packed",
+    "write_regions",
+    "write_runs",
+]
 
 _URL = re.compile(r"""\s*["'<]?[^\s?]*\?(?:[^\s&/]*&)*(?:type=)?([a-z][\w.+-]*)(/|%2F)(\S*?)["'>]?\s*""", re.I)
 
-# The mark before a number of several hexadecimal digits: how many digits follow, and what is added to them.
-_LONG_NUMBERS = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "*": (4, 12240), "$": (5, 77776)}
+_LEAST_WITH_PERCENT = 8192  # the smallest number that is spelt with @
 # pzv.jp writes % for @. It is an escape instead where it spells another mark, and all of that mark's digits follow.
 _PERCENT_MARK = re.compile(r"%(?!(?:25|2b|3d|40)[0-9a-f]{3}|2a[0-9a-f]{4}|24[0-9a-f]{5})(?=[0-9a-f]{3})")
 
@@ -50,6 +67,7 @@ class Link:
     place: int = 0
     label: str = "the URL"  # tells it from the others of a batch, in warnings
     cut: bool = False  # the body has ended too early, and a warning has said so
+    blanks: str = DIGITS[16:]  # what stands for empty cells in the code that was last read
 
     def take(self, length: int = 1) -> str:
         """The next characters, or nothing at the end."""
@@ -88,30 +106,32 @@ class Link:
             self._warn("ends before the grid does, so it may be cut short; the rest is taken to be empty")
         return (values + [None] * count)[:count]
 
+    def read(self, code: Code, count: int, *, whole: bool = False) -> list[Any]:
+        """`count` cells in this code. With `whole`, it is an error if the body ends first, and not just a warning."""
+
+        def step() -> Sequence[Any]:
+            try:
+                cells, self.place = code.read(self.body, self.place)
+            except Misspelt as fault:
+                self.place = fault.index + 1
+                raise self.error() from None
+            return cells
+
+        self.blanks = code.blanks
+        if not whole:
+            return self.cells(count, step)
+        values: list[Any] = []
+        while len(values) < count:
+            values += step()
+        return values[:count]
+
     def numbers(self, count: int) -> list[int | None]:
         """`count` values in the site's usual hexadecimal form: None for an empty cell, `UNKNOWN` for `?`."""
-
-        def step() -> list[int | None]:
-            mark = self.body[self.place]
-            if mark in _LONG_NUMBERS or mark == "%":
-                length, offset = _LONG_NUMBERS[self.take().replace("%", "@")]
-                return [self.digit(16, length) + offset]
-            if mark == ".":
-                self.take()
-                return [UNKNOWN]
-            value = self.digit(36)
-            return [value] if value < 16 else [None] * (value - 15)
-
-        return self.cells(count, step)
+        return self.read(NUMBERS, count)
 
     def packed(self, count: int, base: int, each: int) -> list[int]:
         """`count` digits of a small base, `each` to a character. Those past the end are 0."""
-
-        def step() -> list[int]:
-            value = self.digit(base**each)
-            return [value // base**k % base for k in reversed(range(each))]
-
-        return [digit or 0 for digit in self.cells(count, step)]
+        return [digit or 0 for digit in self.read(packed(base, each), count)]
 
     def end(self, blanks: str = DIGITS[16:]) -> None:
         """Refuse clues after the last cell. `blanks` are the characters that stand for empty cells alone.
@@ -188,7 +208,7 @@ def read(text: str, *types: str, flags: str = "") -> Link:
 def _may_have_percent_marks(path: str) -> bool:
     """Whether the grid has room for a number that is written with `%`."""
     size = re.match("([0-9]{1,9})/([0-9]{1,9})/", path)
-    return size is not None and int(size[1]) * int(size[2]) >= _LONG_NUMBERS["@"][1]
+    return size is not None and int(size[1]) * int(size[2]) >= _LEAST_WITH_PERCENT
 
 
 def write(name: str, rows: int, cols: int, body: str, flags: str = "") -> str:
@@ -198,26 +218,23 @@ def write(name: str, rows: int, cols: int, body: str, flags: str = "") -> str:
 
 def write_runs(tokens: Sequence[str | None], first: str = "g") -> str:
     """Tokens, with runs of None as letters: `first` for one cell, and so on to `z`."""
-    letters = DIGITS[DIGITS.index(first) :]
-    text = "".join(" " if token is None else token for token in tokens)
-    return re.sub(f" {{1,{len(letters)}}}", lambda run: letters[len(run[0]) - 1], text)
+    code = Code(gaps(first))
+    runs = ((empty, list(run)) for empty, run in groupby(tokens, lambda token: token is None))
+    return "".join(code.write(run) if empty else "".join(map(str, run)) for empty, run in runs)
 
 
 def write_numbers(values: Sequence[int | None]) -> str:
     """What `Link.numbers` reads."""
-
-    def token(value: int) -> str:
-        if value < 16:
-            return "." if value == UNKNOWN else f"{value:x}"
-        for mark, (length, offset) in _LONG_NUMBERS.items():
-            if value - offset < 16**length:
-                return f"{mark}{value - offset:0{length}x}"
-        raise InputError(f"{value} is too large for a URL")
-
-    return write_runs([None if value is None else token(value) for value in values])
+    return NUMBERS.write(values)
 
 
 def write_packed(values: Sequence[int], base: int, each: int) -> str:
     """What `Link.packed` reads."""
-    groups = (values[start : start + each] for start in range(0, len(values), each))
-    return "".join(DIGITS[sum(v * base ** (each - 1 - k) for k, v in enumerate(group))] for group in groups)
+    return packed(base, each).write([value or None for value in values])
+
+
+def write_regions(labels: Sequence[Sequence[Hashable]]) -> str:
+    """What `Link.regions` reads, given each cell's label."""
+    right = [int(a != b) for row in labels for a, b in pairwise(row)]
+    down = [int(a != b) for upper, lower in pairwise(labels) for a, b in zip(upper, lower)]
+    return write_packed(right, 2, 5) + write_packed(down, 2, 5)

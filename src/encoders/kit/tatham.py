@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from typing import TypeVar
 from urllib.parse import unquote
 
 from dlx_core import InputError
 
+from ._board import Board
+from ._grid import check_size
 from ._mail import unwrapped
+
+T = TypeVar("T")
 
 _ID = re.compile(r"""\s*["'<]?(?:https?://[^\s#]*#)?([0-9]+[0-9a-z]*(?:\.[0-9]+a?)?)(:|#|%3[aA]|%23)(\S*?)["'>]?\s*""")
 _PAGE = re.compile(r"""\s*["'<]?https?://[^\s#?]*/([a-z]+)(?:\.html?)?/?(?:[#?]\S*)?\s*""", re.IGNORECASE)
@@ -56,3 +62,17 @@ def cells(description: str, count: int, clue: str) -> list[str | None]:
     if len(found) < count:
         raise InputError(f"the game ID describes {len(found)} cells, not {count}")
     return found
+
+
+def board(text: str, game: str, suffix: str, clues: Mapping[str, T]) -> Board[T]:
+    """A game ID that starts `WxH` and what the regular expression `suffix` matches. Each clue is one of these marks."""
+    parameters, description = split(text, game.lower())
+    match = re.fullmatch(f"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{suffix}", parameters)
+    if not match:
+        raise InputError(f"{parameters[:40]!r} are not the parameters of {game} on a square grid")
+    if "_" in description:
+        raise InputError(f"this is the ID of another game: those of {game} have no _")
+    cols, rows = int(match[1]), int(match[2] or match[1])
+    check_size(rows, cols)
+    marks = cells(description, rows * cols, "|".join(clues))
+    return Board(rows, cols, {divmod(k, cols): clues[mark] for k, mark in enumerate(marks) if mark})

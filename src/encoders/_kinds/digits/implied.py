@@ -29,7 +29,7 @@ def _areas(shape: Sudoku) -> tuple[Matrix, Matrix]:
 def implied_cages(puzzle: Sudoku) -> list[Group]:
     """Further cages that every answer satisfies."""
     side = puzzle.side
-    if side <= _SMALL or not puzzle.cages:
+    if side <= _SMALL or not puzzle.cages or not all(cage.total for cage in puzzle.cages):
         return []
     houses, areas = _areas(Sudoku(side, (), puzzle.box, puzzle.diagonals, puzzle.regions))
     cages = np.zeros((len(puzzle.cages), side * side), np.float32)
@@ -37,7 +37,8 @@ def implied_cages(puzzle: Sudoku) -> list[Group]:
     totals = np.array([cage.total for cage in puzzle.cages], np.float32)
     overlap, whole = areas @ cages.T, areas.sum(1) * (side + 1) / 2
     within, touching = overlap == cages.sum(1), overlap > 0
-    # What is left of an area without the cages within it, and what sticks out of it of the cages that touch it.
+    # Take the cages that lie within an area away from it: the cells that are left have a known sum.
+    # Take the area away from all the cages that touch it: so have the cells that stick out.
     cells = np.vstack([areas - within @ cages, touching @ cages - areas])
     sums = np.concatenate([whole - within @ totals, touching @ totals - whole])
     sizes = cells.sum(1)

@@ -1,29 +1,28 @@
-"""Kakuro: fill the white cells with 1 to 9, so that each run across or down has no repeat and adds up to its clue.
-
-Items: each white cell; each run with each digit; each run's sum.
-Options: a digit in a cell; and a set of digits that makes a run's sum, which uses up the run's other digits.
-"""
+"""Kakuro: fill the white cells with 1 to 9, so that each run across or down has no repeat and adds up to its clue."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from dlx_core import InputError
-from encoders.kit import EMPTY, Clue, Encoding, Format, Kind, Picture, poll, puzzlink, pzprv3, read_grid
+from encoders import kit
+from encoders.kit import Board, Cell, puzzlink
 
-from . import sums
+from .checks import verify_digits
+from .clues import check_total, sum_clues
 from .puzzle import Group, name_at
-from .rules import draw_digits, verify_digits
-from .tokens import check_total
 
 Block = tuple[int, int]  # the sums down and across; 0 where there is none
 
 _CLUE = re.compile(r"(?:([0-9]{1,9})|-?)[,\\](?:([0-9]{1,9})|-?)")
 _WHITE = ("0", "_", ".", "", "-")
-_LINK_SUMS = "0123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+# A URL spells each sum as one character. The sums of the top row and the left column come last, one by one.
+_SUMS = {**{mark: n for n, mark in enumerate("0123456789abcdefghijABCDEFGHIJKLMNOPQRSTUVWXYZ")}, "-": 0}
+_MARGIN_CODE = puzzlink.Code({mark: [total] for mark, total in _SUMS.items()})
 
 
 @dataclass(frozen=True)
@@ -35,14 +34,98 @@ class Kakuro:
     places: tuple[int, ...]  # for each run with a sum, the block where it is written
 
 
-def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[int] = ()) -> Kakuro:
+class _Blocks(kit.CellClues[Block]):
+    name = "block"
+    values = tuple(product(range(46), repeat=2))
+    removed = (0, 0)
+    margin = 1
+    has_commas = True
+    _pairs = {down + across: [(_SUMS[down], _SUMS[across])] for down, across in product(_SUMS, repeat=2)}
+    code = puzzlink.Code({".": [(0, 0)], **_pairs, **puzzlink.gaps("k")})
+
+    def parse(self, token: str, white: str = "0") -> Block | None:
+        if token in (white, f"{white}.0") or (len(token) > 1 and set(token) == {white}):
+            return None
+        if token in kit.EMPTY or token in ("x", "#"):
+            return 0, 0
+        if not (match := _CLUE.fullmatch(token)):
+            raise ValueError(f"expected {white or 'nothing'} for a cell to fill, x for a block, or a clue DOWN,ACROSS")
+        return int(match[1] or 0), int(match[2] or 0)
+
+    def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:
+        """The first mark of `_WHITE` that occurs is a cell to fill. Any other of them is a block."""
+        used = {token.removesuffix(".0") for token in set().union(*grid.tokens)}
+        used |= {token[0] for token in used if len(set(token)) == 1}
+        white = next((mark for mark in _WHITE if mark in used), "0")
+        board = Board.of(grid.cells(lambda token: self.parse(token, white)))
+        if white != "0":
+            runs = _runs(board).runs
+            summed = {cell for run in runs if run.total for cell in run.cells}
+            for run in runs:
+                if run.total is None and (len(run.cells) > 1 or run.cells[0] not in summed):
+                    cause = "this run has no sum, so its cells may be blocks; write 0 in each cell to fill"
+                    raise kit.ClueError.at(divmod(run.cells[0], grid.cols), cause)
+        return board
+
+    def read_saved(self, grid: kit.Grid) -> Board[Any]:
+        """A block holds ACROSS,DOWN, and one in the top row or left column just its one sum. 0 and -1 are no sum."""
+        board: Board[Block] = Board(grid.rows, grid.cols)
+        for r, c in self.places(board):
+            token = grid.tokens[r][c]
+            both = f"0,{token}" if r == 0 else f"{token},0" if c == 0 else token
+            if match := re.fullmatch("(-1|[0-9]{1,9}),(-1|[0-9]{1,9})", both):
+                board.clues[r, c] = max(int(match[2]), 0), max(int(match[1]), 0)
+            elif both != ".":
+                raise grid.error(r, c, f"expected {'. or ACROSS,DOWN' if r and c else 'a sum'}, not {token[:20]!r}")
+        return board
+
+    def write(self, board: Board[Any]) -> list[list[object]]:
+        blocks = {
+            cell: f"{down or ''},{across or ''}" if down or across else "-"
+            for cell, (down, across) in board.clues.items()
+        }
+        return [[token or 0 for token in row] for row in board.table(blocks)]
+
+    def read_link(self, link: puzzlink.Link, board: Board[Any]) -> Board[Any]:
+        inner, rim = _inner_and_rim(board)
+        blocks = {cell: block for cell, block in zip(inner, link.read(self.code, len(inner), whole=True)) if block}
+        heads = [(r, c) for r, c in rim if r + c and (r or 1, c or 1) not in blocks]
+        blocks |= dict.fromkeys(rim, (0, 0))
+        for (r, c), total in zip(heads, link.read(_MARGIN_CODE, len(heads), whole=True)):
+            blocks[r, c] = (0, total) if r else (total, 0)
+        link.blanks = "0"
+        return replace(board, clues=blocks)
+
+    def write_link(self, board: Board[Any]) -> str:
+        inner, rim = _inner_and_rim(board)
+        if not board.clues.keys() >= set(rim):
+            raise InputError("a URL cannot hold a kakuro with a white cell in its top row or left column")
+        heads = [sum(board.clues[r, c]) for r, c in rim if r + c and (r or 1, c or 1) not in board.clues]
+        return self.code.write([board.clues.get(cell) for cell in inner]) + _MARGIN_CODE.write(heads)
+
+    def paint(self, picture: kit.Picture, cell: Cell, value: Block) -> None:
+        picture.fill(*cell, "grey")
+        if value[0]:
+            picture.note(*cell, value[0], "sw")
+        if value[1]:
+            picture.note(*cell, value[1], "ne")
+
+
+def _inner_and_rim(board: Board[Any]) -> tuple[list[Cell], list[Cell]]:
+    rim = [(0, c) for c in range(board.cols)] + [(r, 0) for r in range(1, board.rows)]
+    return list(product(range(1, board.rows), range(1, board.cols))), rim
+
+
+def _runs(board: Board[Block]) -> Kakuro:
     """Find the runs, and refuse clues that cannot be meant."""
+    rows, cols = board.rows, board.cols
+    blocks = {r * cols + c: block for (r, c), block in board.clues.items()}
     if len(blocks) == rows * cols:
         raise InputError("there is no cell to fill: those are written as 0")
     runs, places, size = [], [], rows * cols
     for way, step, words in (1, 1, "the run across from"), (0, cols, "the run down from"):
         for first in range(0, size, cols) if way else range(cols):
-            poll()
+            kit.poll()
             strip = range(first, first + cols if way else size, step)
             start, total, cells = first, 0, list[int]()
             for cell in (*strip, size):  # the cell past the last ends the strip's last run
@@ -51,117 +134,40 @@ def _assemble(rows: int, cols: int, blocks: dict[int, Block], lines: Sequence[in
                     continue
                 if cells or total:
                     runs.append(Group(name_at(words, start, cols), tuple(cells), total or None))
-                    check_total(runs[-1], 9, lines[start // cols] if lines else None)
+                    check_total(runs[-1], 9, divmod(start, cols))
                     places += [start] if total else []
                 start, total, cells = cell, blocks[cell][way] if cell < size else 0, []
     return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
 
 
-def _block(token: str, white: str) -> Block | None:
-    if token in (white, f"{white}.0") or (len(token) > 1 and set(token) == {white}):
-        return None
-    if token in EMPTY or token in ("x", "#"):
-        return 0, 0
-    match = _CLUE.fullmatch(token)
-    if not match:
-        raise ValueError(f"expected {white or 'nothing'} for a cell to fill, x for a block, or a clue DOWN,ACROSS")
-    return int(match[1] or 0), int(match[2] or 0)
-
-
-def _read_grid(text: str) -> Kakuro:
-    """The first mark of `_WHITE` that occurs is a cell to fill. Any other of them is a block."""
-    grid = read_grid(text, commas=False)
-    used = {token.removesuffix(".0") for row in grid.tokens for token in row}
-    used |= {token[0] for token in used if len(set(token)) == 1}
-    white = next((mark for mark in _WHITE if mark in used), "0")
-    cells = (block for row in grid.cells(lambda token: _block(token, white)) for block in row)
-    puzzle = _assemble(grid.rows, grid.cols, {k: block for k, block in enumerate(cells) if block}, grid.lines)
-    if white != "0":
-        summed = {cell for run in puzzle.runs if run.total for cell in run.cells}
-        for run in puzzle.runs:
-            if run.total is None and (len(run.cells) > 1 or run.cells[0] not in summed):
-                cause = "this run has no sum, so its cells may be blocks; write 0 in each cell to fill"
-                raise grid.error(*divmod(run.cells[0], grid.cols), cause)
-    return puzzle
-
-
-def _read_link(text: str) -> Kakuro:
-    """The site's size leaves out the top row and left column, whose sums come last."""
-    link = puzzlink.read(text, "kakuro")
-    rows, cols = link.rows + 1, link.cols + 1
-
-    def total() -> int:
-        mark = link.take()
-        if not mark or mark not in _LINK_SUMS + "-":
-            raise link.error()
-        return max(_LINK_SUMS.find(mark), 0)
-
-    inner = [r * cols + c for r in range(1, rows) for c in range(1, cols)]
-    blocks, done = {}, 0
-    while done < len(inner):
-        mark = link.body[link.place : link.place + 1]
-        if "k" <= mark <= "z":
-            done += link.digit(36) - 19
-        else:
-            blocks[inner[done]] = (0, 0) if mark == "." and link.take() else (total(), total())
-            done += 1
-    blocks[0] = 0, 0
-    for c in range(1, cols):
-        blocks[c] = 0 if cols + c in blocks else total(), 0
-    for r in range(1, rows):
-        blocks[r * cols] = 0, 0 if r * cols + 1 in blocks else total()
-    link.end(blanks="0")
-    return _assemble(rows, cols, blocks)
-
-
-def _read_saved(text: str) -> Kakuro:
-    """A block holds ACROSS,DOWN, and one in the top row or left column just its one sum. 0 and -1 are no sum."""
-    grid = pzprv3.read(text, "kakuro", margin=1)
-    blocks = {}
-    for r, row in enumerate(grid.tokens):
-        for c, token in enumerate(row):
-            if r and c and token == ".":
-                continue
-            both = f"0,{token}" if r == 0 else f"{token},0" if c == 0 else token
-            if not (match := re.fullmatch("(-1|[0-9]{1,9}),(-1|[0-9]{1,9})", both)):
-                raise grid.error(r, c, f"expected {'. or ACROSS,DOWN' if r and c else 'a sum'}, not {token[:20]!r}")
-            blocks[r * grid.cols + c] = max(int(match[2]), 0), max(int(match[1]), 0)
-    return _assemble(grid.rows, grid.cols, blocks, grid.lines)
-
-
-def _sums(puzzle: Kakuro) -> sums.Sums:
-    return sums.Sums(puzzle.cols, 9, (0,) * (puzzle.rows * puzzle.cols), puzzle.runs, puzzle.blocks)
-
-
-class KakuroKind(Kind[Kakuro]):
+class KakuroKind(kit.GridKind[Kakuro]):
     name = "kakuro"
     rules = "Fill the white cells with 1 to 9, so that each run has no repeat and adds up to its clue."
     example = "https://puzz.link/p?kakuro/5/5/lE0J0.n.0dm400jn..0cl5g7H"
-    formats = (
-        Format("pzprv3", _read_saved, pzprv3.recognise),
-        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True),
-        Format("grid", _read_grid),
-    )
+    clue_types = (_Blocks(),)
+    genres = ("kakuro",)
+    engine = "learn"
 
-    def encode(self, puzzle: Kakuro) -> Encoding:
-        return replace(sums.encode_pencilled(_sums(puzzle)), engine="learn")
+    def assemble(self, board: Board[Block], **flags: Any) -> Kakuro:
+        return _runs(board)
 
-    def switches(self, puzzle: Kakuro) -> tuple[Encoding, list[Clue]]:
-        return sums.switches(_sums(puzzle), puzzle.places)
+    def board(self, puzzle: Kakuro) -> Board[Block]:
+        return Board(puzzle.rows, puzzle.cols, {divmod(k, puzzle.cols): block for k, block in puzzle.blocks.items()})
+
+    def state_rules(self, puzzle: Kakuro, model: kit.Model) -> kit.Variables:
+        is_white = ~kit.mask(puzzle.rows, puzzle.cols, self.board(puzzle).clues)
+        digits = model.digits(is_white.shape, 9, where=is_white)
+        model.different_sum(
+            digits.groups(run.cells for run in puzzle.runs),
+            [run.total for run in puzzle.runs],
+            rule="the digits of a run are different, and add up to its clue",
+            clues=sum_clues(puzzle.runs, puzzle.places, puzzle.cols) if model.switching else None,
+            pencil_marks=True,
+        )
+        return digits
 
     def verify(self, puzzle: Kakuro, answer: Any) -> None:
         verify_digits(answer, puzzle.cols, (0,) * (puzzle.rows * puzzle.cols), 9, puzzle.runs, puzzle.blocks)
-
-    def draw(self, puzzle: Kakuro, answer: Any | None) -> Picture:
-        picture = draw_digits(puzzle.cols, (0,) * (puzzle.rows * puzzle.cols), answer)
-        for cell, (down, across) in puzzle.blocks.items():
-            r, c = divmod(cell, puzzle.cols)
-            picture.fill(r, c, "grey")
-            if down:
-                picture.note(r, c, down, "sw")
-            if across:
-                picture.note(r, c, across, "ne")
-        return picture
 
 
 KIND = KakuroKind()

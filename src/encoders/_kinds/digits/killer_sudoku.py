@@ -1,62 +1,48 @@
-"""Killer sudoku: a sudoku in which the digits of each cage are different and add up to its sum.
-
-Items: each cell; each row, column, box and cage with each digit; each cage's sum.
-Options: a digit in a cell; and a set of digits that makes a cage's sum, which uses up the cage's other digits.
-Further cages, which follow from the sums of whole rows, columns and boxes, shorten the search.
-"""
+"""Killer sudoku: a sudoku in which the digits of each cage are different and add up to its sum."""
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
-from encoders.kit import EMPTY, Clue, Encoding, Format, Kind, Picture, number, read_grid, split_grids, tatham
+from dlx_core import InputError
+from encoders import kit
+from encoders.kit import Board, tatham
 
-from . import sums
-from .flags import BOX, DIAGONALS
+from .clues import CAGES, MAX_SIDE_WITH_SUMS, summed_cages
+from .family import BOX, DIAGONALS, SudokuFamily, state_cages
+from .formats import solo
 from .implied import implied_cages
 from .puzzle import Sudoku, box_shape, square_side
-from .rules import draw_sudoku, verify_sudoku
-from .solo import read_solo
-from .tokens import read_regions, sum_cages
-
-
-def _read_grid(text: str, box: str | None, diagonals: bool) -> Sudoku:
-    grid = read_grid(text, blocks=2, boxed=True)
-    side = square_side(grid.rows, grid.cols, sums.MAX_DIGIT)
-    totals = grid.cells(lambda token: None if token in EMPTY else number(token, 0, side * (side + 1) // 2) or None)
-    cages = read_regions(grid, "cage", partial=True)
-    summed = sum_cages(cages, [total for row in totals for total in row], side, grid.lines)
-    return Sudoku(side, (0,) * side * side, box_shape(side, box), diagonals, cages=summed)
 
 
 def _read_id(text: str, box: str | None, diagonals: bool) -> Sudoku:
-    return read_solo(text, "killer-sudoku", box, diagonals, sums.MAX_DIGIT)
+    return solo.read_solo(text, "killer-sudoku", box, diagonals, MAX_SIDE_WITH_SUMS)
 
 
-class KillerSudoku(Kind[Sudoku]):
+class KillerSudoku(SudokuFamily):
     name = "killer-sudoku"
     rules = "A sudoku in which the digits of each dashed cage are different and add up to its sum."
     example = "2x3k:zj,_aa__aa_aa__aa___b_ba__aa___a____a___b_a_,3_9a8a9a7_7c9a8a7b13_7_7a7c8_11a6e"
     flags = (BOX, DIAGONALS)
-    formats = (
-        Format("tatham", _read_id, tatham.recognise, one_line=True),
-        Format("grid", _read_grid, split=partial(split_grids, blocks=2)),
-    )
+    clue_types = (CAGES,)
+    more_formats = (kit.Format("tatham", _read_id, tatham.recognise, one_line=True),)
 
-    def encode(self, puzzle: Sudoku) -> Encoding:
-        groups = puzzle.groups() + implied_cages(puzzle)
-        return sums.encode(sums.Sums(puzzle.side, puzzle.side, puzzle.givens, groups))
+    def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
+        side = square_side(board.rows, board.cols, MAX_SIDE_WITH_SUMS)
+        box = box_shape(side, flags["box"])
+        return Sudoku(side, (0,) * side * side, box, flags["diagonals"], cages=summed_cages(board))
 
-    def switches(self, puzzle: Sudoku) -> tuple[Encoding, list[Clue]]:
-        grid = sums.Sums(puzzle.side, puzzle.side, puzzle.givens, puzzle.groups())
-        return sums.switches(grid, [cage.cells[0] for cage in puzzle.cages])
+    def write_grid(self, puzzle: Sudoku) -> str:
+        if any(puzzle.givens) or puzzle.regions:
+            raise InputError("this format cannot hold a killer sudoku with givens or with regions of its own")
+        return super().write_grid(puzzle)
 
-    def verify(self, puzzle: Sudoku, answer: Any) -> None:
-        verify_sudoku(puzzle, answer)
-
-    def draw(self, puzzle: Sudoku, answer: Any | None) -> Picture:
-        return draw_sudoku(puzzle, answer)
+    def state_rules(self, puzzle: Sudoku, model: kit.Model) -> kit.Variables:
+        digits = super().state_rules(puzzle, model)
+        state_cages(puzzle.cages, digits, model)
+        if not model.switching:  # each implied cage follows from several clues
+            state_cages(implied_cages(puzzle), digits, model)
+        return digits
 
 
 KIND = KillerSudoku()

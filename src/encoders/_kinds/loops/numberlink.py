@@ -1,47 +1,25 @@
 """Numberlink: join each pair of equal numbers or letters by a path through cell centres. Paths do not meet.
 
-Cells may stay unused, unless the flag `fill` is set.
-
-Items: for each cell a primary one, and a secondary one that is coloured 1 if it is unused; a secondary one for each
-edge, coloured 1 if it is on. Each cell has the label of a pair. For each binary digit of that there are a secondary and
-a primary item a cell, and a primary one an edge.
-Options: for a number, each way to have one edge on; for another cell, each way to have two on, or none and the label 0;
-for a cell's digit, its values; for an edge's digit, to be off, or on with the same value at both ends.
-The constraint `NoCycle` forbids stray cycles. `_paths` builds this problem, and the narrower ones that are tried first.
+Cells may stay unused, unless the flag `fill` is set. The rules are stated in `tidy_paths`. A pair cannot be switched
+off, since its cells would then obey another rule, so an explanation states the rules again with fewer pairs.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, product
 from typing import Any
 
-from dlx_core import InputError, Problem
-from encoders.kit import (
-    EMPTY,
-    Clue,
-    Encoding,
-    Flag,
-    Format,
-    Grid,
-    Kind,
-    Picture,
-    WrongAnswer,
-    answer_edges,
-    at,
-    number,
-    puzzlink,
-    pzprv3,
-    read_grid,
-)
+import numpy as np
 
-from .board import Board, Cell, follow, neighbours
-from .lattice import Ints, clue_array
-from .paths import dark_excess, every_way, tidy_ways
+from dlx_core import InputError
+from encoders import kit
+from encoders.kit import EMPTY, Board, Cell, Clue, Encoding, Grid, WrongAnswer, at, puzzlink
 
-_GENRES = ("numlin", "numberlink")
+from .tidy_paths import Labels, dark_excess, state_every_way, state_tidy_ways
+
 _MAX_CELLS = 40_000
 _MAX_NUMBER = 999_999
 
@@ -65,27 +43,39 @@ def _pairs(board: Board[Label]) -> dict[Label, list[Cell]]:
     return pairs
 
 
-def _puzzle(
-    table: Sequence[Sequence[Label | None]], fill: bool, error: Callable[[int, int, str], InputError]
-) -> Board[Label]:
-    board = FilledBoard.of(table) if fill else Board.of(table)
-    for label, cells in _pairs(board).items():
-        if label == puzzlink.UNKNOWN:
-            raise error(*cells[0], "a hidden number (?) is not supported")
-        if len(cells) != 2:
-            raise error(*cells[-1], f"{label} occurs {'once' if len(cells) == 1 else f'{len(cells)} times'}, not twice")
-    return board
+class _Ends(kit.CellClues[Label]):
+    name = "number"
+    values = range(_MAX_NUMBER + 1)
 
+    def parse(self, token: str) -> Label:
+        if len(token) == 1 and token.isalpha():
+            return token
+        try:
+            return kit.number(token, 0, _MAX_NUMBER)
+        except ValueError as error:
+            raise ValueError(f"{error} or one letter") from None
 
-def _label(token: str) -> Label | None:
-    if token in EMPTY:
-        return None
-    if len(token) == 1 and token.isalpha():
-        return token
-    try:
-        return number(token, 0, _MAX_NUMBER)
-    except ValueError as error:
-        raise ValueError(f"{error} or one letter") from None
+    def parse_saved(self, token: str) -> Label:
+        return puzzlink.UNKNOWN if token == "-" else kit.number(token, 0, _MAX_NUMBER)
+
+    def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
+        """`A` and `a` are two pairs if each occurs twice, and otherwise one."""
+        board, uses = super().read(grid, block, board), Counter(chain(*grid.tokens))
+        for r, c in board.clues:
+            if (token := grid.tokens[r][c]).isalpha():
+                board.clues[r, c] = token.upper() if uses[token] == uses[token.swapcase()] == 1 else token
+        return board
+
+    def write_link(self, board: Board[Any]) -> str:
+        """The site has no letters, so they become the least numbers that are free."""
+        pairs = _pairs(board)
+        free = (k for k in range(1, len(pairs) + 1) if k not in pairs)
+        numbers = {label: label if isinstance(label, int) else next(free) for label in pairs}
+        return self.code.write([numbers.get(label) for label in board.cells()])
+
+    def paint(self, picture: kit.Picture, cell: Cell, value: Label) -> None:
+        picture.circle(*cell)
+        picture.write(*cell, value, given=True)
 
 
 def _with_rows_like_words(grid: Grid, text: str) -> Grid:
@@ -103,90 +93,73 @@ def _with_rows_like_words(grid: Grid, text: str) -> Grid:
     return grid
 
 
-def _read_grid(text: str, fill: bool = False) -> Board[Label]:
-    """`A` and `a` are two pairs if each occurs twice, and otherwise one."""
-    grid = _with_rows_like_words(read_grid(text), text)
-    table, uses = grid.cells(_label), Counter(chain(*grid.tokens))
-    for row, tokens in zip(table, grid.tokens):
-        for c, token in enumerate(tokens):
-            if token.isalpha():
-                row[c] = token.upper() if uses[token] == uses[token.swapcase()] == 1 else token
-    return _puzzle(table, fill, grid.error)
-
-
-def _read_url(text: str, fill: bool = False) -> Board[Label]:
-    link = puzzlink.read(text, *_GENRES)
-    cells = link.numbers(link.rows * link.cols)
-    link.end()
-    return _puzzle(link.table(cells), fill, lambda r, c, cause: InputError(f"{at(r, c)}: {cause}"))
-
-
-def _read_saved(text: str, fill: bool = False) -> Board[Label]:
-    grid = pzprv3.read(text, *_GENRES)
-    return _puzzle(grid.cells(lambda token: pzprv3.clue(token, 0, _MAX_NUMBER)), fill, grid.error)
-
-
-def _write_url(board: Board[Label]) -> str:
-    """The site has no letters, so they become the least numbers that are free."""
-    pairs = _pairs(board)
-    free = (k for k in range(1, len(pairs) + 1) if k not in pairs)
-    numbers = {label: label if isinstance(label, int) else next(free) for label in pairs}
-    cells = [None if label is None else numbers[label] for label in board.cells()]
-    return puzzlink.write("numlin", board.rows, board.cols, puzzlink.write_numbers(cells))
-
-
 def _fill_rule(board: Board[Label]) -> Clue:
     """The rule as a clue. It is known by a cell that no pair is known by, and that is in any clash with the rule."""
     return Clue("the rule that every cell is used", max(board.clues, default=(0, 0)))
 
 
-def _labels(board: Board[Label]) -> Ints:
-    """Each cell's pair, counted from 0, or -1."""
-    order = {label: k for k, label in enumerate(_pairs(board))}
+def _labels(board: Board[Label]) -> Labels:
     if board.rows * board.cols > _MAX_CELLS:
         raise InputError(f"a numberlink has at most {_MAX_CELLS:,} cells, not {board.rows}x{board.cols}")
-    return clue_array(board.rows, board.cols, {cell: order[label] for cell, label in board.clues.items()})
+    labels = np.full((board.rows, board.cols), -1)
+    for pair, (start, end) in enumerate(_pairs(board).values()):
+        labels[start] = labels[end] = pair
+    return labels
 
 
-class Numberlink(Kind[Board[Label]]):
+class Numberlink(kit.GridKind[Board[Label]]):
     name = "numberlink"
     rules = "Join each pair of equal numbers or letters by a path; paths do not meet, and cells may stay unused."
     example = "https://puzz.link/p?numlin/6/6/1k2i4g1h3p2g4k3g"
-    aliases = _GENRES
-    formats = (
-        Format("pzprv3", _read_saved, pzprv3.recognise),
-        Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
-        Format("grid", _read_grid, write=Board.grid_text),
-    )
-    flags = (Flag("fill", bool, "Every cell must be on a path.", False),)
+    clue_types = (_Ends(),)
+    genres = ("numlin", "numberlink")
+    flags = (kit.Flag("fill", bool, "Every cell must be on a path.", False),)
+    engine = "learn"
 
-    def encode(self, puzzle: Board[Label]) -> Encoding:
+    def grid_of(self, text: str) -> Grid:
+        return _with_rows_like_words(super().grid_of(text), text)
+
+    def assemble(self, board: Board[Label], **flags: Any) -> Board[Label]:
+        for label, cells in _pairs(board).items():
+            if label == puzzlink.UNKNOWN:
+                raise kit.ClueError.at(cells[0], "a hidden number (?) is not supported")
+            if len(cells) != 2:
+                times = "once" if len(cells) == 1 else f"{len(cells)} times"
+                raise kit.ClueError.at(cells[-1], f"{label} occurs {times}, not twice")
+        return FilledBoard(board.rows, board.cols, board.clues) if flags.get("fill") else board
+
+    def state_rules(self, puzzle: Board[Label], model: kit.Model) -> kit.Lines:
         labels, fill = _labels(puzzle), isinstance(puzzle, FilledBoard)
-        if fill and dark_excess(labels):  # which a search is slow to see
-            return Encoding(Problem([], primary=["parity"]), list)
-        return every_way(labels, fill)
+        if fill and dark_excess(labels):
+            model.impossible("parity", rule="paths that fill a chessboard, as each must alternate between its colours")
+        return state_every_way(labels, fill, model)
 
     def attempts(self, puzzle: Board[Label], seed: int | None) -> Iterator[Encoding]:
         labels = _labels(puzzle)
+
+        def tidy_ways(spare: int | None) -> Encoding:
+            model = kit.Model()
+            return model.encoding(state_tidy_ways(labels, spare, model), self.engine)
+
         if isinstance(puzzle, FilledBoard):
             if not dark_excess(labels):  # an answer that fills the grid need not be tidy, so this is not decisive
-                yield replace(tidy_ways(labels, 0), max_nodes=_NODES_TO_FILL * labels.size)
+                yield replace(tidy_ways(0), max_nodes=_NODES_TO_FILL * labels.size)
             return
         made: dict[int | None, Encoding] = {}
         for spare, nodes in _TURNS:
             if spare not in made:
-                encoding = tidy_ways(labels, spare)
+                encoding = tidy_ways(spare)
                 made[spare] = replace(encoding, problem=encoding.solver(), decisive=spare is None)
             yield replace(made[spare], max_nodes=nodes and nodes * labels.size)
 
     def verify(self, puzzle: Board[Label], answer: Any) -> None:
-        joined = neighbours(answer_edges(answer, puzzle.rows, puzzle.cols))
+        joined = kit.joined_points(kit.answer_edges(answer, puzzle.rows, puzzle.cols))
         used: set[Cell] = set()
         for cell, label in puzzle.clues.items():
             if len(joined.get(cell, ())) != 1:
                 what = "a path runs through" if cell in joined else "no path leaves"
                 raise WrongAnswer(f"{what} the {label} at {at(*cell)}")
-            path = follow(joined, cell)
+            path = kit.follow_line(joined, cell)
             if puzzle.clues.get(path[-1]) != label:
                 raise WrongAnswer(f"the path from the {label} at {at(*cell)} ends at {at(*path[-1])}, not at a {label}")
             used.update(path)
@@ -197,15 +170,13 @@ class Numberlink(Kind[Board[Label]]):
                 if cell not in used:
                     raise WrongAnswer(f"no path uses the cell at {at(*cell)}")
 
-    def draw(self, puzzle: Board[Label], answer: Any | None) -> Picture:
-        picture = Picture(puzzle.rows, puzzle.cols)
-        for cell, label in puzzle.clues.items():
-            picture.circle(*cell)
-            picture.write(*cell, label, given=True)
+    def draw(self, puzzle: Board[Label], answer: Any | None) -> kit.Picture:
+        """Each path has a colour of its own."""
+        picture = super().draw(puzzle, None)
         if answer:
-            joined = neighbours((tuple(a), tuple(b)) for a, b in answer)
+            joined = kit.joined_points((tuple(a), tuple(b)) for a, b in answer)
             for colour, (start, _) in enumerate(_pairs(puzzle).values()):
-                path = follow(joined, start)
+                path = kit.follow_line(joined, start)
                 for k in range(1, len(path)):
                     picture.line(path[k - 1], path[k], colour)
         return picture

@@ -1,102 +1,52 @@
-"""Slitherlink: draw one loop along the grid's lines. A number says how many sides of its cell the loop uses.
-
-Items: a primary one for each lattice point and for each number; a secondary one for each edge, coloured 1 if it is on.
-Two more at each point say whether its corners have exactly one edge on; opposite corners agree. They are implied, but
-carry deductions along the diagonals as a person would, which saves most of the search.
-Options: for a point, each way to have none or two of its edges on; for a number, each way to have that many sides on.
-Both also colour their corners.
-"""
+"""Slitherlink: draw one loop along the grid's lines. A number says how many sides of its cell the loop uses."""
 
 from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from dlx_core import InputError, ProblemWarning
-from encoders.kit import (
-    EMPTY,
-    Clue,
-    Encoding,
-    Format,
-    Picture,
-    Setter,
-    WrongAnswer,
-    answer_edges,
-    at,
-    number,
-    puzzlink,
-    pzprv3,
-    read_grid,
-    tatham,
-)
+from encoders import kit
+from encoders.kit import Board, puzzlink, tatham
 
-from .board import Board, Cell, read_game_id, single_loop, with_lines
-from .lattice import PASSING, SPOKES, Ints, Lattice, clue_array, switch, with_degree
 from .random_loop import Region
 
-_GENRES = ("slither", "slitherlink")
+# In a URL, a number takes up to two empty cells after it along: 3 is spelt 3, 8 or d.
+_SPELLINGS = {puzzlink.DIGITS[5 * gap + n]: [n] + [None] * gap for gap in (2, 1, 0) for n in range(5)}
+NUMBERS = kit.Numbers(0, 4, hidden="empty", code=puzzlink.Code({**_SPELLINGS, **puzzlink.gaps(), ".": [None]}))
 
 
-def _with_corners(ways: Ints) -> Ints:
-    """Adds to colourings of four edges whether each corner, clockwise from the top left, has exactly one on."""
-    return np.hstack([ways, ways ^ np.roll(ways, 1, axis=1)])
+@kit.Relation
+def _corners_at_point(up: int, right: int, down: int, left: int) -> tuple[int, int]:
+    return up ^ left, up ^ right
 
 
-_POINTS = _with_corners(PASSING)[:, :6]
-_SIDES = _with_corners(with_degree(0, 1, 2, 3, 4))
-_SIDES_ON = _SIDES[:, :4].sum(axis=1)
+@kit.Relation
+def _corners_of_cell(top: int, right: int, bottom: int, left: int) -> tuple[int, int, int, int]:
+    return top ^ left, top ^ right, bottom ^ right, bottom ^ left
 
 
-def _number(token: str) -> int | None:
-    return None if token in EMPTY or token == "?" else number(token, 0, 4)
+def _state_corners(puzzle: Board[int], model: kit.Model, loop: kit.Lines, cells: list[kit.Cell]) -> None:
+    """An implied rule, which carries deductions along the diagonals as a person would and saves most of the search.
 
-
-def _read_grid(text: str) -> Board[int]:
-    return Board.of(read_grid(text).cells(_number))
-
-
-def _read_url(text: str) -> Board[int]:
-    link = puzzlink.read(text, *_GENRES)
-
-    def step() -> list[int | None]:
-        if link.body[link.place] == ".":
-            link.take()
-            return [None]
-        code = link.digit(36)
-        if code == 15:
-            raise link.error()
-        return [code % 5, *[None] * (code // 5)] if code < 15 else [None] * (code - 15)
-
-    cells = link.cells(link.rows * link.cols, step)
-    link.end()
-    return Board.of(link.table(cells))
-
-
-def _read_saved(text: str) -> Board[int]:
-    return Board.of(pzprv3.read(text, *_GENRES).cells(_number))
-
-
-def _write_url(board: Board[int]) -> str:
-    cells, k = board.cells(), 0
-    tokens: list[str | None] = []
-    while k < len(cells):
-        clue = cells[k]
-        blanks = (
-            0 if clue is None else next((n for n in (0, 1) if any(c is not None for c in cells[k + 1 : k + n + 2])), 2)
-        )
-        tokens.append(None if clue is None else puzzlink.DIGITS[clue + 5 * blanks])
-        k += 1 + blanks
-    return puzzlink.write("slither", board.rows, board.cols, puzzlink.write_runs(tokens))
+    A corner is *odd* if the loop uses just one of its two edges. The loop uses an even number of the edges at a point,
+    so two opposite corners there are both odd or both even. One variable a diagonal therefore serves them both.
+    """
+    falling, rising = 0, 1
+    odd = model.variables("c", (puzzle.rows + 1, puzzle.cols + 1, 2))
+    model.define(odd, loop.spokes(), _corners_at_point, rule="opposite corners at a point agree")
+    r, c = np.array(cells).T[:, :, None]
+    clockwise = odd[r + np.array([0, 0, 1, 1]), c + np.array([0, 1, 1, 0]), [falling, rising, falling, rising]]
+    model.define(clockwise, loop.sides(cells), _corners_of_cell, rule="a number sees the corners of its cell")
 
 
 def _read_game_id(text: str) -> Board[int]:
     """Loopy reads a bare size as parameters, but never writes one. Several other games do."""
-    board = read_game_id(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
+    board = tatham.board(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
     size, description = tatham.split(text)
     if tatham.game(text) is None and re.fullmatch("[0-9x]+", size):
         advice = f"if it is Loopy's, start it with {size}t0:"
@@ -107,70 +57,48 @@ def _read_game_id(text: str) -> Board[int]:
     return board
 
 
-def _lay_out(board: Board[int]) -> tuple[Lattice, Ints, Ints, Ints]:
-    """The lattice with its points' options; then the numbers' places, their patterns, and which each allows."""
-    lattice = Lattice(board.rows + 1, board.cols + 1)
-    numbers = clue_array(board.rows, board.cols, board.clues)
-    numbered = numbers >= 0
-    points, sides = lattice.around(lattice.points, SPOKES), lattice.around(lattice.face_items(numbered), SPOKES, 1)
-    agrees = numbers[numbered][:, None] == _SIDES_ON
-    if 6 * len(board.clues) < numbers.size:  # too few numbers touch for corners to help, and they slow counting down
-        lattice.stamp(points, PASSING)
-        return lattice, sides, _SIDES[:, :4], agrees
-    corners = lattice.builder.secondary("c", (board.rows + 1, board.cols + 1, 2))
-    lattice.stamp(np.concatenate([points, corners.reshape(-1, 2)], axis=1), _POINTS)
-    own = np.concatenate([corners[:-1, :-1, :1], corners[:-1, 1:, 1:], corners[1:, 1:, :1], corners[1:, :-1, 1:]], 2)
-    return lattice, np.concatenate([sides, own[numbered]], axis=1), _SIDES, agrees
-
-
-class Slitherlink(Setter[Board[int]]):
+class Slitherlink(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
     name = "slitherlink"
     rules = "Draw one loop along the grid's lines; a number says how many sides of its cell the loop uses."
     example = "https://puzz.link/p?slither/7/7/g2222d3chcicg31c0cdbdg76b"
-    aliases = (*_GENRES, "loopy")
-    formats = (
-        Format("pzprv3", _read_saved, pzprv3.recognise),
-        Format("puzzlink", _read_url, puzzlink.recognise, one_line=True, write=_write_url),
-        Format("tatham", _read_game_id, tatham.recognise, one_line=True),
-        Format("grid", _read_grid, write=Board.grid_text),
-        Format("knuth", _read_grid),
+    clue_types = (NUMBERS,)
+    genres = ("slither", "slitherlink")
+    aliases = ("loopy",)
+    more_formats = (
+        kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),
+        kit.Format("knuth", lambda text: kit.read_board(text, [NUMBERS])),
     )
+    style = "dots"
+    engine = "learn"
 
-    def encode(self, puzzle: Board[int]) -> Encoding:
-        lattice, places, patterns, agrees = _lay_out(puzzle)
-        lattice.stamp(places, patterns, agrees)
-        if not any(puzzle.clues.values()):
-            lattice.demand_an_edge()
-        return lattice.encoding()
+    def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Lines:
+        numbers = NUMBERS.on(puzzle)
+        grid_lines = kit.Lattice(puzzle.rows + 1, puzzle.cols + 1)
+        loop = model.loop(grid_lines, rule="the lines form one loop")
+        model.count(
+            loop.sides(numbers.cells),
+            numbers.values,
+            rule="a number says how many sides of its cell the loop uses",
+            clues=numbers,
+        )
+        if 6 * len(numbers) >= puzzle.rows * puzzle.cols:  # fewer numbers seldom touch, and corners slow counting down
+            _state_corners(puzzle, model, loop, numbers.cells)
+        if not any(numbers.values) and not model.switching:
+            loop.demand_an_edge()
+        return loop
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
-        edges = answer_edges(answer, puzzle.rows + 1, puzzle.cols + 1)
-        single_loop(edges)
+        edges = kit.answer_edges(answer, puzzle.rows + 1, puzzle.cols + 1)
+        kit.single_loop(edges)
         for (r, c), clue in puzzle.clues.items():
             nw, ne, sw, se = (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
             used = len(edges & {(nw, ne), (nw, sw), (ne, se), (sw, se)})
             if used != clue:
-                raise WrongAnswer(f"the loop uses {used} of the sides of the {clue} at {at(r, c)}")
-
-    def draw(self, puzzle: Board[int], answer: Any | None) -> Picture:
-        picture = Picture(puzzle.rows, puzzle.cols, "dots")
-        for cell, clue in puzzle.clues.items():
-            picture.write(*cell, clue, given=True)
-        return with_lines(picture, answer)
-
-    def switches(self, puzzle: Board[int]) -> tuple[Encoding, list[Clue]]:
-        lattice, places, patterns, agrees = _lay_out(puzzle)
-        cells = sorted(puzzle.clues)
-        names = (f"the {puzzle.clues[cell]} at {at(*cell)}" for cell in cells)
-        clues = switch(names, cells, lattice.stamp(places, patterns), agrees)
-        return lattice.encoding(), clues
+                raise kit.WrongAnswer(f"the loop uses {used} of the sides of the {clue} at {kit.at(r, c)}")
 
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Board[int]:
         region = Region(rows, cols, random).grow(winding=0.6)
         return Board.of([[region.sides(region.place(r, c)) for c in range(cols)] for r in range(rows)])
-
-    def keep(self, puzzle: Board[int], cells: Iterable[Cell]) -> Board[int]:
-        return puzzle.only(cells)
 
 
 KIND = Slitherlink()

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from dlx_core import InputError
-from encoders.kit import at, tatham
+from encoders.kit import Board, at, rooms_of, tatham
 
-from .puzzle import MAX_SIDE, Group, Sudoku, box_shape, gather, group_at, square_side
-from .tokens import check_jigsaw, sum_cages
+from ..clues import CAGES, REGIONS, jigsaw_regions, summed_cages
+from ..puzzle import MAX_SIDE, Group, Sudoku, box_shape, square_side
 
 # After the size: variants, and the symmetry and difficulty that it was generated with.
 _PARAMETERS = re.compile(r"([0-9]{1,4})(?:x([0-9]{1,4}))?((?:[jkx]|(?:r|md?|a)[0-9]*|d[a-z])*)")
@@ -38,15 +38,15 @@ def read_solo(text: str, kind: str, box: str | None, diagonals: bool, limit: int
     if len(sections) != 1 + jigsaw + 2 * killer:
         raise InputError(f"this game ID has {len(sections)} comma-separated parts, not {1 + jigsaw + 2 * killer}")
     givens = tuple(given or 0 for given in _numbers(sections[0], side, side))
-    regions = _regions(sections[1], side, "region") if jigsaw else []
-    check_jigsaw(regions, side)
+    regions = jigsaw_regions(_rooms(sections[1], side, REGIONS.name)) if jigsaw else ()
     cages: tuple[Group, ...] = ()
     if killer:
-        cages = sum_cages(_regions(sections[-2], side, "cage"), _numbers(sections[-1], side, side * side), side)
+        sums = {divmod(cell, side): n for cell, n in enumerate(_numbers(sections[-1], side, side * side)) if n}
+        cages = summed_cages(CAGES.with_clues(_rooms(sections[-2], side, CAGES.name), sums))
     if jigsaw and box is not None:
         raise InputError("this puzzle has regions in place of boxes")
     shape = None if jigsaw else box_shape(side, box, (height, width))
-    return Sudoku(side, givens, shape, diagonals or "x" in variants, tuple(regions), cages)
+    return Sudoku(side, givens, shape, diagonals or "x" in variants, regions, cages)
 
 
 def _numbers(section: str, side: int, top: int) -> list[int | None]:
@@ -57,7 +57,7 @@ def _numbers(section: str, side: int, top: int) -> list[int | None]:
     return values
 
 
-def _regions(section: str, side: int, noun: str) -> list[Group]:
+def _rooms(section: str, side: int, noun: str) -> Board[int]:
     """Each letter counts open edges before the next wall: first those inside each row, then inside each column."""
     edges = [(r * side + c, r * side + c + 1) for r in range(side) for c in range(side - 1)]
     edges += [(r * side + c, (r + 1) * side + c) for c in range(side) for r in range(side - 1)]
@@ -78,4 +78,4 @@ def _regions(section: str, side: int, noun: str) -> list[Group]:
     for (a, b), wall in zip(edges, walls):
         if wall == ".":
             parent[root(b)] = root(a)
-    return [group_at(noun, cells, side) for cells in gather(map(root, range(side * side))).values()]
+    return Board(side, side, rooms=rooms_of([[root(r * side + c) for c in range(side)] for r in range(side)]))

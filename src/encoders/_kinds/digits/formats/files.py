@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dlx_core import InputError
 from encoders.kit import Grid, read_grid, split_before, split_grids
 
-from .puzzle import Group, Sudoku, box_shape, gather, square_side
+from ..puzzle import Group, Sudoku, box_shape, gather, square_side
 from .tokens import read_givens
 
 _KNUTH_DIGITS = "0123456789abcdefghijklmnopqrstuvw"

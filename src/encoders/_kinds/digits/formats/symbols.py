@@ -9,7 +9,7 @@ from collections.abc import Sequence, Set
 from dlx_core import ProblemWarning
 from encoders.kit import EMPTY, Grid
 
-from .puzzle import Symbols
+from ..puzzle import Symbols
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 BLANKS = EMPTY | {"0", "-1", "*", "?", "x"}  # what may stand for an empty cell

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from dlx_core import InputError
 from encoders.kit import Grid
 
-from .puzzle import Cells, Sudoku, Symbols, box_shape, square_side
+from ..puzzle import Cells, Sudoku, Symbols, box_shape, square_side
 from .symbols import SYMBOLS
 from .tokens import read_givens
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from dlx_core import InputError, ProblemWarning
 
+from ..puzzle import Sudoku
 from .lines import read_line
-from .puzzle import Sudoku
 
 _ROOT = re.compile(r"\s*(?:<\?[^>]*>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*<opensudoku\b", re.DOTALL)
 _REMARK = re.compile(

@@ -1,0 +1,119 @@
+"""What sudoku, jigsaw sudoku and killer sudoku share: their rules, their check and their picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from encoders import kit
+from encoders.kit import Board, Cell, Encoding
+
+from .checks import verify_digits
+from .clues import GIVENS, sum_clues, with_givens
+from .puzzle import Group, Sudoku
+
+BOX = kit.Flag(
+    "box", str, "The shape of the boxes. The default is the squarest that fits, lying flat.", metavar="ROWSxCOLS"
+)
+DIAGONALS = kit.Flag("diagonals", bool, "No digit repeats on either long diagonal.", False)
+
+
+def _state_sudoku(puzzle: Sudoku, model: kit.Model) -> kit.Variables:
+    side = puzzle.side
+    has_digit = ~kit.mask(side, side, [divmod(hole, side) for hole in puzzle.holes]) if puzzle.holes else None
+    digits = model.digits((side, side), side, where=has_digit)
+    if any(puzzle.givens) or model.switching:
+        givens = GIVENS.on(with_givens(side, side, puzzle.givens, symbols=puzzle.symbols))
+        model.given(digits[givens.cells], givens.values, clues=givens)
+    model.all_different(digits.rows(), rule="no digit repeats in a row")
+    model.all_different(digits.columns(), rule="no digit repeats in a column")
+    if puzzle.box is not None:
+        model.all_different(digits.boxes(*puzzle.box), rule="no digit repeats in a box")
+    if puzzle.diagonals:
+        model.all_different(digits.diagonals(), rule="no digit repeats on a long diagonal")
+    if puzzle.regions:
+        regions = digits.groups(region.cells for region in puzzle.regions)
+        model.all_different(regions, rule="no digit repeats in a region")
+    return digits
+
+
+def state_cages(cages: Iterable[Group], digits: kit.Variables, model: kit.Model) -> None:
+    """The digits of each cage are different, and add up to its sum."""
+    cages = list(cages)
+    model.different_sum(
+        digits.groups(cage.cells for cage in cages),
+        [cage.total for cage in cages],
+        rule="the digits of a cage are different, and add up to its sum",
+        clues=sum_clues(cages, [cage.cells[0] for cage in cages], len(digits)) if model.switching else None,
+    )
+
+
+@lru_cache(8)
+def without_givens(shape: Sudoku) -> tuple[Encoding, Any]:
+    """The problem that all grids of one shape share, and its option for each cell and digit."""
+    model = kit.Model()
+    digits = _state_sudoku(shape, model)
+    return model.encoding(digits), digits.options().reshape(-1, shape.side)
+
+
+def _labels(groups: Iterable[Group], side: int) -> list[list[tuple[int, ...]]]:
+    """For each cell, the groups that it is in. A border is drawn wherever one of them ends."""
+    table: list[list[tuple[int, ...]]] = [[()] * side for _ in range(side)]
+    for number, group in enumerate(groups):
+        for cell in group.cells:
+            table[cell // side][cell % side] += (number,)
+    return table
+
+
+class SudokuFamily(kit.GridKind[Sudoku]):
+    def board(self, puzzle: Sudoku) -> Board[int]:
+        return with_givens(puzzle.side, puzzle.side, puzzle.givens, puzzle.cages or puzzle.regions, puzzle.symbols)
+
+    def state_rules(self, puzzle: Sudoku, model: kit.Model) -> kit.Variables:
+        return _state_sudoku(puzzle, model)
+
+    def keep(self, puzzle: Sudoku, cells: Iterable[Cell]) -> Sudoku:
+        kept = {r * puzzle.side + c for r, c in cells}
+        givens = tuple(given if cell in kept else 0 for cell, given in enumerate(puzzle.givens))
+        cages = tuple(cage if cage.cells[0] in kept else cage._replace(total=None) for cage in puzzle.cages)
+        return replace(puzzle, givens=givens, cages=cages)
+
+    def verify(self, puzzle: Sudoku, answer: Any) -> None:
+        verify_digits(answer, puzzle.side, puzzle.givens, puzzle.side, puzzle.groups(), puzzle.holes)
+
+    def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
+        return {"symbols": list(puzzle.symbols)} if puzzle.symbols else {}
+
+    def draw(self, puzzle: Sudoku, answer: Any | None) -> kit.Picture:
+        side, picture = puzzle.side, super().draw(puzzle, None)
+        for cell, given in enumerate(puzzle.givens):
+            r, c = divmod(cell, side)
+            if digit := given if answer is None else answer[r][c]:
+                picture.write(r, c, puzzle.symbols[digit - 1] if puzzle.symbols else digit, given=bool(given))
+        picture.diagonals = puzzle.diagonals
+        if puzzle.regions:
+            picture.regions(_labels(puzzle.regions, side))
+        elif puzzle.box is not None and 1 not in puzzle.box:
+            picture.regions([[(r // puzzle.box[0], c // puzzle.box[1]) for c in range(side)] for r in range(side)])
+        for hole in puzzle.holes:
+            picture.fill(*divmod(hole, side), "hole")
+        return picture
+
+
+class SharedProblem(SudokuFamily):
+    """A sudoku without sums. Its givens are assumptions about a problem that all grids of its shape share."""
+
+    def parts(self, puzzle: Sudoku) -> list[Encoding]:
+        blank, options = without_givens(replace(puzzle, givens=()))
+        givens = np.array(puzzle.givens)
+        (cells,) = givens.nonzero()
+        return [Encoding(blank.problem, blank.decode, chosen=options[cells, givens[cells] - 1].tolist())]
+
+    def encode(self, puzzle: Sudoku) -> Encoding:
+        """A problem of the puzzle's own, which holds the givens."""
+        (shared,) = self.parts(puzzle)
+        return replace(shared.standalone(), chosen=shared.chosen)

@@ -1,0 +1,1 @@
+"""The many ways in which sudokus are written down."""

@@ -1,0 +1,147 @@
+"""Clues that stand outside the grid, at an end of a row or a column."""
+
+from __future__ import annotations
+
+import re
+import reprlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from dlx_core import InputError
+
+from .._answers import Cell
+from .._board import Board
+from .._grid import EMPTY, check_size
+from .._picture import Picture
+from ..puzzlink import Link
+from .base import ClueType
+from .cells import Numbers
+
+Side = Literal["top", "bottom", "left", "right"]
+
+_OUTWARDS = {"top": (-1, 0), "bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
+_SEPARATOR = re.compile(r" *[,;\t] *| +")
+_HEADER = re.compile(r"([0-9]{1,9})(?:[ x,;\t]+([0-9]{1,9}))(?:[ ,;\t]+[0-9]{1,9})?[ ,;\t]*")
+
+
+class Outside(ClueType):
+    """A number at the end of a row or column, on some sides of the grid. With `lists`, a tuple of numbers.
+
+    In the `grid` format they come straight after the header, which is required: a line for each side or, with `lists`,
+    a line for each row and column, with 0 for an empty list.
+    """
+
+    place = "outside"
+    _field = "outside"
+
+    def __init__(self, sides: Sequence[Side], number: Numbers, *, lists: bool = False) -> None:
+        self.sides, self.number, self.lists = sides, number, lists
+        self.name, self.values = number.name, number.values
+
+    def places(self, board: Board[Any]) -> list[Cell]:
+        return [place for side in self.sides for place in _along(board, side)]
+
+    def line(self, board: Board[Any], place: Cell) -> list[Cell]:
+        """The cells of the row or column that a clue is about, from the clue's end to the other."""
+        (r, c), (down, right) = place, _OUTWARDS[_side_of(board, place)]
+        return [(r - k * down, c - k * right) for k in range(1, (board.rows if down else board.cols) + 1)]
+
+    def describe(self, board: Board[Any], cell: Cell, value: Any) -> str:
+        (r, c), side = cell, _side_of(board, cell)
+        where = {"top": "above", "bottom": "below", "left": "left of", "right": "right of"}[side]
+        line = f"column {c + 1}" if side in ("top", "bottom") else f"row {r + 1}"
+        return f"the {' '.join(self._spelt(value))} {where} {line}"
+
+    def _spelt(self, value: Any) -> list[str]:
+        return [self.number.spell(number) for number in (value or [0] if self.lists else [value])]
+
+    def draw(self, picture: Picture, board: Board[Any]) -> None:
+        for (r, c), value in board.outside.items():
+            down, right = _OUTWARDS[_side_of(board, (r, c))]
+            texts = self._spelt(value)
+            for k, text in enumerate(reversed(texts) if down + right < 0 else texts):
+                picture.write(r + k * down, c + k * right, text, given=True)
+
+    def read_lines(self, text: str) -> tuple[Board[Any], str]:
+        """The board with its outside clues, and the text with their lines made blank."""
+        lines = text.split("\n")
+        filled = [k for k, line in enumerate(lines) if line.strip()]
+        start = next((place for place, k in enumerate(filled) if _HEADER.fullmatch(lines[k].strip())), None)
+        if start is None or any(re.match(r"\s*[0-9]", lines[k]) for k in filled[:start]):
+            raise InputError("a puzzle with clues outside its grid starts with a header, ROWS COLS", line=filled[0] + 1)
+        header, *rest = filled[start:]
+        rows, cols = map(int, re.findall("[0-9]+", lines[header])[:2])
+        check_size(rows, cols, header + 1)
+        board: Board[Any] = Board(rows, cols)
+        places = [[place] for place in self.places(board)] if self.lists else [_along(board, s) for s in self.sides]
+        if len(rest) < len(places):
+            raise InputError(f"expected {len(places)} lines of outside clues, not {len(rest)}", line=filled[-1] + 1)
+        for k, some in zip(rest, places):
+            try:
+                board.outside.update(self._clues_in(lines[k], some))
+            except ValueError as error:
+                raise InputError(f"{error}, in {reprlib.repr(lines[k].strip())}", line=k + 1) from None
+            lines[k] = ""
+        lines[header] = f"{rows} {cols}"
+        return board, "\n".join(lines)
+
+    def _clues_in(self, line: str, places: Sequence[Cell]) -> dict[Cell, Any]:
+        tokens = _SEPARATOR.split(line.strip(" ").lower())
+        if self.lists:
+            tokens = list(filter(None, tokens))
+            if len(tokens) == 1 and tokens[0] in EMPTY | {"0"}:
+                return {places[0]: ()} if tokens == ["0"] else {}
+            return {places[0]: tuple(map(self.number.parse, tokens))}
+        if len(tokens) < len(places) or any(tokens[len(places) :]):
+            raise ValueError(f"expected {len(places)} clues, with - for none")
+        clues = dict(zip(places, map(self.number.token, tokens)))
+        return {place: clue for place, clue in clues.items() if clue is not None}
+
+    def write(self, board: Board[Any]) -> list[list[object]]:
+        clues = board.outside
+        if self.lists:
+            return [[*self._spelt(clues[place])] if place in clues else [None] for place in self.places(board)]
+        return [[clues.get(place) for place in _along(board, side)] for side in self.sides]
+
+    def _slots(self, board: Board[Any]) -> list[Cell]:
+        """The place of each number of a URL. A list has room for as many as its line could need, the last first."""
+        if not self.lists:
+            return self.places(board)
+        return [place for place in self.places(board) for _ in range((len(self.line(board, place)) + 1) // 2)]
+
+    def read_link(self, link: Link, board: Board[Any]) -> Board[Any]:
+        slots = self._slots(board)
+        clues: dict[Cell, Any] = dict.fromkeys(slots, ()) if self.lists else {}
+        for place, value in zip(slots, link.read(self.number.code, len(slots))):
+            if value is None or (self.lists and value == 0):
+                continue
+            try:
+                number = self.number.from_link(value)
+            except ValueError as error:
+                raise InputError(f"{self.describe(board, place, (value,) if self.lists else value)}: {error}") from None
+            if number is not None:
+                clues[place] = (number, *clues[place]) if self.lists else number
+        return replace(board, outside=clues)
+
+    def write_link(self, board: Board[Any]) -> str:
+        if not self.lists:
+            return self.number.code.write([board.outside.get(place) for place in self.places(board)])
+        waiting = {place: list(numbers) for place, numbers in board.outside.items()}
+        if len(waiting) < len(self.places(board)):
+            raise InputError("a URL cannot hold a row or column that has no clue")
+        numbers = [waiting[place].pop() if waiting[place] else None for place in self._slots(board)]
+        if any(waiting.values()):
+            raise InputError("a URL cannot hold a clue with more numbers than its row or column has room for")
+        return self.number.code.write(numbers)
+
+
+def _along(board: Board[Any], side: Side) -> list[Cell]:
+    if side in ("top", "bottom"):
+        return [(-1 if side == "top" else board.rows, c) for c in range(board.cols)]
+    return [(r, -1 if side == "left" else board.cols) for r in range(board.rows)]
+
+
+def _side_of(board: Board[Any], place: Cell) -> Side:
+    r, c = place
+    return "top" if r < 0 else "bottom" if r == board.rows else "left" if c < 0 else "right"

@@ -1,0 +1,30 @@
+"""The rules layer: variables and rules, which compile to items and options. See docs/rules.md."""
+
+from .geometry import SIDES, mask, placings
+from .graphs import Graph, Lattice
+from .kind import GridKind, RuleKind
+from .lines import Lines
+from .model import Model
+from .relations import Relation
+from .rule import ANY, Rule, RuleError
+from .variables import Groups, Shading, Variables, side_by_side
+
+__all__ = [
+    "ANY",
+    "SIDES",
+    "Graph",
+    "GridKind",
+    "Groups",
+    "Lattice",
+    "Lines",
+    "Model",
+    "Relation",
+    "Rule",
+    "RuleError",
+    "RuleKind",
+    "Shading",
+    "Variables",
+    "mask",
+    "placings",
+    "side_by_side",
+]

@@ -1,0 +1,137 @@
+"""The variables that were declared together, and the items that stand for them.
+
+A variable is a secondary item whose colour is its value. Some option must give it that colour. Usually the options of a
+table do; if none always does, the variable also gets a primary item of its own, with an option for each value. A
+variable that no rule needs to see by its colour, such as a digit of a sudoku, has only that primary item.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from math import prod
+
+import numpy as np
+
+from dlx_core import Builder
+
+from .._answers import at
+from .._encoding import Clue
+from .rule import ClueList, Flags, Ints, Rule, switch
+
+# For options that give the variables at `places` the values with the numbers `indices`, counted from 0:
+# a row of further items for each option, and their colours, or None if they have none.
+Attachment = Callable[[Ints, Ints], tuple[Ints, Ints | None]]
+
+_OPTIONS_IN_A_BATCH = 4096  # options may be very long, so they are made a few at a time
+
+
+class Block(Rule):
+    """A variable is known by its *place*, which is its index in the flattened array.
+
+    A variable may be missing, as a cell outside the grid is, and then counts as the constant 0. The place -1 is always
+    missing, so each array that is indexed by place has one more entry, at its end.
+    """
+
+    def __init__(
+        self,
+        stem: str,
+        shape: tuple[int, ...],
+        values: tuple[int, ...],
+        where: Flags | None = None,
+        name: Callable[..., Hashable] | None = None,
+        choice: str | None = None,
+    ) -> None:
+        self.words = f"the variables {stem}"
+        self.stem, self.shape, self.values, self.name = stem, shape, values, name
+        self.choice = choice or f"set-{stem}"  # the stem of the primary items, if there are secondary ones too
+        self.size = prod(shape)
+        self.exists = np.zeros(self.size + 1, bool)
+        self.exists[:-1] = True if where is None else where.ravel()
+        self.declared: Flags | None = None  # [place, index of a value]: the values that it was declared with
+        self.restricted: Flags | None = None  # the same, less those that givens rule out
+        self.coloured = False  # whether the variables need secondary items
+        self.always_coloured = np.zeros(self.size + 1, bool)
+        self.attachments: list[Attachment] = []
+        self.switched_givens: list[tuple[Ints, Ints, ClueList]] = []  # places, indices of values, and their clues
+
+    def allowed(self) -> Flags:
+        """For each place and value, whether the variable exists and may have that value."""
+        exists = self.exists[:-1, None]
+        return exists.repeat(len(self.values), axis=1) if self.restricted is None else exists & self.restricted
+
+    def restrict(self, places: Ints, allowed: Flags) -> None:
+        """Rule out the values that are false in `allowed[k]` for the variable at `places[k]`."""
+        if self.restricted is None:
+            self.restricted = np.ones((self.size, len(self.values)), bool)
+        rows, indices = np.logical_not(allowed).nonzero()
+        self.restricted[places[rows], indices] = False
+
+    def colour(self, places: Ints) -> None:
+        """Note that a rule sees these variables by their colours, and gives each a colour in every solution."""
+        self.coloured = True
+        self.always_coloured[places] = True
+
+    def place_in_words(self, place: int) -> str:
+        index = [int(k) for k in np.unravel_index(place, self.shape)]
+        return at(*index) if len(index) == 2 else f"{self.stem}{index}"
+
+    def declare(self, builder: Builder) -> None:
+        self._builder = builder
+        exists = self.exists[:-1]
+        self._choosing = exists & ~self.always_coloured[:-1]  # the variables that need a primary item
+        if self.attachments or self.switched_givens:
+            self._choosing = exists
+        elif self.restricted is not None:
+            self._choosing |= exists & ~self.restricted.all(axis=1)
+        self.items = np.full(self.size + 1, -1, np.int32)  # the secondary ones
+        if self.coloured:
+            self.items[:-1] = builder.secondary(self.stem, self.shape, self.name, exists.reshape(self.shape)).ravel()
+        self._choosers = None
+        if self._choosing.any() or not self.coloured:
+            stem, name = (self.choice, None) if self.coloured else (self.stem, self.name)
+            self._choosers = builder.primary(stem, self.shape, name=name, where=self._choosing.reshape(self.shape))
+
+    def add_options(self, builder: Builder) -> None:
+        if self._choosers is None:
+            return
+        self.options = np.full((self.size, len(self.values)), -1, np.int32)
+        places, indices = (self.allowed() & self._choosing[:, None]).nonzero()
+        self._option_places, self._option_values = places, np.array(self.values)[indices]
+        self._first_option = 0
+        for start in range(0, len(places), _OPTIONS_IN_A_BATCH):
+            batch = slice(start, start + _OPTIONS_IN_A_BATCH)
+            added = builder.add(*self._entries(places[batch], indices[batch], self._option_values[batch]))
+            self._first_option = added.start - start
+        self.options[places, indices] = np.arange(self._first_option, self._first_option + len(places))
+
+    def _entries(self, places: Ints, indices: Ints, values: Ints) -> tuple[Ints, Ints | None]:
+        """The items and colours of the options that give these variables these values."""
+        assert self._choosers is not None
+        parts = [(self._choosers.reshape(-1, 1)[places], None), *(more(places, indices) for more in self.attachments)]
+        if self.coloured:
+            parts.append((self.items[places, None], values[:, None]))
+        items = np.concatenate([items for items, _ in parts], axis=1)
+        if all(colours is None for _, colours in parts):
+            return items, None
+        filled = [np.full(part.shape, Builder.PLAIN) if colours is None else colours for part, colours in parts]
+        return items, np.concatenate(filled, axis=1)
+
+    def switches(self) -> Iterator[Clue]:
+        every_index = np.arange(len(self.values))
+        for places, indices, clues in self.switched_givens:
+            for place, index, clue in zip(places, indices, clues):
+                if clue is not None:
+                    yield switch(clue, self.options[place], every_index == index)
+
+    def describe(self, item: int) -> None:
+        return None
+
+    def read(self, solution: Sequence[int], places: Ints) -> Ints:
+        """The values that a solution gives the variables at these places."""
+        if self.coloured:
+            return np.maximum(self._builder.colours(solution, self.items[places]), 0)
+        options = np.array(solution, np.intp) - self._first_option
+        options = options[(options >= 0) & (options < len(self._option_places))]
+        values = np.zeros(self.size + 1, np.intp)
+        values[self._option_places[options]] = self._option_values[options]
+        return values[places]

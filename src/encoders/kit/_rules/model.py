@@ -1,0 +1,433 @@
+"""The statements from which a kind builds its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import combinations
+from operator import index
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dlx_core import Problem
+
+from .._answers import Cell
+from .._encoding import Clue, Encoding
+from .automata import Automaton, Chains, adding, counting, running
+from .block import Block
+from .compiler import Compiled
+from .counts import Count, check_distinct
+from .different import Different
+from .graphs import Graph
+from .lines import LineRule, Lines
+from .relations import Relation, listed_rows, matching, outside, rows_of
+from .rule import ClueList, Flags, Rule, RuleError, one_for_each
+from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
+from .variables import Groups, Shading, Variables, as_groups, n_rows
+
+Shape = int | Sequence[int]
+Clues = Clue | ClueList | None  # one clue for the whole rule, or one for each of its places
+Answer = Variables | Mapping[str, Variables]  # the variables that make up an answer
+
+_MOST_ROWS_TO_COUNT = 64  # a count in so few cases is a table, which the search handles fastest
+_MOST_VALUES = 10_000
+
+_differ = Relation(lambda first, second: first != second)
+
+
+class Model:
+    """Variables, and rules about them. Each assignment that obeys the rules is exactly one solution of its problem.
+
+    Every statement takes `rule`, the rule in the words of the rule sheet, which errors and explanations quote. Most
+    take `clues`: the clue that demands the rule, or a clue (or None) for each place where the rule holds.
+
+    With `switching`, the problem is that of the puzzle without its clues, and `switches` tells how to turn each on.
+    """
+
+    def __init__(self, switching: bool = False) -> None:
+        self.switching = switching
+        self.has_clues = False  # whether any statement was given `clues`
+        self._rules: list[Rule] = []
+        self._tables: list[Table] = []
+        self._different: dict[Block, Different] = {}
+        self._lines: dict[Block, LineRule] = {}
+        self._impossible: tuple[str, str] | None = None
+        self._compiled: Compiled | None = None
+
+    # Variables
+
+    def variables(
+        self,
+        name: str,
+        shape: Shape,
+        values: Iterable[int] = (0, 1),
+        *,
+        where: ArrayLike | None = None,
+        allowed: ArrayLike | None = None,
+        choice: str | None = None,
+    ) -> Variables:
+        """An array of variables, whose values are whole numbers from 0 up.
+
+        A variable is missing where `where` is false. `allowed[..., k]` says which variables may have the kth value.
+        Their items are named after `name`; `choice` names the primary ones, if there are both.
+        """
+        words = f"the variables {name}"
+        size = (index(shape),) if isinstance(shape, int | np.integer) else tuple(map(index, shape))
+        domain = _checked_values(values, words)
+        block = Block(name, size, domain, None if where is None else _mask(where, size, words), choice=choice)
+        if allowed is not None:
+            block.declared = _mask(allowed, (*size, len(domain)), words).reshape(block.size, len(domain))
+            block.restricted = block.declared.copy()
+        self.add(block)
+        return Variables(block, np.arange(block.size).reshape(size))
+
+    def shading(self, shape: Shape, *, where: ArrayLike | None = None) -> Shading:
+        """A variable for each cell, which is 1 if the cell is shaded. Cells where `where` is false never are."""
+        cells = self.variables("shade", shape, where=where)
+        return Shading(cells._block, cells._places)
+
+    def digits(
+        self, shape: Shape, top: int, *, where: ArrayLike | None = None, allowed: ArrayLike | None = None
+    ) -> Variables:
+        """A variable for each cell, with a value from 1 to `top`."""
+        return self.variables("p", shape, range(1, top + 1), where=where, allowed=allowed)
+
+    def loop(self, graph: Graph | Iterable[tuple[Hashable, Hashable]], *, rule: str = "there is one loop") -> Lines:
+        """A variable for each edge, and the rule that those that are 1 form one loop. It may miss some points."""
+        return self._draw_lines(graph, True, rule)
+
+    def paths(self, graph: Graph | Iterable[tuple[Hashable, Hashable]], *, rule: str = "paths do not meet") -> Lines:
+        """A variable for each edge, and the rule that those that are 1 form paths that neither branch nor close."""
+        return self._draw_lines(graph, False, rule)
+
+    def _draw_lines(self, graph: Graph | Iterable[tuple[Hashable, Hashable]], closed: bool, words: str) -> Lines:
+        lines = LineRule(words, graph if isinstance(graph, Graph) else Graph(graph), closed, self._tables)
+        self.add(lines)
+        self.add(lines.block)
+        self._lines[lines.block] = lines
+        return Lines(lines.block, np.flatnonzero(lines.block.exists), _rule=lines, _add=self.add)
+
+    # Rules
+
+    def given(self, variables: Variables, values: ArrayLike, *, rule: str = "a given", clues: Clues = None) -> None:
+        """Each of the variables has its value."""
+        block, places = self._own(variables, rule)._block, variables._places.ravel()
+        wanted = one_for_each(values, len(places), rule, "values")
+        is_wanted = wanted[:, None] == np.array(block.values)
+        if not is_wanted.any(axis=1).all():
+            raise RuleError.of(rule, outside(int(wanted[~is_wanted.any(axis=1)][0]), block.values))
+        if not block.exists[places].all():
+            raise RuleError.of(rule, "it gives a value to a variable that is missing")
+        switched = self._switched(clues, len(places), rule)
+        if switched is not None:
+            block.switched_givens.append((places, is_wanted.argmax(axis=1), switched))
+            is_wanted |= np.array([clue is not None for clue in switched], bool)[:, None]
+        if len(places):
+            block.restrict(places, is_wanted)
+
+    def restrict(self, variables: Variables, allowed: ArrayLike, *, rule: str) -> None:
+        """Each variable has one of the values for which `allowed[..., k]` is true."""
+        block, places = self._own(variables, rule)._block, variables._places.ravel()
+        mask = _mask(allowed, (*variables.shape, len(block.values)), f"the rule {rule!r}")
+        present = block.exists[places]
+        block.restrict(places[present], mask.reshape(len(places), len(block.values))[present])
+
+    def table(
+        self,
+        scope: Scope,
+        holds: Callable[..., Any] | Iterable[Sequence[int]],
+        *,
+        equals: Sequence[Hashable] | None = None,
+        rule: str,
+        clues: Clues = None,
+        name: Name = "table",
+    ) -> None:
+        """In each place, the function `holds` is true of the variables' values; or the values are one of its rows.
+
+        If `scope` is one array, each row of it is a place, and the function gets each value as an argument. If it is a
+        tuple of arrays, they have an entry for each place, and the function gets an argument from each: a number for a
+        variable, and a sequence for a row of variables.
+
+        With `equals`, the function's result must instead equal `equals[k]` in the kth place. The result None means that
+        the values are impossible whatever the clue. `name` names the table's items.
+        """
+        parts, arguments = parts_of(scope, rule)
+        n_places, first = len(self._own(parts[0], rule)), parts[0]
+        for part in parts[1:]:
+            self._own(part, rule)
+        switched = self._switched(clues, n_places, rule)
+        if equals is not None and not (hasattr(equals, "__len__") and len(equals) == n_places):
+            raise RuleError.of(rule, f"it holds in {n_places} places, so it needs a list of {n_places} results")
+
+        lines, points = self._lines.get(first._block), first._sites and first._sites.points
+        lends = lines is not None and points is not None and first.shape[1] <= 6 and lines.can_lend(points)
+        if lends and arguments and arguments[0].length is not None:
+            arguments[0] = arguments[0]._replace(always_read=True)
+        if callable(holds):
+            rows = rows_of(holds, tuple(arguments), rule)
+        else:
+            rows = listed_rows(holds, arguments, rule)
+            if switched is not None:
+                rows = rows_of(matching(rows), tuple(arguments), rule)
+        spokes = rows.patterns[:, : first.shape[1]]
+        lender = lines if lends and (spokes >= 0).all() else None
+
+        fit = None if lender is None else lender.fitting(spokes)
+        patterns, allowed = choose_rows(rows, fit, equals, n_places, switched is not None)
+        table = Table(rule, parts, patterns, allowed, switched, name)
+        if lender is not None and points is not None:
+            lender.lend(points, table)
+        self._tables.append(table)
+        self.add(table)
+
+    def define(self, helpers: Variables, scope: Variables, function: Callable[..., Any], *, rule: str) -> None:
+        """In each place, the helper variables equal what the function returns for the row of `scope`.
+
+        The function returns a value, or a tuple if there are several helpers in each place.
+        """
+        self.add(Definition(rule, self._own(helpers, rule), self._own(scope, rule), function, self._tables))
+
+    def count(
+        self,
+        scope: Variables | Groups,
+        exactly: ArrayLike | None = None,
+        *,
+        at_least: ArrayLike = 0,
+        at_most: ArrayLike | None = None,
+        value: int = 1,
+        rule: str,
+        clues: Clues = None,
+    ) -> None:
+        """In each group, so many variables have this value. Each number is for all groups, or is a list."""
+        block = self._own(scope, rule)._block
+        if value not in block.values:
+            raise RuleError.of(rule, outside(value, block.values))
+        n_groups = n_rows(scope._places) if isinstance(scope, Variables) else len(scope)
+        if exactly is not None:
+            at_least = at_most = exactly
+        low = one_for_each(at_least, n_groups, rule, "numbers")
+        high = (
+            low
+            if at_most is at_least
+            else one_for_each(2**30 if at_most is None else at_most, n_groups, rule, "numbers")
+        )
+        if n_groups and min(low.min(), high.min()) < 0:
+            raise RuleError.of(rule, "a count cannot be negative")
+
+        is_short = isinstance(scope, Variables) and len(block.values) ** scope.shape[-1:][0] <= _MOST_ROWS_TO_COUNT
+        if isinstance(scope, Variables) and is_short and exactly is not None:
+            self.table(scope, _counter(value), equals=low.tolist(), rule=rule, clues=clues, name="count")
+            return
+        groups = as_groups(scope)
+        switched = self._switched(clues, n_groups, rule)
+        if switched is not None:
+            automata = [counting(value, *bounds) for bounds in zip(low.tolist(), high.tolist())]
+            self.add(Chains(rule, groups, automata, switched))
+        else:
+            check_distinct(rule, groups)
+            self.add(Count(rule, groups, value, low, high))
+
+    def all_different(
+        self,
+        scope: Variables | Groups,
+        *,
+        rule: str,
+        clues: Clues = None,
+        name: Callable[[int, int], Hashable] | None = None,
+    ) -> None:
+        """In each group, no two variables have the same value. Missing variables are left out.
+
+        `name(group, k)` names the item for the kth value, with the groups numbered through all such statements.
+        """
+        groups = as_groups(self._own(scope, rule))
+        switched = self._switched(clues, len(groups), rule)
+        if switched is None:
+            different = self._different_for(groups._block, rule)
+            different.extend(rule, groups, None, None)
+            different.slot_name = name or different.slot_name
+            return
+        check_distinct(rule, groups)
+        exists = groups._block.exists
+        pairs = [
+            (pair, clue)
+            for group, clue in zip(groups._members, switched)
+            for pair in combinations([place for place in group if exists[place]], 2)
+        ]
+        places = np.array([pair for pair, _ in pairs], np.intp).reshape(-1, 2)
+        self.table(Variables(groups._block, places), _differ, rule=rule, clues=[clue for _, clue in pairs])
+
+    def different_sum(
+        self,
+        scope: Variables | Groups,
+        totals: Sequence[int | None],
+        *,
+        rule: str,
+        clues: Clues = None,
+        pencil_marks: bool = False,
+    ) -> None:
+        """In each group the values all differ, and add up to its total unless that is None. A clue is only the total.
+
+        `pencil_marks` rules values out before the problem is built, which pays where most of them go, as in kakuro.
+        """
+        groups = as_groups(self._own(scope, rule))
+        one_for_each([total or 0 for total in totals], len(groups), rule, "totals")
+        different = self._different_for(groups._block, rule)
+        different.extend(rule, groups, totals, self._switched(clues, len(groups), rule))
+        different.pencil_marks |= pencil_marks and not self.switching
+
+    def _different_for(self, block: Block, words: str) -> Different:
+        if block not in self._different:
+            self._different[block] = Different(block, words)
+            self.add(self._different[block])
+        return self._different[block]
+
+    def sum(
+        self,
+        scope: Variables | Groups,
+        totals: ArrayLike,
+        *,
+        weights: Sequence[int] | None = None,
+        rule: str,
+        clues: Clues = None,
+    ) -> None:
+        """The values of each group add up to its total, and may repeat. The kth counts `weights[k]` times."""
+        groups = as_groups(self._own(scope, rule))
+        automata = []
+        for group, total in zip(groups._members, one_for_each(totals, len(groups), rule, "totals").tolist()):
+            factors = one_for_each(1 if weights is None else weights, len(group), rule, "weights")
+            automata.append(adding(factors.tolist(), total))
+        self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
+
+    def runs(
+        self, scope: Variables | Groups, lengths: Sequence[Sequence[int]], *, rule: str, clues: Clues = None
+    ) -> None:
+        """Along the kth group, the unbroken runs of values other than 0 have the lengths `lengths[k]`, in order."""
+        groups = as_groups(self._own(scope, rule))
+        if len(lengths) != len(groups) or not all(isinstance(some, Collection) for some in lengths):
+            raise RuleError.of(rule, f"it holds along {len(groups)} lines, and needs a list of lengths for each")
+        if any(not isinstance(length, int | np.integer) or length < 1 for some in lengths for length in some):
+            raise RuleError.of(rule, "the length of a run is a whole number from 1 up")
+        automata = [running(some) for some in lengths]
+        self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
+
+    def scan(
+        self,
+        scope: Variables | Groups,
+        start: Hashable,
+        step: Callable[[Any, int], Hashable | None],
+        result: Callable[[Any], Hashable],
+        *,
+        equals: Sequence[Hashable] | None = None,
+        rule: str,
+        clues: Clues = None,
+    ) -> None:
+        """Each group passes a check that reads it from one end to the other, such as what is seen along a line.
+
+        The check begins in the state `start`, and each value leads to `step(state, value)`, which is None if the rule
+        is broken. `result` of the last state must be true or, with `equals`, must equal `equals[k]` for the kth group.
+        """
+        groups = as_groups(self._own(scope, rule))
+        if equals is not None and len(equals) != len(groups):
+            raise RuleError.of(rule, f"it holds along {len(groups)} lines, but has {len(equals)} results")
+
+        def giving(wanted: Hashable) -> Automaton:
+            return Automaton(start, step, lambda state: result(state) == wanted)
+
+        automata = [Automaton(start, step, result)] * len(groups) if equals is None else list(map(giving, equals))
+        self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
+
+    def shape(
+        self,
+        cells: Variables,
+        region: Collection[Cell],
+        shapes: Iterable[Collection[Cell]],
+        *,
+        rule: str,
+        clues: Clue | None = None,
+    ) -> None:
+        """The cells of the region that are 1 form exactly one of the shapes, and its other cells are 0."""
+        inside, rows = sorted(region), []
+        for shape in map(set, shapes):
+            if not shape.issubset(inside):
+                raise RuleError.of(rule, f"the shape {sorted(shape)} does not lie inside its region")
+            rows.append([int(cell in shape) for cell in inside])
+        self.table((cells[inside].reshape(1, len(inside)),), rows, rule=rule, clues=clues, name="shape")
+
+    def impossible(self, name: str, *, rule: str) -> None:
+        """The puzzle has no answer, for a reason that a search would be slow to see. Its problem is then one item."""
+        self._impossible = name, rule
+
+    def add(self, rule: Rule) -> None:
+        """State a rule of the lower level, which makes its own items and options."""
+        if self._compiled is not None:
+            raise RuleError.of(rule.words, "the model has been compiled, so nothing can be added to it")
+        self._rules.append(rule)
+
+    # Results
+
+    def encoding(self, answer: Answer, engine: str = "auto") -> Encoding:
+        """Compile the model. The encoding decodes a solution as these variables' answer, or a mapping of answers."""
+
+        def decode(solution: Sequence[int]) -> Any:
+            if isinstance(answer, Variables):
+                return answer.answer(solution)
+            return {key: variables.answer(solution) for key, variables in answer.items()}
+
+        parts = answer.values() if isinstance(answer, Mapping) else [answer]
+        if not all(isinstance(part, Variables) for part in parts):
+            raise RuleError(f"the answer must be variables, or a mapping from keys to variables, not {answer!r}")
+        if self._impossible is not None:
+            name, words = self._impossible
+            return Encoding(Problem([], primary=[name]), decode, describe=lambda item: words)
+        if self._compiled is None:
+            self._compiled = Compiled(self._rules)
+        return Encoding(self._compiled.problem, decode, engine=engine, describe=self._compiled.describe)
+
+    def switches(self) -> list[Clue]:
+        """After `encoding`, in a switching model: each clue, once for each place where it demands a rule."""
+        return [] if self._compiled is None else [clue for rule in self._rules for clue in rule.switches()]
+
+    def _own(self, scope: Any, words: str) -> Any:
+        if not isinstance(scope, Variables | Groups):
+            raise RuleError.of(words, f"it must be about variables, not a {type(scope).__name__}")
+        if scope._block not in self._rules:
+            raise RuleError.of(words, "its variables belong to another model")
+        return scope
+
+    def _switched(self, clues: Clues, n_places: int, words: str) -> ClueList | None:
+        """A clue, or None, for each place; or just None if the rule is always to hold."""
+        if clues is None:
+            return None
+        self.has_clues = True
+        if isinstance(clues, Clue):
+            clues = [clues] * n_places
+        if len(clues) != n_places:
+            raise RuleError.of(words, f"it holds in {n_places} places, but has {len(clues)} clues")
+        return list(clues) if self.switching else None
+
+
+_counters: dict[int, Relation] = {}
+
+
+def _counter(value: int) -> Relation:
+    if value not in _counters:
+        _counters[value] = Relation(lambda *values: values.count(value))
+    return _counters[value]
+
+
+def _checked_values(values: Iterable[int], words: str) -> tuple[int, ...]:
+    try:
+        domain = sorted({index(value) for value, _ in zip(values, range(_MOST_VALUES + 1))})
+    except TypeError:
+        domain = []
+    if not 0 < len(domain) <= _MOST_VALUES or not 0 <= domain[0] <= domain[-1] < 2**31:
+        raise RuleError(f"{words} need from 1 to {_MOST_VALUES:,} values, which are whole numbers from 0 up")
+    return tuple(domain)
+
+
+def _mask(flags: ArrayLike, shape: tuple[int, ...], owner: str) -> Flags:
+    try:
+        return np.full(shape, flags, bool)
+    except ValueError:
+        raise RuleError(f"{owner}: a mask of the shape {np.shape(flags)} does not fit the shape {shape}") from None

@@ -1,0 +1,76 @@
+"""One statement of a model, and the steps in which it becomes items and options."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dlx_core import Builder, Constraint, InputError
+
+from .._encoding import Clue
+
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+ClueList = Sequence[Clue | None]  # for each place of a rule, the clue that demands it there, if one does
+
+ANY = Builder.SKIP  # in a row of a table: the variable may have any value
+
+
+class RuleError(InputError):
+    """A mistake in the way that a rule is stated. The message names the rule."""
+
+    @classmethod
+    def of(cls, words: str, cause: str) -> RuleError:
+        return cls(f"the rule {words!r}: {cause}")
+
+
+class Rule:
+    """The lower level of the rules layer. A subclass writes its own items and options, and `Model.add` takes it.
+
+    A model calls each of the first four methods for all its rules, in the order in which they were stated, before it
+    calls the next. Each assignment of the variables that obeys the rule must leave exactly one choice of its options.
+    """
+
+    words: str  # the rule as a rule sheet would put it
+
+    def prepare(self) -> None:
+        """Tell the variables how the rule will use them."""
+
+    def declare(self, builder: Builder) -> None:
+        """Declare the rule's items."""
+
+    def add_options(self, builder: Builder) -> None:
+        """Add the rule's options. The items of all variables and rules exist by now."""
+
+    def constraints(self, builder: Builder) -> Iterable[Constraint]:
+        """The constraints that the rule puts on the problem."""
+        return ()
+
+    def switches(self) -> Iterable[Clue]:
+        """The rule's clues, each with the options of one item that agree with it and those that do not."""
+        return ()
+
+    def describe(self, item: int) -> str | None:
+        """Words for one of the rule's primary items, or None if an explanation should take it for granted."""
+        return self.words
+
+
+def one_for_each(values: ArrayLike, n_places: int, words: str, what: str) -> Ints:
+    """A whole number for each place of a rule, given either that or one number for all of them."""
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iub":
+        raise RuleError.of(words, f"{what} must be whole numbers, not {array.ravel()[:1].tolist()[0]!r}")
+    if array.ndim == 0:
+        return np.full(n_places, array, np.int64)
+    if array.size != n_places:
+        raise RuleError.of(words, f"it holds in {n_places} places, but has {array.size} {what}")
+    return array.astype(np.int64).ravel()
+
+
+def switch(clue: Clue, options: Ints, agrees: Flags) -> Clue:
+    """The clue with its options, given those of one item (-1 for none) and whether each agrees with it."""
+    present = options >= 0
+    return clue._replace(agree=options[present & agrees].tolist(), disagree=options[present & ~agrees].tolist())
