@@ -44,7 +44,9 @@ class _Nearest(kit.Rule):
 
     def __init__(self, digits: kit.Variables, distance: Array) -> None:
         self.digits, self.distance = digits.reshape(-1), distance
-        digits.attach(self._entries)
+
+    def prepare(self) -> None:
+        self.digits.attach(self._entries)
 
     def declare(self, builder: Builder) -> None:
         allowed = self.digits.allowed()

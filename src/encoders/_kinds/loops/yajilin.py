@@ -138,21 +138,22 @@ class Yajilin(kit.GridKind[Board[Arrow]]):
     def state_rules(self, puzzle: Board[Arrow], model: kit.Model) -> dict[str, kit.Variables]:
         is_empty = ~kit.mask(puzzle.rows, puzzle.cols, puzzle.clues)
         loop = model.loop(kit.Lattice(puzzle.rows, puzzle.cols, is_empty), rule="the lines form one loop")
-        counting = "an arrow counts the shaded cells that it points at"
-        if model.switching:
-            arrows, shaded = ARROWS.on(puzzle), model.shading(is_empty.shape, where=is_empty)
-            rays = shaded.groups(_ray(puzzle, cell, arrow.direction) for cell, arrow in arrows.items())
-            model.count(rays, [arrow.number for arrow in arrows.values], rule=counting, clues=arrows)
-        else:
-            # Stretches say the same more tightly. A need below 0 fails, as nothing in its stretch can be shaded.
-            needs, stretch = _stretches(puzzle)
-            shaded = model.shading(is_empty.shape, where=is_empty & (np.append(needs, 1)[stretch] > 0).all(axis=2))
-            model.count(shaded.labelled(stretch, len(needs)), abs(needs), rule=counting)
+        # Stretches say the same as rays, more tightly, but one cannot be switched off without the others.
+        needs, stretch = _stretches(puzzle)
+        may_shade = is_empty if model.switching else is_empty & (np.append(needs, 1)[stretch] > 0).all(axis=2)
+        shaded = model.shading(is_empty.shape, where=may_shade)
         model.table(
             (loop.spokes(), shaded[is_empty], shaded.around(is_empty)),
             _visited_or_shaded,
             rule="an empty cell is on the loop, or is shaded and has no shaded neighbour",
         )
+        counting = "an arrow counts the shaded cells that it points at"
+        if model.switching:
+            arrows = ARROWS.on(puzzle)
+            rays = shaded.groups(_ray(puzzle, cell, arrow.direction) for cell, arrow in arrows.items())
+            model.count(rays, [arrow.number for arrow in arrows.values], rule=counting, clues=arrows)
+        else:  # a need below 0 cannot be met, since nothing in its stretch may be shaded
+            model.count(shaded.labelled(stretch, len(needs)), abs(needs), rule=counting)
         return {"loop": loop, "shaded": shaded}
 
     def verify(self, puzzle: Board[Arrow], answer: Any) -> None:

@@ -33,6 +33,9 @@ def pencil_in(allowed: Flags, seats: Ints, n_groups: int, owners: Ints, sets: In
     seated[seats] = np.arange(size)
     seated = seated[:-1].reshape(-1, n_groups)  # [k, group]: the variable in that seat
     left = len(sets) + int(np.count_nonzero(allowed))
+    # After each round, the values of missing variables count as left too, so a grid with many blocks stops
+    # sooner. Stored solutions number the options of a kakuro, so the round at which it stops must not change.
+    of_missing = n_values * int(np.count_nonzero(~allowed.any(axis=1)))
     while True:
         poll()
         # [seat, set]: the candidates of each variable if its group takes this set.
@@ -49,6 +52,6 @@ def pencil_in(allowed: Flags, seats: Ints, n_groups: int, owners: Ints, sets: In
         usable = np.append(np.bitwise_or.reduceat(held, starts[:-1], axis=1), -1)
         candidates[:-1] &= np.bitwise_and.reduce(usable[seats])
         allowed = bits(n_values)[candidates[:-1]]
-        before, left = left, len(sets) + int(np.count_nonzero(allowed))
+        before, left = left, len(sets) + int(np.count_nonzero(allowed)) + of_missing
         if before - left < _WORTHWHILE + left // 50:
             return allowed, owners, sets
