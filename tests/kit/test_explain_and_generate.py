@@ -176,5 +176,5 @@ def test_clashes_are_named(name, text, clash):
 def test_a_kind_without_clues_to_drop_names_its_items():
     assert "chessboard" in encoders.solve("simpleloop", "...\n" * 3, explain=True).clash[0]
     assert encoders.solve("simpleloop", "- x - -\n- - - -\n- - - -\n- - - x", explain=True).clash == [
-        "the cell at row 1, column 1"
+        "the loop visits the cell at row 1, column 1"
     ]

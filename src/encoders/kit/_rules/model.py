@@ -204,6 +204,8 @@ class Model:
         if value not in block.values:
             raise RuleError.of(rule, outside(value, block.values))
         n_groups = n_rows(scope._places) if isinstance(scope, Variables) else len(scope)
+        if exactly is at_most is None and np.ndim(at_least) == 0 and at_least == 0:
+            raise RuleError.of(rule, "it has no bound: give exactly, at_least or at_most")
         if exactly is not None:
             at_least = at_most = exactly
         low = one_for_each(at_least, n_groups, rule, "numbers")

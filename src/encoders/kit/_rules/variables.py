@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,7 +125,8 @@ class Variables:
         array = np.asarray(labels)
         if array.shape[: len(self.shape)] != self.shape or (array.size and array.max() >= n_groups):
             raise RuleError(f"{self._block.words} need labels of the shape {self.shape}, each below {n_groups}")
-        return LabelledGroups(self._block, self._places.ravel(), array.reshape(self._places.size, -1), n_groups)
+        each = array.reshape(self._places.size, prod(array.shape[len(self.shape) :]))
+        return LabelledGroups(self._block, self._places.ravel(), each, n_groups)
 
     def read(self, solution: Sequence[int]) -> Ints:
         """The variables' values in a solution of the model's problem."""
@@ -251,7 +253,7 @@ def as_groups(scope: Variables | Groups) -> Groups:
 
 def n_rows(places: Ints) -> int:
     """How many rows an array has, if all its axes but the last are laid end to end."""
-    return int(np.prod(places.shape[:-1]))
+    return prod(places.shape[:-1])
 
 
 def seat(groups: Sequence[Sequence[int]], size: int) -> Ints:
