@@ -67,7 +67,7 @@ def test_the_error_names_the_rule(state, cause):
         (lambda m, x: x[0, 0] == 1, "have no values yet"),
         (lambda m, x: m.variables("y", 3, [-1, 0]), "the variables y need .* whole numbers from 0 up"),
         (lambda m, x: m.shading((2, 2), where=[True] * 3), "does not fit the shape"),
-        (lambda m, x: m.loop(kit.Lattice(3, 3)).sides([(2, 2)]), "2x2 faces"),
+        (lambda m, x: m.loop(kit.Lattice(3, 3)).sides([(2, 2)]), r"faces of the lattice have the shape \(2, 2\)"),
         (lambda m, x: m.encoding(None), "the answer must be variables"),
     ],
 )

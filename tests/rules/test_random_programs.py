@@ -55,7 +55,7 @@ def scopes(draw, space, square=False):
     width = draw(st.integers(1, min(3, len(space.domains))))
     groups = draw(st.lists(members(space, width, width) if form == "array" else members(space), min_size=1, max_size=2))
     if form == "array":
-        return groups, lambda x: x[np.array(groups)[:, :, None], ...][..., 0]
+        return groups, lambda x: x[np.array(groups)]
     if form == "groups":
         return groups, lambda x: x.groups(groups)
     labels = [[k if place in group else -1 for k, group in enumerate(groups)] for place in range(len(space.domains))]

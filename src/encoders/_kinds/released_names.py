@@ -51,7 +51,7 @@ class _Forwarder:
 
     def exec_module(self, module: Any) -> None:
         new = import_module(module.__spec__.loader_state, __package__)
-        module.__getattr__ = lambda name: getattr(new, _RENAMED.get(name, name))
+        module.__getattr__ = lambda name: getattr(new, _RENAMED.get(name) or name)
 
 
 def install() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -40,8 +41,11 @@ class _Blocks(kit.CellClues[Block]):
     removed = (0, 0)
     margin = 1
     has_commas = True
-    _pairs = {down + across: [(_SUMS[down], _SUMS[across])] for down, across in product(_SUMS, repeat=2)}
-    code = puzzlink.Code({".": [(0, 0)], **_pairs, **puzzlink.gaps("k")})
+
+    @cached_property
+    def code(self) -> puzzlink.Code:  # type: ignore[override]
+        pairs = {down + across: [(_SUMS[down], _SUMS[across])] for down, across in product(_SUMS, repeat=2)}
+        return puzzlink.Code({".": [(0, 0)], **pairs, **puzzlink.gaps("k")})
 
     def parse(self, token: str, white: str = "0") -> Block | None:
         if token in (white, f"{white}.0") or (len(token) > 1 and set(token) == {white}):

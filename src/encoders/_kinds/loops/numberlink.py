@@ -71,7 +71,7 @@ class _Ends(kit.CellClues[Label]):
         pairs = _pairs(board)
         free = (k for k in range(1, len(pairs) + 1) if k not in pairs)
         numbers = {label: label if isinstance(label, int) else next(free) for label in pairs}
-        return self.code.write([numbers.get(label) for label in board.cells()])
+        return self.code.write([None if label is None else numbers[label] for label in board.cells()])
 
     def paint(self, picture: kit.Picture, cell: Cell, value: Label) -> None:
         picture.circle(*cell)

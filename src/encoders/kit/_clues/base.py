@@ -64,15 +64,18 @@ class ClueType(ABC):
 
     def put(self, board: Board[Any], cell: Cell, value: Any) -> Board[Any]:
         """The board with this clue in one of `places`, or with None, with nothing there."""
-        clues = {**getattr(board, self._field), cell: value}
-        return replace(
-            board, **{self._field: {place: clues[place] for place in sorted(clues) if clues[place] is not None}}
-        )
+        return self._with(board, {**getattr(board, self._field), cell: value})
 
     def keep(self, board: Board[Any], cells: Collection[Cell]) -> Board[Any]:
         """The board with all clues of this type removed, except those at these cells."""
         clues = {cell: value if cell in cells else self.removed for cell, value in getattr(board, self._field).items()}
-        return replace(board, **{self._field: {cell: value for cell, value in clues.items() if value is not None}})
+        return self._with(board, clues)
+
+    def _with(self, board: Board[Any], clues: Mapping[Cell, Any]) -> Board[Any]:
+        changes: dict[str, Any] = {
+            self._field: {cell: clues[cell] for cell in sorted(clues) if clues[cell] is not None}
+        }
+        return replace(board, **changes)
 
     @abstractmethod
     def places(self, board: Board[Any]) -> list[Cell]:

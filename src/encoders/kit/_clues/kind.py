@@ -121,7 +121,10 @@ class BoardKind(Kind[P]):
         """Write the `grid` format."""
         board = self.board(puzzle)
         in_order = sorted(self.clue_types, key=lambda clue_type: clue_type.place != "outside")
-        rows = [[board.rows, board.cols], *(row for clue_type in in_order for row in clue_type.write(board))]
+        rows: list[list[object]] = [
+            [board.rows, board.cols],
+            *(row for clue_type in in_order for row in clue_type.write(board)),
+        ]
         return "".join(" ".join("-" if cell is None else str(cell) for cell in row) + "\n" for row in rows)
 
     def read_saved(self, text: str, **flags: Any) -> P:

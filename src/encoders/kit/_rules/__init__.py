@@ -2,12 +2,13 @@
 
 from .geometry import SIDES, mask, placings
 from .graphs import Graph, Lattice
+from .groups import Groups
 from .kind import GridKind, RuleKind
 from .lines import Lines
 from .model import Model
 from .relations import Relation
 from .rule import ANY, Rule, RuleError
-from .variables import Groups, Shading, Variables, side_by_side
+from .variables import Shading, Variables, side_by_side
 
 __all__ = [
     "ANY",

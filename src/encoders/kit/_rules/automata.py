@@ -15,10 +15,9 @@ from dlx_core import Builder
 from dlx_core.polling import poll
 
 from .._encoding import Clue
-from .counts import group_in_words
+from .groups import Groups
 from .relations import called
 from .rule import ClueList, Ints, Rule, RuleError, switch
-from .variables import Groups
 
 MOST_MOVES = 500_000  # from a state to the next, along one line
 
@@ -150,4 +149,4 @@ class Chains(Rule):
                 yield switch(clue, own + self.options.start, self.moves[own, 3] == 1)
 
     def describe(self, item: int) -> str:
-        return group_in_words(self.words, self.groups, self.lines[int((self.items == item).argmax())])
+        return self.groups._in_words(self.words, self.lines[int((self.items == item).argmax())])

@@ -8,6 +8,7 @@ variable that no rule needs to see by its colour, such as a digit of a sudoku, h
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -45,12 +46,14 @@ class Block(Rule):
         self.stem, self.shape, self.values, self.name = stem, shape, values, name
         self.choice = choice or f"set-{stem}"  # the stem of the primary items, if there are secondary ones too
         self.size = prod(shape)
+        self.places = np.arange(self.size).reshape(shape)
+        self.where = where  # None if no variable is missing
         self.exists = np.zeros(self.size + 1, bool)
         self.exists[:-1] = True if where is None else where.ravel()
         self.declared: Flags | None = None  # [place, index of a value]: the values that it was declared with
         self.restricted: Flags | None = None  # the same, less those that givens rule out
         self.coloured = False  # whether the variables need secondary items
-        self.always_coloured = np.zeros(self.size + 1, bool)
+        self.uncoloured: Flags | None = self.exists  # those that some solution might leave so; None if none is left
         self.attachments: list[Attachment] = []
         self.switched_givens: list[tuple[Ints, Ints, ClueList]] = []  # places, indices of values, and their clues
 
@@ -69,52 +72,70 @@ class Block(Rule):
     def colour(self, places: Ints) -> None:
         """Note that a rule sees these variables by their colours, and gives each a colour in every solution."""
         self.coloured = True
-        self.always_coloured[places] = True
+        if self.uncoloured is not None:
+            self.uncoloured = self.uncoloured.copy() if self.uncoloured is self.exists else self.uncoloured
+            self.uncoloured[places] = False
 
     def place_in_words(self, place: int) -> str:
         index = [int(k) for k in np.unravel_index(place, self.shape)]
         return at(*index) if len(index) == 2 else f"{self.stem}{index}"
 
-    def declare(self, builder: Builder) -> None:
-        self._builder = builder
+    def _choosing(self) -> Flags | None:
+        """The variables that need a primary item, or None if none does."""
         exists = self.exists[:-1]
-        self._choosing = exists & ~self.always_coloured[:-1]  # the variables that need a primary item
-        if self.attachments or self.switched_givens:
-            self._choosing = exists
-        elif self.restricted is not None:
-            self._choosing |= exists & ~self.restricted.all(axis=1)
-        self.items = np.full(self.size + 1, -1, np.int32)  # the secondary ones
+        if self.attachments or self.switched_givens or not self.coloured:
+            return exists
+        needed = None if self.uncoloured is None else self.uncoloured[:-1]
+        if self.restricted is not None:
+            narrowed = exists & ~self.restricted.all(axis=1)
+            needed = narrowed if needed is None else needed | narrowed
+        return needed if needed is not None and needed.any() else None
+
+    def declare(self, builder: Builder) -> None:
+        self._builder, self._chosen = builder, self._choosing()
         if self.coloured:
-            self.items[:-1] = builder.secondary(self.stem, self.shape, self.name, exists.reshape(self.shape)).ravel()
-        self._choosers = None
-        if self._choosing.any() or not self.coloured:
-            stem, name = (self.choice, None) if self.coloured else (self.stem, self.name)
-            self._choosers = builder.primary(stem, self.shape, name=name, where=self._choosing.reshape(self.shape))
+            self.items = np.full(self.size + 1, -1, np.int32)  # the secondary ones
+            self.items[:-1] = builder.secondary(self.stem, self.shape, self.name, self.where).ravel()
+            if self._chosen is not None:
+                self._choosers = builder.primary(self.choice, self.shape, where=self._chosen.reshape(self.shape))
+        else:
+            self._choosers = builder.primary(self.stem, self.shape, name=self.name, where=self.where)
 
     def add_options(self, builder: Builder) -> None:
-        if self._choosers is None:
+        if self._chosen is None:
             return
-        self.options = np.full((self.size, len(self.values)), -1, np.int32)
-        places, indices = (self.allowed() & self._choosing[:, None]).nonzero()
-        self._option_places, self._option_values = places, np.array(self.values)[indices]
+        chosen = self._chosen[:, None]
+        allowed = chosen.repeat(len(self.values), axis=1) if self.restricted is None else chosen & self.restricted
+        self._option_places, self._option_indices = places, indices = allowed.nonzero()
         self._first_option = 0
         for start in range(0, len(places), _OPTIONS_IN_A_BATCH):
             batch = slice(start, start + _OPTIONS_IN_A_BATCH)
-            added = builder.add(*self._entries(places[batch], indices[batch], self._option_values[batch]))
-            self._first_option = added.start - start
-        self.options[places, indices] = np.arange(self._first_option, self._first_option + len(places))
+            self._first_option = builder.add(*self._entries(places[batch], indices[batch])).start - start
 
-    def _entries(self, places: Ints, indices: Ints, values: Ints) -> tuple[Ints, Ints | None]:
+    def _entries(self, places: Ints, indices: Ints) -> tuple[Ints, Ints | None]:
         """The items and colours of the options that give these variables these values."""
-        assert self._choosers is not None
-        parts = [(self._choosers.reshape(-1, 1)[places], None), *(more(places, indices) for more in self.attachments)]
+        parts = [(self._choosers.take(places)[:, None], None), *(more(places, indices) for more in self.attachments)]
         if self.coloured:
-            parts.append((self.items[places, None], values[:, None]))
+            parts.append((self.items.take(places)[:, None], np.array(self.values, np.int32).take(indices)[:, None]))
         items = np.concatenate([items for items, _ in parts], axis=1)
         if all(colours is None for _, colours in parts):
             return items, None
-        filled = [np.full(part.shape, Builder.PLAIN) if colours is None else colours for part, colours in parts]
-        return items, np.concatenate(filled, axis=1)
+        colours, start = np.full(items.shape, Builder.PLAIN, np.int32), 0
+        for some_items, some_colours in parts:
+            if some_colours is not None:
+                colours[:, start : start + some_items.shape[1]] = some_colours
+            start += some_items.shape[1]
+        return items, colours
+
+    @cached_property
+    def options(self) -> Ints:
+        """For each place and value, the option that chooses it, or -1."""
+        options = np.full((self.size + 1, len(self.values)), -1)
+        if self._chosen is not None:
+            options[self._option_places, self._option_indices] = (
+                np.arange(len(self._option_places)) + self._first_option
+            )
+        return options
 
     def switches(self) -> Iterator[Clue]:
         every_index = np.arange(len(self.values))
@@ -129,9 +150,9 @@ class Block(Rule):
     def read(self, solution: Sequence[int], places: Ints) -> Ints:
         """The values that a solution gives the variables at these places."""
         if self.coloured:
-            return np.maximum(self._builder.colours(solution, self.items[places]), 0)
+            return np.maximum(self._builder.colours(solution, self.items.take(places)), 0)
         options = np.array(solution, np.intp) - self._first_option
-        options = options[(options >= 0) & (options < len(self._option_places))]
+        options = options[options.view(np.uintp) < len(self._option_places)]  # which leaves out those below 0 too
         values = np.zeros(self.size + 1, np.intp)
-        values[self._option_places[options]] = self._option_values[options]
-        return values[places]
+        values[self._option_places.take(options)] = np.array(self.values).take(self._option_indices.take(options))
+        return values.take(places)

@@ -10,20 +10,22 @@ import numpy as np
 
 from dlx_core import Builder
 
-from .rule import Ints, Rule, RuleError
-from .variables import Groups
+from .groups import Groups, seating
+from .rule import Ints, Rule
 
 
 class Count(Rule):
     def __init__(self, words: str, groups: Groups, value: int, low: Ints, high: Ints) -> None:
         self.words, self.groups, self.value, self.low, self.high = words, groups, value, low, high
-        self.block = block = groups._block
+        self.block = groups._block
+        self.labels, _, sizes = seating(groups, [words] * len(groups))
+        if groups._layers is not None:
+            self.labels = groups._layers
         if value == 0:  # which is what missing variables are
-            missing = np.array([len(group) - block.exists[list(group)].sum() for group in groups._members], np.int64)
+            missing = np.diff(groups._starts) - sizes
             self.low, self.high = np.maximum(low - missing, 0), high - missing
 
     def prepare(self) -> None:
-        self.labels = self.groups._labels()
         self.counted = (self.labels >= 0).any(axis=1) & self.block.exists[:-1]
         self.block.colour(self.counted.nonzero()[0])
 
@@ -36,32 +38,18 @@ class Count(Rule):
 
     def add_options(self, builder: Builder) -> None:
         labels = self.labels[self.counted]
-        own = np.column_stack([self.tallies.ravel()[self.counted], self.block.items[:-1][self.counted]])
+        items = np.empty((len(labels), 2 + labels.shape[1]), np.int32)
+        items[:, 0], items[:, 1] = self.tallies.ravel()[self.counted], self.block.items[:-1][self.counted]
+        items[:, 2:] = np.concatenate([self.items, [-1]]).take(labels)
         for value in self.block.values:
             if value != self.value:
-                builder.add(own, [Builder.PLAIN, value])
+                builder.add(items[:, :2], [Builder.PLAIN, value])
                 continue
-            groups = np.append(self.items, -1)[labels]
-            wanted = ((groups >= 0) | (labels < 0)).all(axis=1)
+            wanted = ((items[:, 2:] >= 0) | (labels < 0)).all(axis=1)
             colours = [Builder.PLAIN, value] + [Builder.PLAIN] * labels.shape[1]
-            builder.add(np.column_stack([own, groups])[wanted], colours)
+            builder.add(items[wanted], colours)
 
     def describe(self, item: int) -> str | None:
         for group in np.flatnonzero(self.items == item):
-            return group_in_words(self.words, self.groups, int(group))
+            return self.groups._in_words(self.words, int(group))
         return None
-
-
-def group_in_words(words: str, groups: Groups, number: int) -> str:
-    """A rule, and the first variable of one of its groups."""
-    inside = [place for place in groups._members[number] if place >= 0]
-    return f"{words}, from {groups._block.place_in_words(inside[0])}" if inside else words
-
-
-def check_distinct(words: str, groups: Groups) -> None:
-    """Refuse a group that has one variable twice, which an item could not count twice."""
-    for group in groups._members:
-        if len(set(group)) < len(group):
-            present = [place for place in group if groups._block.exists[place]]
-            if len(set(present)) < len(present):
-                raise RuleError.of(words, "it names one variable twice in the same group")

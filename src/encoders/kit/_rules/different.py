@@ -18,10 +18,9 @@ from dlx_core import Builder
 
 from .._encoding import Clue
 from .block import Block
-from .counts import check_distinct, group_in_words
+from .groups import Groups, joined, seating
 from .pencil import bits, pencil_in
 from .rule import ClueList, Flags, Ints, Rule, RuleError, switch
-from .variables import Groups, seat
 
 MOST_VALUES_WITH_SUMS = 16
 
@@ -41,7 +40,7 @@ class Different(Rule):
 
     def __init__(self, block: Block, words: str) -> None:
         self.block, self.words = block, words
-        self.members: list[Sequence[int]] = []
+        self.stated: list[Groups] = []
         self.totals: list[int | None] = []
         self.clues: list[Clue | None] = []  # those that can switch a sum off
         self.statements: list[str] = []  # the words for each group
@@ -52,65 +51,65 @@ class Different(Rule):
         if totals is not None and len(self.block.values) > MOST_VALUES_WITH_SUMS:
             cause = f"sums of different values are too large to build for more than {MOST_VALUES_WITH_SUMS} values"
             raise RuleError.of(words, cause)
-        check_distinct(words, groups)
-        exists = self.block.exists.tolist()
-        self.members += [list(filter(exists.__getitem__, group)) for group in groups._members]
+        self.stated.append(groups)
         self.totals += [None] * len(groups) if totals is None else totals
         self.clues += [None] * len(groups) if clues is None else clues
         self.statements += [words] * len(groups)
         self.has_sums |= totals is not None
 
     def prepare(self) -> None:
-        if not self.members:
-            return
-        block, n_groups = self.block, len(self.members)
-        seats = seat(self.members, block.size)
-        self.labels = np.where(seats < 0, -1, seats % n_groups).T
+        block, self.groups = self.block, joined(self.stated)
+        self.seating = seating(self.groups, self.statements)
         block.attachments.append(self._slots_of)
+        self.has_sums &= len(self.groups) > 0
         if not self.has_sums:
             return
         totals = [total if clue is None else None for total, clue in zip(self.totals, self.clues)]
-        sets = [_sets(block.values, len(group), total) for group, total in zip(self.members, totals)]
-        self.owners, self.sets = np.arange(n_groups).repeat([len(some) for some in sets]), np.concatenate(sets)
+        sets = [_sets(block.values, size, total) for size, total in zip(self.seating.sizes.tolist(), totals)]
+        self.owners: Ints = np.arange(len(sets)).repeat([len(some) for some in sets])
+        self.sets: Ints = np.concatenate(sets)
         if self.pencil_marks:
-            allowed, self.owners, self.sets = pencil_in(block.allowed(), seats, n_groups, self.owners, self.sets)
-            block.restricted = allowed
+            block.restricted, self.owners, self.sets = pencil_in(block.allowed(), self.seating, self.owners, self.sets)
 
-    def _available(self) -> Flags:
-        """For each group and value, whether any of the group's variables was declared with that value."""
-        available = np.ones((len(self.members), len(self.block.values)), bool)
-        if self.block.declared is not None and not self.has_sums:
-            for row, group in zip(available, self.members):
-                row[:] = self.block.declared[list(group)].any(axis=0)
-        return available
+    def _available(self) -> Flags | None:
+        """For each group and value, whether any of its variables was declared with that value. None if all were."""
+        if self.block.declared is None or self.has_sums:
+            return None
+        available = np.zeros((len(self.groups) + 1, len(self.block.values)), bool)
+        places, indices = self.block.declared.nonzero()
+        available[self.seating.groups[places], indices[:, None]] = True
+        return available[:-1]
 
     def declare(self, builder: Builder) -> None:
-        if not self.members:
-            return
         values, available = self.block.values, self._available()
         name = self.slot_name or (lambda group, index: f"g{group},{values[index]}")
-        self.slots = np.full((len(self.members) + 1, len(values)), -1, np.int32)  # the last row is for the padding
+        shape = len(self.groups), len(values)
+        self.slots = np.full((shape[0] + 1, shape[1]), -1, np.int32)  # the last row is for the padding
+        has_room = self.seating.sizes < (len(values) if available is None else available.sum(axis=1))
+        if self.has_sums or not has_room.any():
+            self.slots[:-1] = builder.primary("g", shape, name=name, where=available)
+        else:
+            exists = np.True_ if available is None else available
+            primary = builder.primary("g", shape, name=name, where=exists & ~has_room[:, None])
+            secondary = builder.secondary("g", shape, name=name, where=exists & has_room[:, None])
+            self.slots[:-1] = np.maximum(primary, secondary)
         if self.has_sums:
-            self.slots[:-1] = builder.primary("g", available.shape, name=name)
-            self.items = builder.primary("s", len(self.members))
-            return
-        is_full = (np.array([len(group) for group in self.members]) >= available.sum(axis=1))[:, None]
-        primary = builder.primary("g", available.shape, name=name, where=available & is_full)
-        secondary = builder.secondary("g", available.shape, name=name, where=available & ~is_full)
-        self.slots[:-1] = np.maximum(primary, secondary)
+            self.items = builder.primary("s", len(self.groups))
+        self._slots_by_variable = self.slots.take(self.seating.groups, axis=0).swapaxes(1, 2)  # [place, value, layer]
 
     def _slots_of(self, places: Ints, indices: Ints) -> tuple[Ints, None]:
-        return self.slots[self.labels[places], indices[:, None]], None
+        return self._slots_by_variable[places, indices], None
 
     def add_options(self, builder: Builder) -> None:
-        if self.members and self.has_sums:
-            other_slots = np.where(bits(len(self.block.values))[self.sets], -1, self.slots[self.owners])
-            self.options = builder.add(np.column_stack([self.items[self.owners], other_slots]))
+        if self.has_sums:
+            in_set = bits(len(self.block.values)).take(self.sets, axis=0)
+            other_slots = np.where(in_set, np.int32(-1), self.slots.take(self.owners, axis=0))
+            self.options = builder.add(np.concatenate([self.items.take(self.owners)[:, None], other_slots], axis=1))
 
     def switches(self) -> Iterator[Clue]:
-        if self.members and self.has_sums:
+        if self.has_sums:
             sums = bits(len(self.block.values))[self.sets] @ np.array(self.block.values)
-            starts = self.owners.searchsorted(np.arange(len(self.members) + 1))
+            starts = self.owners.searchsorted(np.arange(len(self.groups) + 1))
             for group, (clue, total) in enumerate(zip(self.clues, self.totals)):
                 if clue is not None and total is not None:
                     own = np.arange(starts[group], starts[group + 1])
@@ -119,4 +118,4 @@ class Different(Rule):
     def describe(self, item: int) -> str:
         owned = (self.slots[:-1] == item).any(axis=1)
         group = int(owned.argmax() if owned.any() else (self.items == item).argmax())
-        return group_in_words(self.statements[group], Groups(self.block, self.members), group)
+        return self.groups._in_words(self.statements[group], group)

@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
 
 from .._answers import Cell
-from .rule import Flags, Ints
+from .indexing import cell_numbers
+from .rule import Flags, Ints, RuleError
 
 Cells = Collection[Cell] | Ints | Flags  # a list of (row, column), an array of those, or a mask of the grid
 
 SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # the steps up, right, down and left
 
 
-def cell_array(cells: Cells) -> Ints:
-    """The cells as an array with a row (row, column) for each. A set is put in reading order."""
-    if isinstance(cells, np.ndarray):
-        return np.argwhere(cells) if cells.dtype == bool else cells.reshape(-1, 2)  # type: ignore[return-value]
+def numbers_of(cells: Cells, rows: int, cols: int, owner: str) -> Ints:
+    """The number of each cell, `row * cols + col`. A set is put in reading order. `owner` is named in an error."""
+    if isinstance(cells, np.ndarray) and cells.dtype == bool:
+        if cells.shape != (rows, cols):
+            raise RuleError(f"{owner} {(rows, cols)}, which a mask of the shape {cells.shape} does not fit")
+        return cells.ravel().nonzero()[0]
     ordered = sorted(cells) if isinstance(cells, set | frozenset) else cells
-    return np.fromiter(chain.from_iterable(ordered), np.intp).reshape(len(cells), 2)
+    try:
+        return cell_numbers(ordered.tolist() if isinstance(ordered, np.ndarray) else ordered, rows, cols)
+    except IndexError as error:
+        raise RuleError(f"{owner} {(rows, cols)}, and none is at {error}") from None
+    except (TypeError, ValueError):
+        raise RuleError(f"{owner} {(rows, cols)}, so each must be given as (row, column)") from None
 
 
 def mask(rows: int, cols: int, cells: Collection[Cell]) -> Flags:
     """A grid that is true in these cells."""
-    flags = np.zeros((rows, cols), bool)
-    flags[tuple(cell_array(cells).T)] = True
-    return flags
-
-
-def look_around(plan: Ints, cells: Ints, steps: Sequence[Cell]) -> Ints:
-    """For each cell and each step from it, the plan's entry there, or -1 outside the plan."""
-    margin = 1 + max((abs(distance) for step in steps for distance in step), default=0)
-    rows, cols = plan.shape
-    width = cols + 2 * margin
-    padded = np.full((rows + 2 * margin, width), -1, plan.dtype)
-    padded[margin:-margin, margin:-margin] = plan
-    offsets = np.array([(down + margin) * width + right + margin for down, right in steps], np.intp)
-    return padded.take((cells[:, 0] * width + cells[:, 1])[:, None] + offsets)
+    flags = np.zeros(rows * cols, bool)
+    flags[numbers_of(cells, rows, cols, "the cells have the shape")] = True
+    return flags.reshape(rows, cols)
 
 
 def orientations(shape: Iterable[Cell]) -> list[tuple[Cell, ...]]:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._answers import at
-from .geometry import SIDES, Cells, cell_array, look_around
+from .geometry import SIDES, Cells, numbers_of
+from .indexing import edges_near, lattice_edges, spell_edges
 from .rule import Flags, Ints, RuleError
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -24,9 +25,10 @@ class Graph:
         if any(len(pair) != 2 or pair[0] == pair[1] for pair in ends):
             raise RuleError("each edge of a graph is a pair of two different points")
         self._names: Sequence[Hashable] = list(numbers)
-        self._ends: Ints = np.array(ends, np.int32).reshape(-1, 2)  # of each edge, as the numbers of points
-        self._is_point: Flags = np.ones(len(numbers), bool)
-        self._is_edge: Flags = np.ones(len(ends), bool)
+        self._ends: Ints = np.array(ends, np.intp).reshape(-1, 2)  # of each edge, as the numbers of points
+        self._is_point: Flags | None = None  # for each number, whether there is such a point; None if there always is
+        self._edge_shape: tuple[int, ...] = (len(ends),)  # of the array in which the edges' variables lie
+        self._edge_places: Ints = np.arange(len(ends))
 
     def _point_name(self, point: int) -> Hashable:
         return f"point{point}"
@@ -94,16 +96,9 @@ class Lattice(Graph):
         self._short = 2 * max(rows, cols) <= len(_DIGITS)
         self._names = PointNames(rows, cols, self._short)
         is_point = np.full((rows, cols), True if where is None else where, bool)
-        self._is_point = is_point.ravel()
-        self._is_edge = np.zeros((rows, cols, 2), bool)  # to the right of each point, and down from it
-        self._is_edge[:, :-1, 0] = is_point[:, 1:] & is_point[:, :-1]
-        self._is_edge[:-1, :, 1] = is_point[1:] & is_point[:-1]
-
-        starts, down = np.divmod(np.flatnonzero(self._is_edge), 2)
-        self._ends = np.column_stack([starts, starts + np.where(down, cols, 1)])
-        places = np.arange(2 * rows * cols, dtype=np.int32).reshape(rows, cols, 2)
-        self._plan = np.full((2 * rows, 2 * cols), -1, np.int32)  # the edge at each half step
-        self._plan[::2, 1::2], self._plan[1::2, ::2] = places[..., 0], places[..., 1]
+        self._is_point = None if where is None else is_point.ravel()
+        self._edge_shape = rows, cols, 2  # to the right of each point, and down from it
+        self._edge_places, self._ends = lattice_edges(is_point.view(np.uint8))
 
     def _point_name(self, point: int) -> str:
         return knuth_name(self._short, 0, *divmod(point, self.cols))
@@ -114,19 +109,11 @@ class Lattice(Graph):
     def _point_in_words(self, point: int) -> str:
         return at(*divmod(point, self.cols))
 
-    def _checked(self, points: Cells, margin: int = 0) -> Ints:
-        """The points as an array, or with a margin of 1 the faces."""
-        cells, rows, cols = cell_array(points), self.rows - margin, self.cols - margin
-        if len(cells) and (cells.min() < 0 or cells[:, 0].max() >= rows or cells[:, 1].max() >= cols):
-            raise RuleError(f"the lattice has {rows}x{cols} {'faces' if margin else 'points'}, and not all of these")
-        return cells
-
     def _numbers_of(self, points: Cells) -> Ints:
-        cells = self._checked(points)
-        return cells[:, 0] * self.cols + cells[:, 1]
+        return numbers_of(points, self.rows, self.cols, "the points of the lattice have the shape")
 
     def _spokes(self, points: Ints) -> Ints:
-        return look_around(self._plan, 2 * np.column_stack(np.divmod(points, self.cols)), SIDES)
+        return edges_near(self.rows, self.cols, points, SIDES)
 
     def _spelt(self, ends: Ints) -> list[Any]:
-        return np.stack(np.divmod(ends, self.cols), axis=-1).tolist()
+        return spell_edges(ends, self.cols)

@@ -7,8 +7,7 @@ may use. A rule about the spokes of some points takes their items over, and keep
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,12 +17,15 @@ from dlx_core import Builder, Constraint, NoCycle, SingleLoop
 from .._answers import Cell, at
 from .._picture import Picture
 from .block import Block
-from .geometry import SIDES, Cells, look_around
+from .geometry import SIDES, Cells, numbers_of
 from .graphs import Graph, Lattice, knuth_name
-from .relations import Argument, Relation, rows_of
-from .rule import ANY, Flags, Ints, Rule, RuleError
+from .indexing import edges_near
+from .relations import Argument, Relation, Rows, rows_of
+from .rule import ANY, Ints, Rule, RuleError
 from .tables import Table
 from .variables import Sites, Variables
+
+_SIDES_OF_A_FACE = ((0, 1), (1, 2), (2, 1), (1, 0))  # in half steps from its top left point
 
 
 @Relation
@@ -41,10 +43,15 @@ class LineRule(Rule):
     def __init__(self, words: str, graph: Graph, closed: bool, tables: list[Table]) -> None:
         self.words, self.graph, self.closed = words, graph, closed
         self.degrees = (0, 2) if closed else (0, 1, 2)
-        self.block = Block("edge", graph._is_edge.shape, (0, 1), graph._is_edge, graph._edge_name)
-        self.is_free = graph._is_point.copy()  # the points whose items no other rule has taken over
+        is_edge = np.zeros(graph._edge_shape, bool)
+        is_edge.ravel()[graph._edge_places] = True
+        self.block = Block("edge", is_edge.shape, (0, 1), is_edge, graph._edge_name)
+        self.block.coloured, self.block.uncoloured = True, None  # the tables of the points see to that
+        # The points whose items no other rule has taken over.
+        self.is_free = np.ones(len(graph._names), bool) if graph._is_point is None else graph._is_point.copy()
         self.tables = tables  # all of the model's, to which the default table is added
-        self.own_tables: list[Table] = []
+        self.own_tables: list[tuple[Table, Ints]] = []  # each with the points whose items it has
+        self.default: Table | None = None
 
     def spokes(self, points: Ints) -> Variables:
         graph = self.graph
@@ -53,70 +60,81 @@ class LineRule(Rule):
         )
         return Variables(self.block, graph._spokes(points), sites)
 
-    def can_lend(self, points: Ints) -> bool:
-        return bool(self.is_free[points].all()) and np.bincount(points).max(initial=0) <= 1
-
-    def fitting(self, spokes: Ints) -> Flags:
-        """Which of these colourings of a point's spokes are possible."""
-        used = spokes.sum(axis=1)
-        return used <= 2 if not self.closed else (used == 0) | (used == 2)
+    def take_over(self, points: Ints) -> bool:
+        """Reserve the items of these points, unless one is taken or is listed twice."""
+        left = self.is_free.copy()
+        left[points] = False
+        if np.count_nonzero(self.is_free) - np.count_nonzero(left) < len(points):
+            return False
+        self.is_free = left
+        return True
 
     def lend(self, points: Ints, table: Table) -> None:
-        self.is_free[points] = False
-        table.borrowed_items = lambda: self.items[points]
-        self.own_tables.append(table)
+        """The table will use the items of these points, which it has reserved."""
+        table.has_own_items = False
+        self.own_tables.append((table, points))
 
     def prepare(self) -> None:
-        points = np.flatnonzero(self.is_free)
-        spokes = self.spokes(points)
-        rows = rows_of(_degree, (Argument((0, 1), spokes.shape[1]),), self.words)
-        self.default = Table(self.words, [spokes], rows.patterns[rows.giving(self.degrees).any(axis=0)])
-        self.lend(points, self.default)
-        self.tables.insert(0, self.default)
-        self.default.prepare()
+        (points,) = self.is_free.nonzero()
+        if len(points):
+            spokes = self.spokes(points)
+            rows = rows_of(_degree, (Argument((0, 1), spokes.shape[1]),), self.words)
+            self.default = Table(self.words, [spokes], rows.with_degrees(spokes.shape[1], self.degrees).possible())
+            self.lend(points, self.default)
+            self.tables.insert(0, self.default)
 
     def declare(self, builder: Builder) -> None:
-        graph = self.graph
-        self.items = builder.primary("point", len(self.is_free), name=graph._point_name, where=graph._is_point)
-        self.default.declare(builder)
+        items = builder.primary("point", len(self.is_free), name=self.graph._point_name, where=self.graph._is_point)
+        for table, points in self.own_tables:
+            table.items = items.take(points)
 
     def add_options(self, builder: Builder) -> None:
-        self.default.add_options(builder)
+        if self.default is not None:
+            self.default.add_options(builder)
 
     def constraints(self, builder: Builder) -> Iterable[Constraint]:
-        facts = builder.facts(self.block.items[self.block.exists], 1)
+        facts = builder.facts(self.block.items.take(self.graph._edge_places), 1)
         constraint = SingleLoop if self.closed else NoCycle
         return [constraint.from_arrays(facts, self.graph._ends, vertices=self.graph._names)]
 
     def describe(self, item: int) -> str:
-        return next(table for table in self.own_tables if item in table.items).describe(item)
+        return next(table for table, _ in self.own_tables if item in table.items).describe(item)
 
 
-@dataclass(frozen=True, eq=False)
 class Lines(Variables):
     """A variable for each edge of a graph. The answer lists the edges that are used, each as its two ends."""
 
-    _rule: LineRule = field(kw_only=True)
-    _add: Callable[[Rule], None] = field(kw_only=True)  # states a further rule in the model
+    def __init__(self, rule: LineRule, rules: list[Rule]) -> None:
+        super().__init__(rule.block, rule.graph._edge_places)
+        self._rule, self._rules_of_model = rule, rules
 
     def spokes(self, points: Any = None) -> Variables:
         """A row for each of these points, or for all, with its edges. On a lattice they go up, right, down and left."""
         graph = self._rule.graph
-        return self._rule.spokes(np.flatnonzero(graph._is_point) if points is None else graph._numbers_of(points))
+        if points is not None:
+            return self._rule.spokes(graph._numbers_of(points))
+        return self._rule.spokes(
+            np.arange(len(graph._names)) if graph._is_point is None else graph._is_point.nonzero()[0]
+        )
 
     def sides(self, faces: Cells) -> Variables:
         """A row for each of these faces of a lattice, with its top, right, bottom and left side."""
         lattice = self._lattice()
-        cells = lattice._checked(faces, margin=1)
-        sites = Sites(lambda k: knuth_name(lattice._short, 1, *cells[k].tolist()), lambda k: at(*cells[k].tolist()))
-        return Variables(self._block, look_around(lattice._plan, 2 * cells + 1, SIDES), sites)
+        rows, cols = lattice.rows, lattice.cols
+        numbers = numbers_of(faces, rows - 1, cols - 1, "the faces of the lattice have the shape")
+        top_left = numbers + numbers // max(cols - 1, 1)
+        sites = Sites(
+            lambda k: knuth_name(lattice._short, 1, *divmod(int(top_left[k]), cols)),
+            lambda k: at(*divmod(int(top_left[k]), cols)),
+        )
+        return Variables(self._block, edges_near(rows, cols, top_left, _SIDES_OF_A_FACE), sites)
 
     def near(self, points: Cells, half_steps: Sequence[Cell]) -> Variables:
         """A row for each of these points of a lattice, with the edges whose middles are these half steps away."""
         lattice = self._lattice()
         if any((down + right) % 2 == 0 for down, right in half_steps):
             raise RuleError("the middle of an edge is an odd number of half steps from a point")
-        return self._at(look_around(lattice._plan, 2 * lattice._checked(points), half_steps))
+        return self._at(edges_near(lattice.rows, lattice.cols, lattice._numbers_of(points), half_steps))
 
     def onward(self, points: Cells) -> Variables:
         """A row for each of these points of a lattice, with the edge that carries each of its spokes straight on."""
@@ -131,7 +149,8 @@ class Lines(Variables):
 
         dlx never takes that for a loop, but Knuth's DLX2-LOOP does, and would count one answer too many.
         """
-        across = self._at(self._lattice()._plan[::2, 1:-1:2].reshape(-1, 1))
+        self._lattice()
+        across = self._at(self._block.places[:, :-1, 0].reshape(-1, 1))
         if not len(across):
             return
         seen = Block("seen", (len(across),), (0, 1))  # whether this edge across, or an earlier one, is used
@@ -140,12 +159,11 @@ class Lines(Variables):
         allowed = np.ones((len(across), len(patterns)), bool)
         allowed[-1] = patterns[:, 2] == 1
         parts = [Variables(seen, after - 1), across, Variables(seen, after)]
-        self._add(seen)
-        self._add(Table(self._rule.words, parts, patterns, allowed, name="any"))
+        self._rules_of_model += seen, Table(self._rule.words, parts, Rows(patterns, [True] * 3), allowed, name="any")
 
     def answer(self, solution: Sequence[int]) -> list[Any]:
         graph = self._rule.graph
-        return graph._spelt(graph._ends[self.read(solution) == 1])
+        return graph._spelt(graph._ends.compress(self.read(solution), axis=0))
 
     def draw(self, picture: Picture, answer: Any) -> None:
         for a, b in answer:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
+from math import prod
 from operator import index
 from typing import Any
 
@@ -17,20 +19,23 @@ from .._encoding import Clue, Encoding
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
-from .counts import Count, check_distinct
+from .counts import Count
 from .different import Different
 from .graphs import Graph
+from .groups import Groups, seating
 from .lines import LineRule, Lines
 from .relations import Relation, listed_rows, matching, outside, rows_of
 from .rule import ClueList, Flags, Rule, RuleError, one_for_each
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
-from .variables import Groups, Shading, Variables, as_groups, n_rows
+from .variables import Shading, Variables, as_groups, n_rows
 
 Shape = int | Sequence[int]
 Clues = Clue | ClueList | None  # one clue for the whole rule, or one for each of its places
 Answer = Variables | Mapping[str, Variables]  # the variables that make up an answer
 
 _MOST_ROWS_TO_COUNT = 64  # a count in so few cases is a table, which the search handles fastest
+_MOST_SPOKES_TO_READ = 6  # a table at a point with more does not try every way to use them
+_NO_LIMIT = 2**30
 _MOST_VALUES = 10_000
 
 _differ = Relation(lambda first, second: first != second)
@@ -80,7 +85,7 @@ class Model:
             block.declared = _mask(allowed, (*size, len(domain)), words).reshape(block.size, len(domain))
             block.restricted = block.declared.copy()
         self.add(block)
-        return Variables(block, np.arange(block.size).reshape(size))
+        return Variables(block, block.places)
 
     def shading(self, shape: Shape, *, where: ArrayLike | None = None) -> Shading:
         """A variable for each cell, which is 1 if the cell is shaded. Cells where `where` is false never are."""
@@ -106,7 +111,7 @@ class Model:
         self.add(lines)
         self.add(lines.block)
         self._lines[lines.block] = lines
-        return Lines(lines.block, np.flatnonzero(lines.block.exists), _rule=lines, _add=self.add)
+        return Lines(lines, self._rules)
 
     # Rules
 
@@ -161,8 +166,8 @@ class Model:
             raise RuleError.of(rule, f"it holds in {n_places} places, so it needs a list of {n_places} results")
 
         lines, points = self._lines.get(first._block), first._sites and first._sites.points
-        lends = lines is not None and points is not None and first.shape[1] <= 6 and lines.can_lend(points)
-        if lends and arguments and arguments[0].length is not None:
+        is_at_points = points is not None and first.shape[1] <= _MOST_SPOKES_TO_READ
+        if is_at_points and arguments and arguments[0].length is not None:
             arguments[0] = arguments[0]._replace(always_read=True)
         if callable(holds):
             rows = rows_of(holds, tuple(arguments), rule)
@@ -170,14 +175,13 @@ class Model:
             rows = listed_rows(holds, arguments, rule)
             if switched is not None:
                 rows = rows_of(matching(rows), tuple(arguments), rule)
-        spokes = rows.patterns[:, : first.shape[1]]
-        lender = lines if lends and (spokes >= 0).all() else None
 
-        fit = None if lender is None else lender.fitting(spokes)
-        patterns, allowed = choose_rows(rows, fit, equals, n_places, switched is not None)
-        table = Table(rule, parts, patterns, allowed, switched, name)
-        if lender is not None and points is not None:
-            lender.lend(points, table)
+        if lines and points is not None and all(rows.always_stated[: first.shape[1]]) and lines.take_over(points):
+            rows = rows.with_degrees(first.shape[1], lines.degrees)
+            table = Table(rule, parts, *choose_rows(rows, equals, n_places, switched is not None), switched)
+            lines.lend(points, table)
+        else:
+            table = Table(rule, parts, *choose_rows(rows, equals, n_places, switched is not None), switched, name)
         self._tables.append(table)
         self.add(table)
 
@@ -203,23 +207,19 @@ class Model:
         block = self._own(scope, rule)._block
         if value not in block.values:
             raise RuleError.of(rule, outside(value, block.values))
-        n_groups = n_rows(scope._places) if isinstance(scope, Variables) else len(scope)
         if exactly is at_most is None and np.ndim(at_least) == 0 and at_least == 0:
             raise RuleError.of(rule, "it has no bound: give exactly, at_least or at_most")
-        if exactly is not None:
-            at_least = at_most = exactly
-        low = one_for_each(at_least, n_groups, rule, "numbers")
-        high = (
-            low
-            if at_most is at_least
-            else one_for_each(2**30 if at_most is None else at_most, n_groups, rule, "numbers")
-        )
-        if n_groups and min(low.min(), high.min()) < 0:
+        n_groups = n_rows(scope._places) if isinstance(scope, Variables) else len(scope)
+        low = high = one_for_each(at_least if exactly is None else exactly, n_groups, rule, "numbers")
+        if exactly is None:
+            high = one_for_each(_NO_LIMIT if at_most is None else at_most, n_groups, rule, "numbers")
+        if n_groups and (low.min() < 0 or (high is not low and high.min() < 0)):
             raise RuleError.of(rule, "a count cannot be negative")
 
-        is_short = isinstance(scope, Variables) and len(block.values) ** scope.shape[-1:][0] <= _MOST_ROWS_TO_COUNT
-        if isinstance(scope, Variables) and is_short and exactly is not None:
-            self.table(scope, _counter(value), equals=low.tolist(), rule=rule, clues=clues, name="count")
+        is_array = isinstance(scope, Variables) and exactly is not None
+        if is_array and len(block.values) ** prod(scope.shape[-1:]) <= _MOST_ROWS_TO_COUNT:  # type: ignore[union-attr]
+            same, each = (exactly, None) if isinstance(exactly, int) else (None, low.tolist())
+            self.table(scope, _counter(value, same), equals=each, rule=rule, clues=clues, name="count")  # type: ignore[arg-type]
             return
         groups = as_groups(scope)
         switched = self._switched(clues, n_groups, rule)
@@ -227,7 +227,6 @@ class Model:
             automata = [counting(value, *bounds) for bounds in zip(low.tolist(), high.tolist())]
             self.add(Chains(rule, groups, automata, switched))
         else:
-            check_distinct(rule, groups)
             self.add(Count(rule, groups, value, low, high))
 
     def all_different(
@@ -249,7 +248,7 @@ class Model:
             different.extend(rule, groups, None, None)
             different.slot_name = name or different.slot_name
             return
-        check_distinct(rule, groups)
+        seating(groups, [rule] * len(groups))  # which refuses a group that has a variable twice
         exists = groups._block.exists
         pairs = [
             (pair, clue)
@@ -273,7 +272,8 @@ class Model:
         `pencil_marks` rules values out before the problem is built, which pays where most of them go, as in kakuro.
         """
         groups = as_groups(self._own(scope, rule))
-        one_for_each([total or 0 for total in totals], len(groups), rule, "totals")
+        if len(totals) != len(groups):
+            raise RuleError.of(rule, f"it holds in {len(groups)} places, but has {len(totals)} totals")
         different = self._different_for(groups._block, rule)
         different.extend(rule, groups, totals, self._switched(clues, len(groups), rule))
         different.pencil_marks |= pencil_marks and not self.switching
@@ -409,13 +409,12 @@ class Model:
         return list(clues) if self.switching else None
 
 
-_counters: dict[int, Relation] = {}
-
-
-def _counter(value: int) -> Relation:
-    if value not in _counters:
-        _counters[value] = Relation(lambda *values: values.count(value))
-    return _counters[value]
+@lru_cache(256)
+def _counter(value: int, wanted: int | None) -> Relation:
+    """How many of its arguments have the value or, given a wanted number, whether that many have."""
+    if wanted is None:
+        return Relation(lambda *values: values.count(value))
+    return Relation(lambda *values: values.count(value) == wanted)
 
 
 def _checked_values(values: Iterable[int], words: str) -> tuple[int, ...]:

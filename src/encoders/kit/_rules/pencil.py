@@ -8,6 +8,7 @@ import numpy as np
 
 from dlx_core.polling import poll
 
+from .groups import Seating
 from .rule import Flags, Ints
 
 _WORTHWHILE = 40  # options that a round must remove to be cheaper than leaving them to the search
@@ -19,17 +20,19 @@ def bits(n_values: int) -> Flags:
     return (np.arange(1 << n_values)[:, None] >> np.arange(n_values) & 1).astype(bool)
 
 
-def pencil_in(allowed: Flags, seats: Ints, n_groups: int, owners: Ints, sets: Ints) -> tuple[Flags, Ints, Ints]:
+def pencil_in(allowed: Flags, seating: Seating, owners: Ints, sets: Ints) -> tuple[Flags, Ints, Ints]:
     """Rule out values and sets, round by round, and return what is left of `allowed`, `owners` and `sets`.
 
-    `allowed[place, index]` has the variables' values, and `seats` is what `seat` returns. The group `owners[k]` may
+    `allowed[place, index]` has the variables' values. The group `owners[k]` may
     hold the set `sets[k]`, and `owners` is sorted.
     """
     size, n_values = allowed.shape
     # Short groups are padded with a variable whose only value, the filler, is past the last and is in every set.
     filler = 1 << n_values
     candidates = np.append(allowed @ (1 << np.arange(n_values)), filler).astype(np.int32)
-    seated = np.full((max(seats.max(initial=0), 0) // n_groups + 1) * n_groups + 1, -1)
+    n_groups = len(seating.sizes)
+    seats = np.maximum(seating.seats * n_groups + seating.groups, -1).T  # [layer, place]: an index into `seated`
+    seated = np.full(max(seating.sizes.max(), 1) * n_groups + 1, -1)
     seated[seats] = np.arange(size)
     seated = seated[:-1].reshape(-1, n_groups)  # [k, group]: the variable in that seat
     left = len(sets) + int(np.count_nonzero(allowed))

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, update_wrapper
+from itertools import compress
 from math import prod
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from dlx_core import InputError
+from dlx_core import Builder, InputError
 from dlx_core.polling import poll
 
 from .rule import ANY, Flags, Ints, RuleError
@@ -36,28 +37,70 @@ class Argument(NamedTuple):
 
 
 class Rows:
-    """The rows of a table, and the function's result for each."""
+    """The rows of a table, and the function's result for each. All that is worked out about them is remembered."""
 
     def __init__(self, patterns: Ints, results: Sequence[Any]) -> None:
         self.patterns, self.results = patterns, results
+        self._derived: dict[Hashable, Rows] = {}
+
+    def _derive(self, key: Hashable, make: Callable[[], Rows]) -> Rows:
+        if key not in self._derived:
+            self._derived[key] = make()
+        return self._derived[key]
+
+    def _only(self, kept: Sequence[bool]) -> Rows:
+        return Rows(self.patterns[np.array(kept, bool)], list(compress(self.results, kept)))
+
+    def true(self) -> Rows:
+        """The rows that obey the rule."""
+        return self._derive("true", lambda: self._only([bool(result) for result in self.results]))
+
+    def possible(self) -> Rows:
+        """The rows whose result is not None."""
+        return self._derive("possible", lambda: self._only([result is not None for result in self.results]))
+
+    def with_degrees(self, n_spokes: int, degrees: tuple[int, ...]) -> Rows:
+        """The rows whose first columns, which are the edges at a point, add up to one of these numbers."""
+        sums = self.patterns[:, :n_spokes].sum
+        return self._derive((n_spokes, degrees), lambda: self._only([n in degrees for n in sums(axis=1).tolist()]))
+
+    def extended(self, definition: Rows, n_inputs: int) -> Rows:
+        """These rows, each followed by the rest of the definition's row that has the same first columns."""
+
+        def make() -> Rows:
+            rests = {tuple(row[:n_inputs]): row[n_inputs:] for row in definition.patterns.tolist()}
+            patterns = [row + rests[tuple(row[:n_inputs])] for row in self.patterns.tolist()]
+            width = self.patterns.shape[1] + definition.patterns.shape[1] - n_inputs
+            return Rows(np.array(patterns, np.int32).reshape(len(patterns), width), self.results)
+
+        return self._derive(definition.patterns.tobytes(), make)
 
     @cached_property
-    def true(self) -> Flags:
-        return np.array([bool(result) for result in self.results], bool)
+    def with_results(self) -> Rows:
+        """These rows with their results, which are numbers or tuples of numbers, as further columns."""
+        columns = np.array(self.results, np.int32).reshape(len(self.results), -1)
+        return Rows(np.concatenate([self.patterns, columns], axis=1), self.results)
 
     @cached_property
-    def possible(self) -> Flags:
-        return np.array([result is not None for result in self.results], bool)
+    def always_stated(self) -> list[bool]:
+        """For each column, whether no row has ANY in it."""
+        return (self.patterns != ANY).all(axis=0).tolist()
 
     @cached_property
-    def _numbered(self) -> tuple[dict[Hashable, int], Ints]:
+    def colours(self) -> Ints:
+        """The rows as the colours of options, whose first item is primary."""
+        return np.insert(self.patterns.astype(np.int32), 0, Builder.PLAIN, axis=1)
+
+    @cached_property
+    def _numbered(self) -> tuple[dict[Hashable, int], Flags]:
         numbers: dict[Hashable, int] = {}
-        return numbers, np.array([numbers.setdefault(result, len(numbers)) for result in self.results], np.intp)
+        of_row = np.array([numbers.setdefault(result, len(numbers)) for result in self.results], np.intp)
+        return numbers, np.arange(len(numbers) + 1)[:, None] == of_row
 
     def giving(self, wanted: Sequence[Hashable]) -> Flags:
         """For each wanted result and each row, whether the row gives that result."""
-        numbers, of_row = self._numbered
-        return np.array([numbers.get(result, -1) for result in wanted], np.intp)[:, None] == of_row
+        numbers, gives = self._numbered
+        return gives.take([numbers.get(result, -1) for result in wanted], axis=0)
 
 
 class Relation:
@@ -148,7 +191,8 @@ def _explore(function: Callable[..., Any], arguments: Sequence[Argument], words:
     if prod(len(trial.domains[column]) for column in always_read) > MOST_CALLS:
         raise too_large
 
-    patterns, results = [], []
+    patterns: list[list[int]] = []
+    results: list[Any] = []
     while len(results) < MOST_CALLS:
         if len(results) % 1000 == 0:
             poll()

@@ -67,7 +67,7 @@ def one_for_each(values: ArrayLike, n_places: int, words: str, what: str) -> Int
         return np.full(n_places, array, np.int64)
     if array.size != n_places:
         raise RuleError.of(words, f"it holds in {n_places} places, but has {array.size} {what}")
-    return array.astype(np.int64).ravel()
+    return array.astype(np.int64, copy=False).ravel()
 
 
 def switch(clue: Clue, options: Ints, agrees: Flags) -> Clue:

@@ -11,7 +11,7 @@ from dlx_core import Builder
 
 from .._encoding import Clue
 from .relations import Argument, Rows, outside, rows_of
-from .rule import ANY, ClueList, Flags, Ints, Rule, RuleError, switch
+from .rule import ClueList, Flags, Ints, Rule, RuleError, switch
 from .variables import Variables, n_rows
 
 Scope = Variables | Sequence[Variables]
@@ -23,8 +23,8 @@ MOST_ENTRIES = 400_000_000  # in the options of one table
 def parts_of(scope: Scope, words: str) -> tuple[list[Variables], list[Argument]]:
     """The scope as arrays [place, column], which stand side by side, and the arguments of the table's function."""
     if isinstance(scope, Variables):
-        places = np.atleast_1d(scope._places)
-        part = Variables(scope._block, places.reshape(n_rows(places), places.shape[-1]), scope._sites)
+        places = scope._places.reshape(n_rows(scope._places), scope.shape[-1] if scope.shape else 1)
+        part = Variables(scope._block, places, scope._sites)
         return [part], [Argument(_values_of(part), None)] * part.shape[1]
     if not isinstance(scope, tuple | list) or not scope or not all(isinstance(part, Variables) for part in scope):
         raise RuleError.of(words, "a table is about an array of variables, or a tuple of such arrays")
@@ -33,7 +33,7 @@ def parts_of(scope: Scope, words: str) -> tuple[list[Variables], list[Argument]]
         cause = "each array needs a variable, or a row of variables, for each place"
         raise RuleError.of(words, f"{cause}, but their shapes are {' and '.join(map(str, shapes))}")
     arguments = [Argument(_values_of(part), part.shape[1] if len(part.shape) == 2 else None) for part in scope]
-    return [part if len(part.shape) == 2 else part[:, None] for part in scope], arguments
+    return [part if len(part.shape) == 2 else part.reshape(len(part), 1) for part in scope], arguments
 
 
 def _values_of(part: Variables) -> tuple[int, ...]:
@@ -46,55 +46,56 @@ def _values_of(part: Variables) -> tuple[int, ...]:
 class Table(Rule):
     """`allowed[place, row]` limits the rows in each place. With `clues`, it does so only while they are switched on."""
 
+    items: Ints  # the primary item of each place
+
     def __init__(
         self,
         words: str,
         parts: list[Variables],
-        patterns: Ints,
+        rows: Rows,
         allowed: Flags | None = None,
         clues: ClueList | None = None,
         name: Name = "table",
     ) -> None:
-        self.words, self.parts, self.patterns = words, parts, patterns
+        self.words, self.parts, self.rows = words, parts, rows
         self.allowed, self.clues, self.name = allowed, clues, name
-        self.borrowed_items: Callable[[], Ints] | None = None  # gives another rule's primary items, to use as its own
-        n_options = len(parts[0]) * len(patterns) if allowed is None or clues else np.count_nonzero(allowed)
-        if n_options * (1 + patterns.shape[1]) > MOST_ENTRIES:
+        self.has_own_items = True  # or else another rule sets `items`
+        n_options = len(parts[0]) * len(rows.results) if allowed is None or clues else np.count_nonzero(allowed)
+        if n_options * (1 + rows.patterns.shape[1]) > MOST_ENTRIES:
             raise RuleError.of(words, f"its table is too large to build: it would have {n_options:,} options")
 
-    def _columns(self) -> Iterator[tuple[Variables, Ints]]:
-        """Each part of the scope, with its columns of the patterns."""
+    def _columns(self) -> Iterator[tuple[Variables, slice]]:
+        """Each part of the scope, with its columns of the rows."""
         start = 0
         for part in self.parts:
-            yield part, self.patterns[:, start : start + part.shape[1]]
+            yield part, slice(start, start + part.shape[1])
             start += part.shape[1]
 
     def prepare(self) -> None:
-        for part, patterns in self._columns():
-            part._block.colour(part._places[:, (patterns != ANY).all(axis=0)])
+        for part, columns in self._columns():
+            stated = self.rows.always_stated[columns]
+            part._block.colour(part._places if all(stated) else part._places.compress(stated, axis=1))
 
     def declare(self, builder: Builder) -> None:
         sites = self.parts[0]._sites
-        if self.borrowed_items is not None:
-            self.items = self.borrowed_items()
-        elif callable(self.name):
+        if self.has_own_items and callable(self.name):
             self.items = builder.primary("", len(self.parts[0]), name=self.name)
-        else:
-            self.items = builder.primary(self.name, len(self.parts[0]), name=sites and sites.name)
+        elif self.has_own_items:
+            self.items = builder.primary(str(self.name), len(self.parts[0]), name=sites and sites.name)
 
     def add_options(self, builder: Builder) -> None:
-        places = np.concatenate([self.items[:, None], *(part._block.items[part._places] for part in self.parts)], 1)
-        patterns = np.empty((len(self.patterns), places.shape[1]), np.int32)
-        patterns[:, 0], patterns[:, 1:] = Builder.PLAIN, self.patterns
+        places = np.concatenate(
+            [self.items[:, None], *(part._block.items.take(part._places) for part in self.parts)], 1
+        )
         allowed = self.allowed
         if allowed is not None and self.clues is not None:
             allowed = allowed | np.array([clue is not None for clue in self.clues], bool)[:, None]
-        for part, colours in self._columns():
-            if 0 not in part.values and (colours == 0).any():  # those rows are only for missing variables
-                fits = ~(part._block.exists[part._places] @ (colours == 0).T)
+        for part, columns in self._columns():
+            if 0 not in part.values and (is_zero := self.rows.patterns[:, columns] == 0).any():
+                fits = ~(part._block.exists[part._places] @ is_zero.T)  # those rows are only for missing variables
                 allowed = fits if allowed is None else allowed & fits
         try:
-            self.options = builder.stamp(places, patterns, allowed)
+            self.options = builder.stamp(places, self.rows.colours, allowed)
         except ValueError as error:
             if "twice" not in str(error):
                 raise
@@ -116,19 +117,17 @@ class Table(Rule):
 
 
 def choose_rows(
-    rows: Rows, fit: Flags | None, equals: Sequence[Hashable] | None, n_places: int, switched: bool
-) -> tuple[Ints, Flags | None]:
-    """The patterns of a table and, unless all are allowed everywhere, which of them are allowed in each place.
+    rows: Rows, equals: Sequence[Hashable] | None, n_places: int, switched: bool
+) -> tuple[Rows, Flags | None]:
+    """The rows of a table and, unless all are allowed everywhere, which of them are allowed in each place.
 
-    `fit` says which rows another rule leaves. A table that can be switched off keeps the rows that break it.
+    A table that can be switched off keeps the rows that break it.
     """
-    if equals is None and not switched:
-        return rows.patterns[rows.true if fit is None else rows.true & fit], None
-    kept = np.ones(len(rows.results), bool) if equals is None else rows.possible
-    if fit is not None:
-        kept = kept & fit
-    allowed = np.tile(rows.true, (n_places, 1)) if equals is None else rows.giving(equals)
-    return rows.patterns[kept], allowed[:, kept]
+    if equals is not None:
+        return rows.possible(), rows.possible().giving(equals)
+    if switched:
+        return rows, np.tile(np.array([bool(result) for result in rows.results], bool), (n_places, 1))
+    return rows.true(), None
 
 
 class Definition(Table):
@@ -142,41 +141,30 @@ class Definition(Table):
         self, words: str, helpers: Variables, scope: Variables, function: Callable[..., Any], tables: list[Table]
     ) -> None:
         (inputs,), arguments = parts_of(scope, words)
-        if len(inputs) and (helpers._places.size % len(inputs) or not helpers._places.size):
-            raise RuleError.of(words, f"helpers of the shape {helpers.shape} do not fit {len(inputs)} places")
         rows = rows_of(function, tuple(arguments), words)
-        outputs = [result if isinstance(result, tuple) else (result,) for result in rows.results]
-        width = helpers._places.size // len(inputs) if len(inputs) else len(outputs[0])
-        for output in set(outputs):
-            if len(output) != width:
-                raise RuleError.of(words, f"it has {width} helpers in each place, but its function gives {output}")
-            for value in output:
-                if value not in helpers.values:
-                    raise RuleError.of(words, outside(value, helpers.values))
-        patterns = np.concatenate([rows.patterns, np.array(outputs, np.int32)], axis=1)
-        super().__init__(words, [inputs, helpers.reshape(len(inputs), width)], patterns, name="define")
-        self.earlier_tables, self.merged = tables, False
+        outputs = {result if isinstance(result, tuple) else (result,) for result in rows.results}
+        width = len(next(iter(outputs)))
+        if helpers._places.size != len(inputs) * width or any(len(output) != width for output in outputs):
+            cause = f"helpers of the shape {helpers.shape} do not fit {len(inputs)} places with {width} results each"
+            raise RuleError.of(words, cause)
+        for value in set().union(*outputs).difference(helpers.values):
+            raise RuleError.of(words, outside(value, helpers.values))
+        super().__init__(words, [inputs, helpers.reshape(len(inputs), width)], rows.with_results, name="define")
+        self.earlier_tables = tables
 
     def prepare(self) -> None:
         inputs, helpers = self.parts
         width = inputs.shape[1]
         for table in self.earlier_tables:
-            first, patterns = table.parts[0], table.patterns[:, :width]
+            first = table.parts[0]
             same = first._block is inputs._block and np.array_equal(first._places, inputs._places)
-            if same and all(part._block is not helpers._block for part in table.parts) and (patterns != ANY).all():
-                outputs = {tuple(row[:width]): row[width:] for row in self.patterns.tolist()}
-                columns = np.array([outputs[tuple(row)] for row in patterns.tolist()], np.int32)
-                table.parts = [*table.parts, helpers]
-                table.patterns = np.concatenate([table.patterns, columns.reshape(len(patterns), helpers.shape[1])], 1)
-                helpers._block.colour(helpers._places)
-                self.merged = True
-                return
+            has_helpers = any(part._block is helpers._block for part in table.parts)
+            if same and not has_helpers and all(table.rows.always_stated[:width]):
+                table.parts, table.rows = [*table.parts, helpers], table.rows.extended(self.rows, width)
+                self.has_own_items = False
+                break
         super().prepare()
 
-    def declare(self, builder: Builder) -> None:
-        if not self.merged:
-            super().declare(builder)
-
     def add_options(self, builder: Builder) -> None:
-        if not self.merged:
+        if self.has_own_items:
             super().add_options(builder)

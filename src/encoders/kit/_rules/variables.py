@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -12,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dlx_core.polling import poll
-
 from .._answers import Cell
 from .._picture import Picture
 from .block import Attachment, Block
-from .geometry import SIDES, Cells, cell_array, look_around
+from .geometry import SIDES, Cells, numbers_of
+from .groups import Groups
+from .indexing import flatten_groups, look_around
 from .rule import Flags, Ints, RuleError
 
 
@@ -29,20 +27,15 @@ class Sites(NamedTuple):
     points: Ints | None = None  # if each row is all the edges of a point: that point's number
 
 
-@dataclass(frozen=True, eq=False)
 class Variables:
     """An array of variables, which is indexed like one of NumPy's, or with a list of cells.
 
     A variable that is missing, such as a neighbour outside the grid, counts as the constant 0.
     """
 
-    _block: Block
-    _places: Ints
-    _sites: Sites | None = None
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self._places.shape
+    def __init__(self, block: Block, places: Ints, sites: Sites | None = None) -> None:
+        self._block, self._places, self._sites = block, places, sites
+        self.shape: tuple[int, ...] = places.shape
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -57,11 +50,15 @@ class Variables:
 
     def __getitem__(self, index: Any) -> Variables:
         if _is_list_of_cells(index) and self._places.ndim >= 2:
-            index = tuple(self._inside(cell_array(index)).T)
+            rows, cols, *more = self.shape
+            return self._at(self._places.reshape(rows * cols, *more).take(self._numbers(index), axis=0))
         try:
             return self._at(np.asarray(self._places[index]))
         except IndexError as error:
             raise RuleError(f"{self._block.words} have the shape {self.shape}: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"<{self._block.words}, in an array of the shape {self.shape}>"
 
     def __eq__(self, other: object) -> bool:
         raise RuleError(f"{self._block.words} have no values yet: compare values in the function of a table")
@@ -100,33 +97,35 @@ class Variables:
     def windows(self, rows: int, cols: int) -> Variables:
         """Each rectangle of this size that lies inside the grid, with its cells in reading order."""
         height, width = self._grid().shape
-        corners = np.argwhere(np.ones((max(height - rows + 1, 0), max(width - cols + 1, 0))))
+        corners = list(product(range(height - rows + 1), range(width - cols + 1)))
         return self.around(corners, list(product(range(rows), range(cols))))
 
     def around(self, cells: Cells | None = None, steps: Sequence[Cell] = SIDES) -> Variables:
         """A row for each of these cells, or for all, with the variable at each step from it."""
         plan = self._grid()
-        centres = np.argwhere(np.ones(plan.shape)) if cells is None else self._inside(cell_array(cells))
-        return self._at(look_around(plan, centres, steps))
+        return self._at(look_around(plan, np.arange(plan.size) if cells is None else self._numbers(cells), steps))
 
     def groups(self, groups: Iterable[Collection[Any]]) -> Groups:
         """Groups of any sizes. Each lists cells as (row, column), or variables by their numbers in reading order."""
-        flat = self._places.ravel().tolist()
-        places = dict(enumerate(flat))
-        if self._places.ndim == 2:
-            places.update(zip(product(*map(range, self.shape)), flat))  # type: ignore[arg-type]
         try:
-            return Groups(self._block, [list(map(places.__getitem__, group)) for group in groups])
-        except (KeyError, TypeError) as error:
+            numbers, starts = flatten_groups(groups, self._places.size, self.shape[1] if len(self.shape) == 2 else 0)
+        except IndexError as error:
             raise RuleError(f"{self._block.words} have the shape {self.shape}, and none is at {error}") from None
+        except (TypeError, ValueError):
+            raise RuleError(f"a group of {self._block.words} must be a list of cells or of numbers") from None
+        return Groups(self._block, self._places.take(numbers), starts)
 
     def labelled(self, labels: ArrayLike, n_groups: int) -> Groups:
         """The group k is the variables with the label k, and -1 is no label. A further axis gives each several."""
-        array = np.asarray(labels)
+        array, size = np.asarray(labels, np.intp), self._places.size
         if array.shape[: len(self.shape)] != self.shape or (array.size and array.max() >= n_groups):
             raise RuleError(f"{self._block.words} need labels of the shape {self.shape}, each below {n_groups}")
-        each = array.reshape(self._places.size, prod(array.shape[len(self.shape) :]))
-        return LabelledGroups(self._block, self._places.ravel(), each, n_groups)
+        layers = array.reshape(size, prod(array.shape[len(self.shape) :]))
+        entries = (layers.ravel() >= 0).nonzero()[0]
+        entries = entries[layers.take(entries).argsort(kind="stable")]
+        starts = layers.take(entries).searchsorted(np.arange(n_groups + 1))
+        places = self._places.take(entries // max(layers.shape[1], 1))
+        return Groups(self._block, places, starts, layers if self._places is self._block.places else None)
 
     def read(self, solution: Sequence[int]) -> Ints:
         """The variables' values in a solution of the model's problem."""
@@ -169,12 +168,8 @@ class Variables:
             raise RuleError(f"{self._block.words} have the shape {self.shape} here, which is not that of a grid")
         return self._places
 
-    def _inside(self, cells: Ints) -> Ints:
-        outside = ((cells < 0) | (cells >= self.shape[:2])).any(axis=1)
-        if outside.any():
-            cell = tuple(cells[outside][0].tolist())
-            raise RuleError(f"{self._block.words} have the shape {self.shape}, and none is at {cell}")
-        return cells
+    def _numbers(self, cells: Cells) -> Ints:
+        return numbers_of(cells, *self.shape[:2], f"{self._block.words} have the shape")
 
 
 def side_by_side(arrays: Sequence[Variables]) -> Variables:
@@ -186,11 +181,11 @@ def side_by_side(arrays: Sequence[Variables]) -> Variables:
 
 
 def _is_list_of_cells(index: object) -> bool:
-    if isinstance(index, np.ndarray):
-        return index.ndim == 2 and index.shape[1] == 2 and index.dtype != bool
-    if not isinstance(index, Collection):
+    """A tuple is NumPy's index for several axes, unless its members are tuples, as those of a room are."""
+    if isinstance(index, np.ndarray) or not isinstance(index, Collection):
         return False
-    return all(isinstance(member, tuple | list) and len(member) == 2 for member in index)
+    first = next(iter(index), ())
+    return isinstance(first, tuple) or (isinstance(first, list) and not isinstance(index, tuple))
 
 
 class Shading(Variables):
@@ -204,77 +199,14 @@ class Shading(Variables):
             picture.fill(r, c, "black")
 
 
-class Groups:
-    """Groups of variables, which may differ in size. `Variables.groups` and `Variables.labelled` make them."""
-
-    def __init__(self, block: Block, members: Sequence[Sequence[int]]) -> None:
-        self._block, self._members = block, members  # the places of each group's variables
-
-    def __len__(self) -> int:
-        return len(self._members)
-
-    def _labels(self) -> Ints:
-        """[place, layer]: the groups that each variable is in, padded with -1."""
-        seats = seat(self._members, self._block.size)
-        return np.where(seats < 0, -1, seats % max(len(self), 1)).T
-
-
-class LabelledGroups(Groups):
-    def __init__(self, block: Block, places: Ints, labels: Ints, n_groups: int) -> None:
-        self._block, self._places, self._given_labels, self._n_groups = block, places, labels, n_groups
-
-    def __len__(self) -> int:
-        return self._n_groups
-
-    @cached_property
-    def _members(self) -> list[list[int]]:  # type: ignore[override]
-        members: list[list[int]] = [[] for _ in range(len(self))]
-        rows, layers = (self._given_labels >= 0).nonzero()
-        for place, label in zip(self._places[rows].tolist(), self._given_labels[rows, layers].tolist()):
-            members[label].append(place)
-        return members
-
-    def _labels(self) -> Ints:
-        places = self._places[self._places >= 0]
-        if np.bincount(places).max(initial=0) > 1:
-            return super()._labels()
-        labels = np.full((self._block.size + 1, self._given_labels.shape[1]), -1)
-        labels[self._places] = self._given_labels
-        return labels[:-1]
-
-
 def as_groups(scope: Variables | Groups) -> Groups:
     """An array's last axis runs through a group. A single variable is a group too."""
     if isinstance(scope, Groups):
         return scope
-    places = np.atleast_1d(scope._places)
-    return Groups(scope._block, places.reshape(n_rows(places), places.shape[-1]).tolist())
+    width = scope.shape[-1] if scope.shape else 1
+    return Groups(scope._block, scope._places.ravel(), np.arange(n_rows(scope._places) + 1) * width)
 
 
 def n_rows(places: Ints) -> int:
     """How many rows an array has, if all its axes but the last are laid end to end."""
     return prod(places.shape[:-1])
-
-
-def seat(groups: Sequence[Sequence[int]], size: int) -> Ints:
-    """Where each of `size` variables sits in its groups, as an array [layer, place] that is padded with -1.
-
-    The kth seat of the group g has the number `k * len(groups) + g`. Each group goes into the first layer in which none
-    of its variables has a seat yet, so a sudoku has three layers: its rows, its columns and its boxes.
-    """
-    poll()
-    layers: list[tuple[set[int], list[int]]] = []
-    step = len(groups)
-    for number, places in enumerate(groups):
-        for taken, seats in layers:  # noqa: B007
-            if taken.isdisjoint(places):
-                break
-        else:
-            taken, seats = set(), [-1] * (size + 1)
-            layers.append((taken, seats))
-        taken.update(places)
-        taken.discard(-1)
-        for place in places:
-            seats[place] = number
-            number += step
-    return np.array([seats for _, seats in layers], np.intp).reshape(len(layers), size + 1)[:, :-1]
