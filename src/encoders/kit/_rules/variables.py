@@ -169,7 +169,7 @@ class Variables:
         return self._places
 
     def _numbers(self, cells: Cells) -> Ints:
-        return numbers_of(cells, *self.shape[:2], f"{self._block.words} have the shape")
+        return numbers_of(cells, self.shape[0], self.shape[1], f"{self._block.words} have the shape")
 
 
 def side_by_side(arrays: Sequence[Variables]) -> Variables:
