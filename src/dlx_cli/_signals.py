@@ -9,15 +9,16 @@ _ECHO = 1.0  # seconds within which a further signal is the same request: `timeo
 
 _first: float | None = None  # when the first signal came
 _holding = False
-_owed = False  # a signal came while holding
+_owed = False  # whether a signal came inside `held`, and has yet to be raised
 
 
 def _handle(number: int, frame: object) -> None:
     global _first, _owed
     if _first is None:
-        _first, _owed = monotonic(), _holding
+        _first = monotonic()
         if not _holding:
             raise KeyboardInterrupt
+        _owed = True
     elif monotonic() - _first > _ECHO:
         raise KeyboardInterrupt
 

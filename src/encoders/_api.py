@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from dlx_core import InputError
 from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents, names
 
 from . import _registry
 from ._keywords import BuiltInFlags, ResultsKeywords, SolveKeywords
+from ._registry import KindOrName
 from ._result import Result
 from ._service import Request, serve, solving_question
 from ._source import Entry, Source, as_source, find_entries, placed
 from .kit import Kind
-
-if TYPE_CHECKING:
-    from ._registry import KindOrName
 
 F = TypeVar("F", bound=Callable[..., Any])
 

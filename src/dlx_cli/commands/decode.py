@@ -49,7 +49,10 @@ def _results(answers: Iterator[Any], transcript: Transcript, whole: bool) -> Ite
         yield {"status": "solved", "answer": head[0], "unique": False, "other_answer": head[1]}
         return
     for answer in chain(head, answers):
-        yield {"status": "solved", "answer": answer, "unique": True if transcript.unique and whole else None}
+        if whole and transcript.unique:
+            yield {"status": "solved", "answer": answer, "unique": True}
+        else:
+            yield {"status": "solved", "answer": answer}
     if transcript.unfinished:
         yield {"status": "gave-up"}
     elif not whole and (transcript.unique is not None or not head):

@@ -114,7 +114,8 @@ def _as_text(problem: Problem, terminal: bool) -> Formatter:
             for name, value in problem.describe(solution).items():
                 words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
                 lines += "\n" + shown(f"| {name}: {words}")
-        before, gap = gap, "\n"
+        before = gap
+        gap = "\n"
         return f"{before}{lines}\n"
 
     return text

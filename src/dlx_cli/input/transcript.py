@@ -23,7 +23,7 @@ def _whole(digits: str) -> int:
 
 
 class Transcript:
-    """Once `solutions` is exhausted, the attributes hold the verdict."""
+    """The output of `dlx solve` for a problem. Once `solutions` is exhausted, the attributes hold the verdict."""
 
     def __init__(self, stream: BinaryIO, problem: Problem) -> None:
         self.unique: bool | None = None
@@ -97,7 +97,7 @@ class Transcript:
             self.unfinished = True
 
     def _record(self, line: str) -> dict[str, Any] | None:
-        """A line of JSON, checked and taken note of; None for an option that only looks like one."""
+        """Check a line of JSON, and note any verdict in it. Return None for an option that only looks like JSON."""
         try:
             record = json.loads(line, parse_int=_whole)
         except (ValueError, RecursionError) as error:

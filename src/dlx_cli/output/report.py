@@ -80,8 +80,9 @@ class Report:
             lines += ["these cannot all hold:", *(f"  {printable(clue)}" for clue in result.clash)]
         elif result.clash is not None:
             lines.append("the rules cannot be met on this board, whatever the clues")
-        before, self._gap = self._gap, "\n"
-        return before + "\n".join(lines) + "\n"
+        block = self._gap + "\n".join(lines) + "\n"
+        self._gap = "\n"  # a blank line stands before each block but the first
+        return block
 
 
 def _exit_status(result: Result) -> int:

@@ -35,7 +35,7 @@ def _answer(answer: Any) -> str:
 
 def result_json(result: Result) -> str:
     """JSON for `result.json()`."""
-    usual = result.other_answer is result.count is result.message is result.clash is None
+    usual = result.other_answer is None and result.count is None and result.message is None and result.clash is None
     if not usual or result.extras or result.answer is None or type(result.id) is not str:
         return to_json(result.json())
     return (

@@ -15,7 +15,7 @@ MOST_LINE_BYTES = 1 << 28
 
 
 class Text:
-    """It keeps the first bytes as `head`, from which a file in another format can be told."""
+    """The text of a stream. It keeps the first bytes as `head`, by which a file in another format is recognised."""
 
     def __init__(self, stream: BinaryIO, file: str) -> None:
         self.head = b""

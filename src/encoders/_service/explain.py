@@ -48,9 +48,9 @@ def _by_numbers(name: str) -> str:
 
 
 def clash(kind: Kind[Any], puzzle: Any, search: Search) -> tuple[list[str], list[tuple[int, int]]]:
-    """Clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid at all.
+    """Return clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid.
 
-    For one problem the set is minimal. For several it is the union of their minimal sets.
+    For a puzzle that is one problem, the set is minimal. For several, it is the union of their minimal sets.
     """
     switches = kind.switches(puzzle)
     if switches is not None:

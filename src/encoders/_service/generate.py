@@ -1,4 +1,4 @@
-"""Makes puzzles: every clue of a random answer, then clues removed while the answer stays the only one."""
+"""Makes a puzzle by giving every clue of a random answer, and then removing clues while it stays the only answer."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _SYMMETRIES: dict[str, Callable[[int, int, int, int], list[_Cell]]] = {
 }
 _SQUARE_ONLY = ("diagonal", "quarter")
 _MAX_SIDE = 100
-_TRIES = 2000  # random answers, before concluding that this size and symmetry allow no puzzle
+_TRIES = 2000  # after this many random answers, the size and symmetry are taken to allow no puzzle
 
 
 def _orbit(cell: _Cell, rows: int, cols: int, symmetry: str) -> frozenset[_Cell]:
@@ -69,7 +69,7 @@ class _Draft:
 
 
 def _doubtful(kind: Kind[Any], puzzle: Any, answers: Sequence[Any]) -> set[_Cell]:
-    """Where two answers differ."""
+    """The cells in or beside which two answers differ."""
     picture = kind.render(puzzle, *answers)
     return picture.marked_cells.union(*picture.marked_lines)
 

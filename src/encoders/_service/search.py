@@ -54,8 +54,9 @@ class Search:
     @contextmanager
     def _within_budget(self, keywords: dict[str, Any], max_nodes: int | None) -> Iterator[dict[str, Any]]:
         with self.budget.question(max_nodes) as limits:
+            keywords.update(limits)
             try:
-                yield {**keywords, **limits}
+                yield keywords
             finally:
                 if self._total is not None and limits["stats"] is not None:
                     add_stats(self._total, limits["stats"])

@@ -20,6 +20,7 @@ from .reader import SAVED_FILE, Reader
 Split = Callable[[str], Iterable[Line]]
 
 _JSON_OBJECT = re.compile(r"\{(?!\s*([{0-9-]|\\rtf|$))")  # a brace that does not open a C array or an RTF document
+_SAVED_FILE = re.compile(SAVED_FILE)
 _HEAD = 1_000_000  # characters in which the first lines are sought
 
 
@@ -31,7 +32,7 @@ def batch_entries(reader: Reader, text: str, file: str | None) -> Iterator[Entry
     head = [line for _, line in islice(significant_lines(text[:_HEAD]), SAMPLE)]
     if head and (_JSON_OBJECT.match(head[0]) or head[-1].startswith('{"')):
         return (json_entry(k, n, line) for k, (n, line) in enumerate(significant_lines(text), 1))
-    if any(re.match(SAVED_FILE, line) for line in head):
+    if any(map(_SAVED_FILE.match, head)):
         return _passages(reader, text, file, partial(split_before, opening=SAVED_FILE))
 
     for known in reader.formats:

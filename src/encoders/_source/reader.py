@@ -39,7 +39,7 @@ class Reader:
 
     def looks_like_puzzle(self, line: str) -> bool:
         """Tell whether a format that takes one line recognises this one."""
-        return any(known.one_line and known.recognise and known.recognise(line) for known in self.formats)
+        return any(known.recognise(line) for known in self.formats if known.one_line and known.recognise)
 
     def attempt(self, text: str) -> Attempt:
         """Read the text without raising an error or giving a warning."""

@@ -54,7 +54,9 @@ cdef class _Search:
         memset(self.least_grid, UNSET, self.side * self.side)
         for column in range(self.side):
             self.stack_of[column] = column // self.width
-        for transposed in range(2 if self.height == self.width or self.height == 1 else 1):
+        for transposed in range(2):
+            if transposed and not (self.height == self.width or self.height == 1):
+                break  # transposing would change the shape of the boxes
             self.trial.transposed = transposed
             for row in range(self.side):
                 for column in range(self.side):
