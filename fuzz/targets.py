@@ -10,7 +10,7 @@ from itertools import islice, product
 from pathlib import Path
 
 import encoders
-from dlx_cli._transcript import Transcript
+from dlx_cli.input.transcript import Transcript
 from dlx_core import GaveUp, InputError, Problem
 
 Target = tuple[Callable[[bytes], None], list[bytes]]
