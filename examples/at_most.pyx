@@ -27,9 +27,10 @@ cdef class Counter(Propagator):
         if not value:
             return 1
         put(self, &self.room, self.room - 1)
-        for other in range(self.n_facts if self.room == 0 else 0):
-            if self.values[other] == OPEN:
-                demand(self, other, False, 0)
+        if self.room == 0:
+            for other in range(self.n_facts):
+                if self.values[other] == OPEN:
+                    demand(self, other, False, 0)
         return self.room >= 0
 
     cdef int on_complete(self) except -1 nogil:

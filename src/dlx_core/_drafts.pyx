@@ -2,13 +2,21 @@
 
 from collections.abc import Mapping
 
-from dlx_core._memory cimport Ints, borrow, push, reserve
+from dlx_core._memory cimport Ints, append, borrow, push, reserve
 from dlx_core._model cimport PLAIN, Draft
 
 from dlx_core._entries import Coloured
 
 cdef enum:
     SKIP = -2  # in place of a colour: leave this entry out
+
+cdef struct Declaration:
+    int last_row  # the last row that named the item, or 0
+    bint primary
+
+cdef struct Declarations:
+    Declaration* data
+    Py_ssize_t size, capacity
 
 
 cdef class ObjectDraft(Draft):
@@ -29,7 +37,7 @@ cdef class ObjectDraft(Draft):
                 for item, colour in option.items():
                     self.add(item, colour, colour is not None)
             else:
-                if isinstance(option, (set, frozenset)):  # items are numbered as they come: keep the hash seed out
+                if isinstance(option, (set, frozenset)):  # its order depends on the hash seed; numbering must not
                     option = sorted(option, key=repr)
                 for entry in option:
                     if type(entry) is Coloured:
@@ -60,25 +68,34 @@ cdef class ObjectDraft(Draft):
         return 0
 
 
+cdef inline bint colours_a_missing_item(const int* item, const int* colour, Py_ssize_t width) noexcept:
+    """Whether a pattern gives a colour above 0 to a place that has no item, so that it does not fit there."""
+    cdef Py_ssize_t m
+    for m in range(width):
+        if item[m] == -1 and colour[m] > 0:
+            return True
+    return False
+
+
 cdef class ArrayDraft(Draft):
     """Takes int32 arrays. Items are numbered in the order in which they were declared."""
 
-    cdef Ints last_use  # by item: the last row that named it, times 2, plus 1 if the item is primary
-    cdef int row
+    cdef Declarations declared  # by item
+    cdef int row  # counts the rows, including any that were refused or truncated
 
     def __cinit__(self):
-        self.own(&self.last_use)
+        self.own(&self.declared)
 
     def declare(self, Py_ssize_t n, bint primary):
-        reserve(&self.last_use, n)
+        reserve(&self.declared, n)
         for _ in range(n):
-            push(&self.last_use, primary)
+            append(&self.declared, Declaration(0, primary))
 
     def truncate(self, Py_ssize_t n_options):
         """Forgets all options but the first so many."""
         self.ends.size = n_options + 1
         self.items.size = self.colours.size = self.ends.data[n_options]
-        self.costs.size = min(self.costs.size, 2 * n_options)
+        self.costs.size = min(self.costs.size, n_options)
 
     def add(self, items, colours, Py_ssize_t n, Py_ssize_t width):
         """Adds n options; items and colours are [n, width]."""
@@ -94,15 +111,15 @@ cdef class ArrayDraft(Draft):
         cdef int* item = borrow(places, &size)
         cdef int* colour = borrow(patterns, &size)
         cdef int* index = borrow(indices, &size)
-        cdef bint whole
+        cdef bint complete
         for _ in range(n):
-            whole = True
+            complete = True
             for m in range(width):
-                whole &= item[m] != -1
+                if item[m] == -1:
+                    complete = False
             for k in range(p):
-                for m in range(0 if whole else width):
-                    if item[m] == -1 and colour[k * width + m] > 0:
-                        index[k] = -1
+                if not complete and colours_a_missing_item(item, colour + k * width, width):
+                    index[k] = -1
                 if index[k] != -1:
                     index[k] = <int>self.ends.size - 1
                     self.add_row(item, colour + k * width, width)
@@ -111,26 +128,25 @@ cdef class ArrayDraft(Draft):
 
     cdef inline int add_row(self, const int* item, const int* colour, Py_ssize_t width) except -1:
         cdef Py_ssize_t m, size = self.items.size
-        cdef int x, use
+        cdef int x
         reserve(&self.items, width)
         reserve(&self.colours, width)
         cdef int* items = self.items.data
         cdef int* colours = self.colours.data
-        cdef int* last_use = self.last_use.data
-        self.row += 2
+        cdef Declaration* declared = self.declared.data
+        self.row += 1
         cdef int row = self.row
         for m in range(width):
             x = item[m]
             if x == -1 or colour[m] == SKIP:
                 continue
-            if not 0 <= x < self.last_use.size:
+            if not 0 <= x < self.declared.size:
                 raise ValueError(f"option {len(self)} names {x}, which is no item of this builder")
-            use = last_use[x]
-            if use & ~1 == row:
+            if declared[x].last_row == row:
                 raise ValueError(f"option {len(self)} names item {x} twice")
-            if colour[m] != PLAIN and (use & 1 or colour[m] < 0):
+            if colour[m] != PLAIN and (declared[x].primary or colour[m] < 0):
                 raise ValueError(f"option {len(self)} gives item {x} the colour {colour[m]}, which it cannot have")
-            last_use[x] = row | use & 1
+            declared[x].last_row = row
             items[size], colours[size] = x, colour[m]
             size += 1
         self.items.size = self.colours.size = size

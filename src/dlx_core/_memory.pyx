@@ -1,40 +1,28 @@
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport calloc, free, qsort, realloc
-from libc.string cimport memset
+from libc.stdlib cimport calloc, free, malloc, qsort
+from libc.string cimport memcpy, memset
 
 
 cdef class Memory:
     def __dealloc__(self):
-        cdef int k
-        for k in range(0, self._n_owned, 2):
-            free(self._owned[k])
-            if self._owned[k + 1]:
-                release(<Ints*>self._owned[k + 1])
-        free(self._owned)
+        cdef Py_ssize_t k
+        for k in range(self._blocks.size):
+            free(self._blocks.data[k])
+        for k in range(self._vectors.size):
+            release(self._vectors.data[k])
+        release(&self._blocks)
+        release(&self._vectors)
 
     def __reduce__(self):
         raise TypeError(f"cannot pickle a {type(self).__name__}")
 
-    cdef int _remember(self, void* block, Ints* ints) except -1 nogil:
-        cdef void* larger
-        if self._n_owned == self._capacity:
-            larger = realloc(self._owned, (2 * self._capacity + 32) * sizeof(void*))
-            if not larger:
-                free(block)
-                out_of_memory()
-            self._owned = <void**>larger
-            self._capacity = 2 * self._capacity + 32
-        self._owned[self._n_owned] = block
-        self._owned[self._n_owned + 1] = ints
-        self._n_owned += 2
-        return 0
-
     cdef void* zeros(self, Py_ssize_t n, size_t size) except NULL nogil:
+        reserve(&self._blocks, 1)  # first, so that the block cannot leak
         cdef void* block = calloc(max(n, 1), size)
         if not block:
             out_of_memory()
-        self._remember(block, NULL)
+        append(&self._blocks, block)
         return block
 
     cdef int* ints(self, Py_ssize_t n, int value) except NULL nogil:
@@ -45,8 +33,8 @@ cdef class Memory:
                 block[k] = value
         return block
 
-    cdef int own(self, Ints* ints) except -1 nogil:
-        return self._remember(NULL, ints)
+    cdef int own(self, void* vector) except -1 nogil:
+        return append(&self._vectors, vector)
 
 
 cdef int out_of_memory() except -1 nogil:
@@ -54,45 +42,46 @@ cdef int out_of_memory() except -1 nogil:
         raise MemoryError
 
 
-cdef int grow(Ints* ints, Py_ssize_t capacity) except -1 nogil:
-    capacity = max(capacity, ints.capacity + ints.capacity // 2 + 8)
-    cdef void* larger = realloc(ints.data, capacity * sizeof(int))
-    if not larger:
-        out_of_memory()
-    ints.data = <int*>larger
-    ints.capacity = capacity
-    return 0
-
-
-cdef void release(Ints* ints) noexcept nogil:
-    free(ints.data)
-    ints.data = NULL
-    ints.size = ints.capacity = 0
+cdef void release(void* vector) noexcept nogil:
+    cdef void* data
+    memcpy(&data, vector, sizeof(void*))
+    free(data)
+    memset(vector, 0, sizeof(Ints))
 
 
 cdef int ascending(const void* a, const void* b) noexcept nogil:
-    return ((<int*>a)[0] > (<int*>b)[0]) - ((<int*>a)[0] < (<int*>b)[0])
+    return (<int*>a)[0] - (<int*>b)[0]  # neither is negative, so this cannot overflow
 
 
 cdef void sort_ints(int* values, Py_ssize_t n) noexcept nogil:
-    """Sorts non-negative values: by insertion if few, else by bytes, which is several times faster than qsort."""
-    cdef Py_ssize_t j, k, total
-    cdef Py_ssize_t[256] place
-    cdef int value, shift = 0
-    cdef uint32_t bits = 0
-    cdef int* spare
     if n <= 24:
-        for k in range(1, n):
-            value, j = values[k], k
-            while j and values[j - 1] > value:
-                values[j] = values[j - 1]
-                j -= 1
-            values[j] = value
+        insertion_sort(values, n)
         return
-    spare = <int*>realloc(NULL, n * sizeof(int))
-    if not spare:
+    cdef int* spare = <int*>malloc(n * sizeof(int))
+    if spare:
+        radix_sort(values, n, spare)
+        free(spare)
+    else:
         qsort(values, n, sizeof(int), ascending)
-        return
+
+
+cdef inline void insertion_sort(int* values, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t j, k
+    cdef int value
+    for k in range(1, n):
+        value, j = values[k], k
+        while j and values[j - 1] > value:
+            values[j] = values[j - 1]
+            j -= 1
+        values[j] = value
+
+
+cdef void radix_sort(int* values, Py_ssize_t n, int* spare) noexcept nogil:
+    """Sorts by one byte at a time, the lowest first. This is several times faster than qsort."""
+    cdef Py_ssize_t k, total
+    cdef Py_ssize_t[256] place
+    cdef int shift = 0
+    cdef uint32_t bits = 0
     for k in range(n):
         bits |= values[k]
     while shift < 32 and bits >> shift:
@@ -107,7 +96,6 @@ cdef void sort_ints(int* values, Py_ssize_t n) noexcept nogil:
             values[place[spare[k] >> shift & 255]] = spare[k]
             place[spare[k] >> shift & 255] += 1
         shift += 8
-    free(spare)
 
 
 cdef int* borrow(object array, Py_ssize_t* n) except? NULL:

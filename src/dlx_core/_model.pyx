@@ -6,7 +6,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from dlx_core._memory cimport borrow, push, release, reserve
+from dlx_core._memory cimport append, borrow, push, release, reserve
 from dlx_core.polling cimport tick
 
 cdef enum:
@@ -16,59 +16,74 @@ cdef enum:
 @cython.final
 cdef class Model(Memory):
     cdef int _number_facts(self, int* colours) except -1 nogil:
-        """Replaces the item of each coloured entry by the column of its fact. Columns of one item are adjacent."""
-        cdef int e, k, x, found = 0, coloured = 0, most = 0
-        cdef uint64_t slots = 2, slot
-        self.facts = self.ints(self.n_items + 2, 0)
+        """Replaces the item of each coloured entry by the column of its fact. `colours` is by entry, or NULL."""
+        cdef int e, x, n_facts = 0, n_coloured = 0, top_colour = 0
+        cdef uint64_t n_slots = 2, slot
         if colours:
             for e in range(self.n_entries):
-                coloured += colours[e] != PLAIN
-                most = max(most, colours[e])
-        coloured = <int>min(<int64_t>coloured, (<int64_t>most + 1) * (self.n_items - self.n_primary))
-        while slots < 2 * <uint64_t>coloured:
-            slots *= 2
+                if colours[e] != PLAIN:
+                    n_coloured += 1
+                    top_colour = max(top_colour, colours[e])
+        cdef int64_t n_colours = <int64_t>top_colour + 1
+        cdef int most_facts = <int>min(<int64_t>n_coloured, n_colours * (self.n_items - self.n_primary))
+        if not most_facts:
+            return self._group_facts(0, NULL, NULL, NULL)
+        while n_slots < 2 * <uint64_t>most_facts:
+            n_slots *= 2
+
+        # A hash table numbers the facts in order of appearance. For now, an entry of fact k has the column ~k.
         cdef Ints scratch = Ints(NULL, 0, 0)
-        reserve(&scratch, slots + 2 * coloured)
+        reserve(&scratch, <Py_ssize_t>n_slots + 2 * most_facts)
         cdef int* table = scratch.data
-        cdef int* item_of = table + slots
-        cdef int* colour_of = item_of + coloured
+        cdef int* item_of = table + n_slots
+        cdef int* colour_of = item_of + most_facts
+        cdef int* column_of = table  # once the table is no longer needed
         cdef Py_ssize_t unpolled = 0
-        for slot in range(slots):
+        for slot in range(n_slots):
             table[slot] = -1
         try:
-            for e in range(self.n_entries if coloured else 0):
+            for e in range(self.n_entries):
                 if colours[e] == PLAIN:
                     continue
                 tick(&unpolled, 1)
                 x = self.column[e]
-                slot = (x * (<uint64_t>most + 1) + colours[e]) * 0x9E3779B97F4A7C15ULL >> 32 & (slots - 1)
+                slot = (x * <uint64_t>n_colours + colours[e]) * 0x9E3779B97F4A7C15ULL >> 32 & (n_slots - 1)
                 while table[slot] >= 0 and (item_of[table[slot]] != x or colour_of[table[slot]] != colours[e]):
-                    slot = (slot + 1) & (slots - 1)
+                    slot = (slot + 1) & (n_slots - 1)
                 if table[slot] < 0:
-                    table[slot], item_of[found], colour_of[found] = found, x, colours[e]
-                    self.facts[x + 2] += 1
-                    found += 1
+                    table[slot], item_of[n_facts], colour_of[n_facts] = n_facts, x, colours[e]
+                    n_facts += 1
                 self.column[e] = ~table[slot]
-            self.n_columns = self.n_items + found
-            self.owner = self.ints(self.n_columns, 0)
-            self.colour = self.ints(self.n_columns, PLAIN)
-            self.facts[0] = self.facts[1] = self.n_items
-            for x in range(self.n_items):
-                self.owner[x] = x
-                self.facts[x + 2] += self.facts[x + 1]
-            for k in range(found):
-                x = item_of[k]
-                table[k] = self.facts[x + 1]
-                self.facts[x + 1] += 1
-                self.owner[table[k]], self.colour[table[k]] = x, colour_of[k]
-            for e in range(self.n_entries if found else 0):
+            self._group_facts(n_facts, item_of, colour_of, column_of)
+            for e in range(self.n_entries):
                 if self.column[e] < 0:
-                    self.column[e] = table[~self.column[e]]
+                    self.column[e] = column_of[~self.column[e]]
         finally:
             release(&scratch)
         return 0
 
+    cdef int _group_facts(self, int n_facts, const int* item_of, const int* colour_of, int* column_of) except -1 nogil:
+        """Makes the columns, with the facts of each item side by side, and writes the column of each fact."""
+        cdef int k, x, c
+        self.n_columns = self.n_items + n_facts
+        self.facts = self.ints(self.n_items + 2, 0)
+        self.owner = self.ints(self.n_columns, 0)
+        self.colour = self.ints(self.n_columns, PLAIN)
+        for k in range(n_facts):
+            self.facts[item_of[k] + 2] += 1
+        self.facts[0] = self.facts[1] = self.n_items
+        for x in range(self.n_items):
+            self.owner[x] = x
+            self.facts[x + 2] += self.facts[x + 1]
+        for k in range(n_facts):
+            x = item_of[k]
+            c = self.facts[x + 1]
+            self.facts[x + 1] += 1
+            column_of[k], self.owner[c], self.colour[c] = c, x, colour_of[k]
+        return 0
+
     cdef int _index(self) except -1 nogil:
+        """Finds the usable options, and lists those of each column."""
         cdef int o, e, c
         cdef int* start = self.start
         cdef int* column = self.column
@@ -81,7 +96,9 @@ cdef class Model(Memory):
             tick(&unpolled, start[o + 1] - start[o])
             usable = False
             for e in range(start[o], start[o + 1]):
-                usable |= column[e] < self.n_primary
+                if column[e] < self.n_primary:
+                    usable = True
+                    break
             self.usable[o] = usable
             if usable:
                 for e in range(start[o], start[o + 1]):
@@ -115,14 +132,18 @@ cdef class Model(Memory):
     def bounds(self):
         """{item: (lower, upper)} for the primary items that are not needed exactly once."""
         cdef int x
+        if not self.bounded:
+            return {}
         return {
             x: (self.lower[x], self.upper[x])
-            for x in range(self.n_primary if self.bounded else 0)
+            for x in range(self.n_primary)
             if self.lower[x] != 1 or self.upper[x] != 1
         }
 
     def costs(self):
-        return tuple([self.cost[o] for o in range(self.n_options)]) if self.cost else None
+        if not self.cost:
+            return None
+        return tuple([self.cost[o] for o in range(self.n_options)])
 
     def dropped(self):
         return [o for o in range(self.n_options) if not self.usable[o]]
@@ -168,15 +189,15 @@ cdef class Model(Memory):
     def __reduce__(self):
         """The same little-endian bytes on every machine, so that they can be hashed too."""
         ints = [
-            as_array("i", self.start, (self.n_options + 1) * sizeof(int)),
-            as_array("i", self.column, self.n_entries * sizeof(int)),
-            as_array("i", self.owner, self.n_columns * sizeof(int)),
-            as_array("i", self.colour, self.n_columns * sizeof(int)),
-            as_array("i", self.facts, (self.n_items + 1) * sizeof(int)),
-            as_array("i", self.lower, self.n_primary * sizeof(int)),
-            as_array("i", self.upper, self.n_primary * sizeof(int)),
+            as_bytes("i", self.start, (self.n_options + 1) * sizeof(int)),
+            as_bytes("i", self.column, self.n_entries * sizeof(int)),
+            as_bytes("i", self.owner, self.n_columns * sizeof(int)),
+            as_bytes("i", self.colour, self.n_columns * sizeof(int)),
+            as_bytes("i", self.facts, (self.n_items + 1) * sizeof(int)),
+            as_bytes("i", self.lower, self.n_primary * sizeof(int)),
+            as_bytes("i", self.upper, self.n_primary * sizeof(int)),
         ]
-        costs = as_array("q", self.cost, self.n_options * sizeof(int64_t)) if self.cost else None
+        costs = as_bytes("q", self.cost, self.n_options * sizeof(int64_t)) if self.cost else None
         return restore, (*ints, costs)
 
 
@@ -193,7 +214,7 @@ cdef int* copied(Memory owner, const int* values, Py_ssize_t n) except NULL:
     return copy
 
 
-cdef bytes as_array(str kind, const void* data, Py_ssize_t size):
+cdef bytes as_bytes(str kind, const void* data, Py_ssize_t size):
     return little_endian(kind, PyBytes_FromStringAndSize(<const char*>data, size))
 
 
@@ -220,7 +241,8 @@ def restore(start, column, owner, colour, facts, lower, upper, costs):
     model.owner, model.colour, model.facts = restored(model, owner), restored(model, colour), restored(model, facts)
     model.lower, model.upper = restored(model, lower), restored(model, upper)
     for x in range(model.n_primary):
-        model.bounded |= model.lower[x] != 1 or model.upper[x] != 1
+        if model.lower[x] != 1 or model.upper[x] != 1:
+            model.bounded = True
     if costs is not None:
         costs = little_endian("q", costs)
         model.cost = <int64_t*>model.zeros(model.n_options, sizeof(int64_t))
@@ -253,9 +275,9 @@ cdef class Draft(Memory):
         return push(&self.ends, <int>self.items.size)
 
     cdef int charge(self, Py_ssize_t option, int64_t cost) except -1 nogil:
-        while self.costs.size < 2 * (option + 1):
-            push(&self.costs, 0)
-        (<int64_t*>self.costs.data)[option] = cost
+        while self.costs.size <= option:
+            append(&self.costs, 0)
+        self.costs.data[option] = cost
         self.has_costs = True
         return 0
 
@@ -281,11 +303,12 @@ cdef class Draft(Memory):
         model.lower, model.upper = model.ints(n_primary, 1), model.ints(n_primary, 1)
         for x, (lower, upper) in bounds.items():
             model.lower[x], model.upper[x] = lower, upper
-            model.bounded |= lower != 1 or upper != 1
+            if lower != 1 or upper != 1:
+                model.bounded = True
         if self.has_costs:
             model.cost = <int64_t*>model.zeros(model.n_options, sizeof(int64_t))
             if self.costs.size:
-                memcpy(model.cost, self.costs.data, self.costs.size * sizeof(int))
+                memcpy(model.cost, self.costs.data, self.costs.size * sizeof(int64_t))
         while 0 < self.colours.size < self.items.size:
             push(&self.colours, PLAIN)
         model.own(&model._start)

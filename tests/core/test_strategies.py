@@ -110,8 +110,8 @@ def test_known_counts(make, count, engine):
     assert make().count(engine=engine) == count
 
 
-def test_links_hand_over_to_the_endgame():
-    """Too many options for the endgame at the root; few once `top` is covered."""
+def test_links_hand_over_to_the_bitset_kernel():
+    """Too many options for the bitset kernel at the root; few once `top` is covered."""
     small = [list(option) for option in dominoes(4, 4).options]
     padding = [["top", (0, 0), "x"]] * 40_000
     problem = Problem([["top"], *small, ["top", "x"], *padding], secondary=["x"])

@@ -1,14 +1,15 @@
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
-from dlx_core._memory cimport Ints, push, reserve, sort_ints
+from dlx_core._memory cimport Ints, append, push, reserve, sort_ints
 
 from dlx_core._transform.shuffle import with_order
 
 cdef enum:
-    MADE_NUMBERS = 2048
+    N_NUMBERS = 2048
 
-cdef tuple NUMBERS = tuple(range(MADE_NUMBERS))  # making an int for each option would cost more than finding it
+# Small option numbers as ready-made Python objects. Making one for each option would cost more than finding it.
+cdef tuple NUMBERS = tuple(range(N_NUMBERS))
 
 
 cdef class Engine(Memory):
@@ -31,29 +32,33 @@ cdef class Engine(Memory):
         return self.found
 
     def start(self, chosen=(), forbidden=(), path=()):
-        """Begins a question."""
+        """Begins a question: the solutions that have all of `chosen`, none of `forbidden`, and follow `path`."""
+        cdef PathStep step
         self.chosen.size = self.forbidden.size = self.path.size = self.output.size = 0
         self.nodes = self.work = self.found = 0
         for option in chosen:
-            push(&self.chosen, inner(self, option))
+            push(&self.chosen, own_number(self, option))
         drop_repeats(&self.chosen)
         for option in forbidden:
-            push(&self.forbidden, inner(self, option))
+            push(&self.forbidden, own_number(self, option))
         for column, option in path:
             if not -1 <= column < self.model.n_columns:
                 raise ValueError(f"there is no column {column}")
-            push(&self.path, column)
-            push(&self.path, inner(self, option))
+            step.column, step.option = column, own_number(self, option)
+            append(&self.path, step)
         self.broken = True
         with nogil:
             self.begin()
         self.broken = False
 
-    def advance(self, int64_t work, int64_t nodes, int64_t solutions, bint keep):
+    def advance(self, int64_t work, int64_t nodes, int64_t solutions, bint keep_solutions):
         """Searches for at most that much more, and says whether the search is complete."""
         cdef bint complete
-        self.most_work, self.most_nodes, self.most_found = self.work + work, self.nodes + nodes, self.found + solutions
-        self.keep, self.broken = keep, True
+        self.work_limit = self.work + work
+        self.node_limit = self.nodes + nodes
+        self.solution_limit = self.found + solutions
+        self.keep_solutions = keep_solutions
+        self.broken = True  # it stays so if the search raises
         with nogil:
             complete = self.search()
         self.broken = False
@@ -68,7 +73,7 @@ cdef class Engine(Memory):
             solution = PyTuple_New(self.output.data[at])
             for k in range(self.output.data[at]):
                 number = self.output.data[at + 1 + k]
-                option = NUMBERS[number] if number < MADE_NUMBERS else number
+                option = NUMBERS[number] if number < N_NUMBERS else number
                 Py_INCREF(option)
                 PyTuple_SET_ITEM(solution, k, option)
             solutions.append(solution)
@@ -77,7 +82,7 @@ cdef class Engine(Memory):
         return solutions
 
     def done(self):
-        """The estimated share of the search that is done, if this strategy can tell."""
+        """The estimated share of the search that is done, if this engine can tell."""
         return None
 
     def counters(self):
@@ -91,10 +96,10 @@ cdef class Engine(Memory):
         with gil:
             raise NotImplementedError
 
-    cdef int emit(self) except -1 nogil:
+    cdef int record_solution(self) except -1 nogil:
         cdef Py_ssize_t k, n = self.solution.size
         self.found += 1
-        if not self.keep:
+        if not self.keep_solutions:
             return 0
         push(&self.output, <int>n)
         reserve(&self.output, n)
@@ -108,15 +113,17 @@ cdef class Engine(Memory):
 
 
 cdef void drop_repeats(Ints* options) noexcept:
-    cdef Py_ssize_t k, kept = min(options.size, 1)
+    cdef Py_ssize_t k, n_distinct = min(options.size, 1)
     sort_ints(options.data, options.size)
     for k in range(1, options.size):
-        options.data[kept] = options.data[k]
-        kept += options.data[k] != options.data[kept - 1]
-    options.size = kept
+        if options.data[k] != options.data[n_distinct - 1]:
+            options.data[n_distinct] = options.data[k]
+            n_distinct += 1
+    options.size = n_distinct
 
 
-cdef int inner(Engine engine, option) except -1:
+cdef int own_number(Engine engine, option) except -1:
+    """The engine's number for one of the caller's options."""
     cdef Py_ssize_t number = option
     if not 0 <= number < engine.model.n_options:
         raise IndexError(f"there is no option {option}: the problem has {engine.model.n_options}")

@@ -5,7 +5,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
-from dlx_core._memory cimport Ints, Memory, push, reserve
+from dlx_core._memory cimport Ints, Memory, append, push, release, reserve
 from dlx_core._model cimport Draft
 
 from dlx_core._entries import MOST_BOUND
@@ -15,6 +15,18 @@ cdef enum:
     MOST_OPTIONS = 50_000_000
     MOST_ITEMS = 50_000_000
     SHOWN = 40  # characters of a token in a message
+
+cdef struct Bytes:
+    char* data
+    Py_ssize_t size, capacity
+
+cdef struct Slot:  # of a hash table
+    uint32_t hash
+    int word  # its number, or -1 if the slot is free
+
+cdef struct Slots:
+    Slot* data
+    Py_ssize_t size, capacity
 
 
 cdef inline bint blank(char c) noexcept nogil:
@@ -46,9 +58,9 @@ cdef str shown(const char* at, const char* end):
 cdef class Words(Memory):
     """Distinct byte strings, numbered in order. As a sequence it gives them as str."""
 
-    cdef Ints storage  # the bytes, end to end
+    cdef Bytes storage  # the words, end to end
     cdef Ints ends  # 0, then where each word ends
-    cdef Ints table  # open addressing, at most half full: (hash, number + 1) pairs
+    cdef Slots table  # open addressing; its size is a power of two, and it is at most half full
     cdef Py_ssize_t slot  # where the word last sought is, or belongs
     cdef uint32_t hash  # of the word last sought
 
@@ -58,8 +70,8 @@ cdef class Words(Memory):
         self.own(&self.table)
         push(&self.ends, 0)
         reserve(&self.storage, 16)
-        for _ in range(32):
-            push(&self.table, 0)
+        for _ in range(16):
+            append(&self.table, Slot(0, -1))
 
     def __len__(self):
         return self.ends.size - 1
@@ -67,56 +79,57 @@ cdef class Words(Memory):
     def __getitem__(self, Py_ssize_t k):
         if not 0 <= k < self.ends.size - 1:
             raise IndexError(k)
-        cdef char* storage = <char*>self.storage.data
-        return text(storage + self.ends.data[k], storage + self.ends.data[k + 1])
+        return text(self.storage.data + self.ends.data[k], self.storage.data + self.ends.data[k + 1])
 
     def __reduce__(self):
         return list, ([self[k] for k in range(len(self))],)
 
     cdef int find(self, const char* at, const char* end) noexcept:
+        """The number of a word, or -1 if it is new."""
         cdef uint64_t mixed = 0
         cdef Py_ssize_t k, length = end - at
-        cdef int* table = self.table.data
+        cdef Slot* table = self.table.data
         cdef int* ends
         for k in range(length):
             mixed = (mixed ^ <unsigned char>at[k] ^ mixed >> 29) * 0x9E3779B97F4A7C15ULL
         self.hash = mixed >> 33
-        k = 2 * <Py_ssize_t>self.hash & (self.table.size - 1)
-        while table[k + 1]:
-            if <uint32_t>table[k] == self.hash:
-                ends = self.ends.data + table[k + 1] - 1
-                if ends[1] - ends[0] == length and not memcmp(<char*>self.storage.data + ends[0], at, length):
+        k = self.hash & (self.table.size - 1)
+        while table[k].word >= 0:
+            if table[k].hash == self.hash:
+                ends = self.ends.data + table[k].word
+                if ends[1] - ends[0] == length and not memcmp(self.storage.data + ends[0], at, length):
                     break
-            k = (k + 2) & (self.table.size - 1)
+            k = (k + 1) & (self.table.size - 1)
         self.slot = k
-        return table[k + 1] - 1
+        return table[k].word
 
     cdef int add(self, const char* at, const char* end) except -1:
         """Adds the word that find() has just missed."""
-        cdef int used = self.ends.data[self.ends.size - 1], number = <int>self.ends.size - 1
-        reserve(&self.storage, (used + (end - at)) // sizeof(int) + 1)
-        memcpy(<char*>self.storage.data + used, at, end - at)
-        push(&self.ends, used + <int>(end - at))
-        self.table.data[self.slot], self.table.data[self.slot + 1] = self.hash, number + 1
-        if 4 * self.ends.size > self.table.size:
+        cdef int number = <int>self.ends.size - 1
+        reserve(&self.storage, end - at)
+        memcpy(self.storage.data + self.storage.size, at, end - at)
+        self.storage.size += end - at
+        push(&self.ends, <int>self.storage.size)
+        self.table.data[self.slot] = Slot(self.hash, number)
+        if 2 * self.ends.size > self.table.size:
             self.rehash()
         return number
 
     cdef int rehash(self) except -1:
-        cdef Memory scratch = Memory()
-        cdef Py_ssize_t j, k, size = self.table.size
-        cdef int* old = scratch.ints(size, 0)
-        memcpy(old, self.table.data, size * sizeof(int))
-        reserve(&self.table, size)
-        self.table.size = 2 * size
-        for k in range(2 * size):
-            self.table.data[k] = 0
-        for j in range(0, size, 2):
-            if old[j + 1]:
-                k = 2 * <Py_ssize_t>old[j] & (2 * size - 1)
-                while self.table.data[k + 1]:
-                    k = (k + 2) & (2 * size - 1)
-                self.table.data[k], self.table.data[k + 1] = old[j], old[j + 1]
+        """Moves the words into a table of twice the size."""
+        cdef Slots larger = Slots(NULL, 0, 0)
+        cdef Py_ssize_t j, k, size = 2 * self.table.size
+        reserve(&larger, size)
+        for _ in range(size):
+            append(&larger, Slot(0, -1))
+        for j in range(self.table.size):
+            if self.table.data[j].word >= 0:
+                k = self.table.data[j].hash & (size - 1)
+                while larger.data[k].word >= 0:
+                    k = (k + 1) & (size - 1)
+                larger.data[k] = self.table.data[j]
+        release(&self.table)
+        self.table = larger
         return 0
 
 
@@ -168,6 +181,7 @@ cdef class Scanner(Draft):
         return 0
 
     cdef int check_text(self, const char* at, const char* end) except -1:
+        """Refuses a token that is not UTF-8."""
         cdef Py_ssize_t k
         for k in range(end - at):
             if <unsigned char>at[k] > 127:
@@ -210,7 +224,8 @@ cdef class Scanner(Draft):
                 self.refuse(f"the item {shown(at, stop)} is declared twice")
             if self.names.add(at, stop) == MOST_ITEMS:
                 self.refuse(f"there are more items than the limit of {MOST_ITEMS:,}")
-            self.n_primary += not secondary
+            if not secondary:
+                self.n_primary += 1
             at = skip_blanks(stop, end)
         self.last_use = self.ints(len(self.names), -1)
         return 0
@@ -242,13 +257,16 @@ cdef class Scanner(Draft):
             self.refuse(f"there are more options than the limit of {MOST_OPTIONS:,}")
         while at < end:
             stop = token_end(at, end)
-            unusual |= charged
             if at[0] == c"|":
                 cost = self.add_cost(cost, at, stop)
+                if charged or at[1] == c"0":  # a second cost, or one that starts with a zero
+                    unusual = True
                 charged = True
-                unusual |= at[1] == c"0"
             else:
-                usable |= self.scan_entry(option, at, stop) < self.n_primary
+                if self.scan_entry(option, at, stop) < self.n_primary:
+                    usable = True
+                if charged:  # an entry after a cost
+                    unusual = True
             at = skip_blanks(stop, end)
         if charged:
             self.charge(option, cost)
@@ -259,6 +277,7 @@ cdef class Scanner(Draft):
         return self.close()
 
     cdef inline int scan_entry(self, int option, const char* at, const char* stop) except -1:
+        """Adds the entry "item" or "item:colour" to the option, and returns the number of the item."""
         cdef const char* colon = at
         cdef int colour
         while colon < stop and colon[0] != c":":
@@ -295,14 +314,19 @@ cdef class Scanner(Draft):
         return self.refuse(cause)
 
     cdef int64_t add_cost(self, int64_t total, const char* at, const char* stop) except -1:
+        """The total plus the cost in a token such as "|12"."""
         cdef int64_t cost = 0
         cdef Py_ssize_t k
         cdef bint huge = False
-        for k in range(1, max(stop - at, 2)):
+        cdef int digit
+        for k in range(1, max(stop - at, 2)):  # at least one digit must follow the bar
             if at + k == stop or not c"0" <= at[k] <= c"9":
                 self.refuse(f"{shown(at, stop)}: a cost is '|' and a whole number from 0 up, with no space between")
-            huge |= cost > (INT64_MAX - (at[k] - c"0")) // 10
-            cost = 0 if huge else 10 * cost + (at[k] - c"0")
+            digit = at[k] - c"0"
+            if cost > (INT64_MAX - digit) // 10:
+                huge = True
+            else:
+                cost = 10 * cost + digit
         if huge or cost > INT64_MAX - total:
             self.refuse(f"{shown(at, stop)}: an option may cost at most {INT64_MAX}")
         return total + cost

@@ -200,8 +200,8 @@ def _lns(local: Team, ranking: Ranking) -> Search:
     size = 8.0
     while True:
         _, solution = max(ranking.heap[-64:])  # the cheaper solutions lie towards the end of the heap
-        kept = neighbourhoods.kept(solution, int(size), random.getrandbits(64))
-        engine.start({*request.chosen, *kept}, request.forbidden)
+        fixed = neighbourhoods.fixed_options(solution, int(size), random.getrandbits(64))
+        engine.start({*request.chosen, *fixed}, request.forbidden)
         finished = False
         while not finished and engine.work < LNS_WORK:
             engine.bound = ranking.bound

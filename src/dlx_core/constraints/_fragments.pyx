@@ -1,4 +1,12 @@
-"""The propagator of SingleLoop and NoCycle. Facts are edges; those that are on form path fragments."""
+"""The propagator of SingleLoop and NoCycle. Facts are edges, and those that are on form paths, called *fragments*.
+
+Each end of a fragment knows the other end, its *mate*, as in Knuth's SIMPATH:
+
+    a ─── b ─── c      d        mate[a] = c, mate[c] = a, mate[b] = INNER, mate[d] = d
+
+So one look tells whether an edge would close a cycle. Now and then, a depth-first search also finds the edges that the
+loop cannot use because it could not reach them, or could not come back.
+"""
 
 cimport cython
 from libc.stdint cimport int64_t
@@ -9,11 +17,11 @@ from dlx_core.constraints.hook cimport FALSE, OPEN, REJECTION, TRUE, Propagator,
 cdef enum:
     INNER = -1  # the mate of a vertex that has both its edges
 
-cdef enum:  # why an edge was settled or the state rejected: a hint is 4 * subject + one of these
+cdef enum:  # why an edge was settled or the state rejected; hint_for() packs one of these with its subject
     DEGREE = 0  # subject: a vertex that would have one edge, or three
     CYCLE = 1  # subject: the edge that closes a cycle which is not the whole loop
     BRIDGE = 2  # subject: the only edge into a region, so that the loop could not leave again
-    APART = 3  # subject: an edge that the first edge of the loop cannot reach
+    UNREACHABLE = 3  # subject: an edge that the first edge of the loop cannot reach
 
 cdef enum:
     SHORT_REASON = 20  # a cycle with no more edges to blame than this is not worth the search for a cut
@@ -22,10 +30,14 @@ cdef struct Arc:
     int edge, to
 
 
+cdef inline int hint_for(int subject, int why) noexcept nogil:
+    return 4 * subject + why
+
+
 @cython.final
 cdef class Fragments(Propagator):
-    cdef bint loop  # exactly one cycle; otherwise none
-    cdef bint alone  # that is the whole rule; otherwise a subclass of the constraint has more to say in holds()
+    cdef bint loop  # the edges must form exactly one cycle; if not set, they must form none
+    cdef bint whole_rule  # if not set, a subclass of the constraint has more to say in holds()
     cdef int n_vertices, n_edges
     cdef int* ends  # two by edge
     cdef int* first  # vertex v has arcs[first[v] .. first[v + 1] - 1]
@@ -33,46 +45,49 @@ cdef class Fragments(Propagator):
 
     # On the trail.
     cdef int* mate  # by vertex: itself if it has no edge, INNER, or the other end of its fragment
-    cdef int* spare  # by vertex: its open edges
+    cdef int* n_open  # by vertex: its open edges
     cdef int* active  # a bit by vertex, 31 a word: it has an edge that is on and one that is open; only for keys
     cdef int* on  # the n_on edges that are on, oldest first
     cdef int n_on, n_fragments
     cdef int newest  # an end of the fragment that changed last
     cdef int closer  # the edge that closed the loop, or -1
 
-    cdef int fault  # the hint of the last rejection
+    cdef int rejection_hint  # the hint of the last rejection
     cdef int culprit  # the edge whose telling caused it, or -1
-    cdef int64_t told, patience  # edges told since the last sweep, and how many the next one waits for
-    cdef int64_t* mark  # by vertex; equal to `stamp` or above for the marks of the walk in progress
-    cdef int64_t stamp
-    cdef int* queue
-    cdef int* low
-    cdef int* cursor
-    cdef int* entry
-    cdef Ints cut
+    cdef int64_t told, interval  # edges told since the last search of the graph, and how many the next one waits for
 
-    def __init__(self, ends, int n_vertices, bint loop, bint alone):
+    # Scratch for walks through the graph. Each walk raises `stamp` and uses marks above the old value, so that marks
+    # never need clearing.
+    cdef int64_t* mark  # by vertex
+    cdef int64_t stamp
+    cdef int* queue  # the queue of a breadth-first search, or the stack of a depth-first one
+    cdef int* cursor  # by place on that stack: the next arc to follow
+    cdef int* low  # by vertex: Tarjan's lowpoint
+    cdef int* tree_edge  # by vertex: the edge by which the depth-first search came to it
+    cdef Ints cut  # the result of find_cut()
+
+    def __init__(self, ends, int n_vertices, bint loop, bint whole_rule):
         cdef Py_ssize_t n
         cdef int* given = borrow(ends, &n)
         cdef int k, v
         self.loop, self.n_vertices, self.n_edges, self.closer = loop, n_vertices, <int>n // 2, -1
-        self.alone = alone
+        self.whole_rule = whole_rule
         self.ends, self.first = self.ints(n, 0), self.ints(n_vertices + 2, 0)
         self.arcs = <Arc*>self.zeros(n, sizeof(Arc))
-        self.mate, self.spare = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
+        self.mate, self.n_open = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
         self.active, self.on = self.ints(n_vertices // 31 + 1, 0), self.ints(n_vertices + 1, 0)
         self.mark = <int64_t*>self.zeros(n_vertices, sizeof(int64_t))
         self.queue, self.low = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
-        self.cursor, self.entry = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
+        self.cursor, self.tree_edge = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
         self.own(&self.cut)
         for k in range(n):
             if not 0 <= given[k] < n_vertices:
                 raise ValueError(f"there is no vertex {given[k]}")
             self.ends[k] = given[k]
-            self.spare[given[k]] += 1
+            self.n_open[given[k]] += 1
         for v in range(n_vertices):
             self.mate[v] = v
-            self.first[v + 2] = self.first[v + 1] + self.spare[v]
+            self.first[v + 2] = self.first[v + 1] + self.n_open[v]
         for k in range(n):
             v = given[k]
             self.arcs[self.first[v + 1]] = Arc(k // 2, given[k ^ 1])
@@ -88,15 +103,15 @@ cdef class Fragments(Propagator):
         return 1
 
     cdef inline int reject(self, int subject, int why) noexcept nogil:
-        self.fault = 4 * subject + why
+        self.rejection_hint = hint_for(subject, why)
         return 0
 
     cdef int on_fact(self, int edge, bint value) except -1 nogil:
         cdef int u = self.ends[2 * edge], v = self.ends[2 * edge + 1]
         self.told += 1
         self.culprit = edge
-        put(self, &self.spare[u], self.spare[u] - 1)
-        put(self, &self.spare[v], self.spare[v] - 1)
+        put(self, &self.n_open[u], self.n_open[u] - 1)
+        put(self, &self.n_open[v], self.n_open[v] - 1)
         if value and not self.join(edge, u, v):
             return 0
         if self.desk.keyed:
@@ -116,20 +131,22 @@ cdef class Fragments(Propagator):
         self.on[self.n_on] = edge
         put(self, &self.n_on, self.n_on + 1)
         if a != u:
-            self.fill(u)
+            self.saturate(u)
         if b != v:
-            self.fill(v)
+            self.saturate(v)
         if a == v:
             put(self, &self.closer, edge)
             self.desk.work += 3 * self.n_edges
             for other in range(self.n_edges):
                 if self.values[other] == OPEN and not self.touches_inner(other):
-                    demand(self, other, False, 4 * edge + CYCLE)
+                    demand(self, other, False, hint_for(edge, CYCLE))
             return 1
         put(self, &self.mate[a], b)
         put(self, &self.mate[b], a)
-        if (a == u) == (b == v):
-            put(self, &self.n_fragments, self.n_fragments + (1 if a == u else -1))
+        if a == u and b == v:
+            put(self, &self.n_fragments, self.n_fragments + 1)
+        elif a != u and b != v:
+            put(self, &self.n_fragments, self.n_fragments - 1)
         if self.n_fragments > 1 or not self.loop:
             self.forbid_closing(a)
         if self.loop and self.n_fragments == 2 and a == u and b == v:  # until now the older fragment could close
@@ -141,65 +158,68 @@ cdef class Fragments(Propagator):
     cdef inline bint touches_inner(self, int edge) noexcept nogil:
         return self.mate[self.ends[2 * edge]] == INNER or self.mate[self.ends[2 * edge + 1]] == INNER
 
-    cdef inline int fill(self, int v) except -1 nogil:
-        """Vertex v has its second edge."""
+    cdef inline int saturate(self, int v) except -1 nogil:
+        """Notes that vertex v has its second edge, and turns off its other edges."""
         cdef int k
         put(self, &self.mate[v], INNER)
-        for k in range(self.first[v], self.first[v + 1] if self.spare[v] else 0):
+        if not self.n_open[v]:
+            return 0
+        for k in range(self.first[v], self.first[v + 1]):
             if self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, False, 4 * v + DEGREE)
+                demand(self, self.arcs[k].edge, False, hint_for(v, DEGREE))
         return 0
 
     cdef inline int forbid_closing(self, int a) except -1 nogil:
+        """Turns off any edge between the two ends of the fragment that ends at vertex a."""
         cdef int k, b = self.mate[a]
         for k in range(self.first[a], self.first[a + 1]):
             if self.arcs[k].to == b and self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, False, 4 * self.arcs[k].edge + CYCLE)
+                demand(self, self.arcs[k].edge, False, hint_for(self.arcs[k].edge, CYCLE))
         return 0
 
     cdef inline int check_degree(self, int v) except -1 nogil:
-        """A loop has no dead ends."""
+        """A loop has no dead ends. So the last open edge of a vertex is on exactly if another of its edges is."""
         cdef int k
-        if self.spare[v] > 1 or self.mate[v] == INNER or not self.loop:
+        if self.n_open[v] > 1 or self.mate[v] == INNER or not self.loop:
             return 1
-        if self.spare[v] == 0:
+        if self.n_open[v] == 0:
             return 1 if self.mate[v] == v else self.reject(v, DEGREE)
         for k in range(self.first[v], self.first[v + 1]):
             if self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, self.mate[v] != v, 4 * v + DEGREE)
+                demand(self, self.arcs[k].edge, self.mate[v] != v, hint_for(v, DEGREE))
         return 1
 
     cdef int on_complete(self) except -1 nogil:
-        return (self.closer >= 0 or not self.loop) and (self.alone or Propagator.on_complete(self))
+        return (self.closer >= 0 or not self.loop) and (self.whole_rule or Propagator.on_complete(self))
 
     cdef int on_fixpoint(self) except -1 nogil:
-        """Sweeps the graph as often as that pays: sooner after a find, and later after none."""
-        if not self.loop or self.closer >= 0 or not self.n_on or self.told <= self.patience:
+        """Searches the graph now and then: sooner if the last search deduced something, and later if not."""
+        if not self.loop or self.closer >= 0 or not self.n_on or self.told <= self.interval:
             return 1
         cdef Py_ssize_t before = self.desk.demands.size
         self.culprit = -1
-        cdef int verdict = self.sweep()
+        cdef int verdict = self.search_graph()
         if not verdict or self.desk.demands.size > before:
-            self.patience //= 4
+            self.interval //= 4
         else:
-            self.patience = min(2 * self.patience + self.n_edges // 8, 4 * <int64_t>self.n_edges)
+            self.interval = min(2 * self.interval + self.n_edges // 8, 4 * <int64_t>self.n_edges)
         self.told = 0
         self.desk.work += 15 * self.n_edges
         return verdict
 
-    cdef int sweep(self) except -1 nogil:
+    cdef int search_graph(self) except -1 nogil:
         """Finds the edges that the loop cannot reach, and the bridges, by depth-first search (Tarjan)."""
         cdef int64_t base = self.stamp + 1
         cdef int v = self.ends[2 * self.on[0]], top = 0, count = 1, edge, to, k
         cdef int64_t* mark = self.mark
         cdef int* low = self.low
         self.stamp += self.n_vertices
-        mark[v], low[v], self.entry[v], k = base, 0, -1, self.first[v]
+        mark[v], low[v], self.tree_edge[v], k = base, 0, -1, self.first[v]
         while True:
             if k < self.first[v + 1]:
                 edge, to = self.arcs[k].edge, self.arcs[k].to
                 k += 1
-                if self.values[edge] == FALSE or edge == self.entry[v]:
+                if self.values[edge] == FALSE or edge == self.tree_edge[v]:
                     continue
                 if mark[to] >= base:
                     low[v] = min(low[v], <int>(mark[to] - base))
@@ -207,14 +227,14 @@ cdef class Fragments(Propagator):
                 self.queue[top], self.cursor[top] = v, k
                 top += 1
                 v, k = to, self.first[to]
-                mark[v], low[v], self.entry[v] = base + count, count, edge
+                mark[v], low[v], self.tree_edge[v] = base + count, count, edge
                 count += 1
             elif top:
                 if low[v] == mark[v] - base:
-                    edge = self.entry[v]
+                    edge = self.tree_edge[v]
                     if self.values[edge] == TRUE:
                         return self.reject(edge, BRIDGE)
-                    demand(self, edge, False, 4 * edge + BRIDGE)
+                    demand(self, edge, False, hint_for(edge, BRIDGE))
                 top -= 1
                 to, v, k = v, self.queue[top], self.cursor[top]
                 low[v] = min(low[v], low[to])
@@ -222,15 +242,15 @@ cdef class Fragments(Propagator):
                 break
         for k in range(self.n_on):
             if mark[self.ends[2 * self.on[k]]] < base:
-                return self.reject(self.on[k], APART)
+                return self.reject(self.on[k], UNREACHABLE)
         for edge in range(self.n_edges):
             if self.values[edge] == OPEN and mark[self.ends[2 * edge]] < base:
-                demand(self, edge, False, 4 * edge + APART)
+                demand(self, edge, False, hint_for(edge, UNREACHABLE))
         return 1
 
     cdef int on_explain(self, int edge, int hint) except -1 nogil:
         if edge == REJECTION:
-            hint = self.fault
+            hint = self.rejection_hint
         cdef int subject = hint >> 2, why = hint & 3
         if why == DEGREE:
             return self.blame_vertex(subject)
@@ -247,9 +267,11 @@ cdef class Fragments(Propagator):
         return self.blame_cut()
 
     cdef int blame_vertex(self, int v) except -1 nogil:
+        """Blames the edges of v that are on and, unless there are two of them, those that are off."""
         cdef int k, value, degree = 0
         for k in range(self.first[v], self.first[v + 1]):
-            degree += seen(self, self.arcs[k].edge) == TRUE
+            if seen(self, self.arcs[k].edge) == TRUE:
+                degree += 1
         for k in range(self.first[v], self.first[v + 1]):
             value = seen(self, self.arcs[k].edge)
             if value == TRUE or (value == FALSE and degree < 2):
@@ -259,7 +281,7 @@ cdef class Fragments(Propagator):
     cdef int blame_cycle(self, int closer, int edge) except -1 nogil:
         """Why `edge` cannot be on: it is `closer` and would leave an edge out, or the cycle has closed without it."""
         cdef Ints* output = &self.desk.output
-        cdef int k, v = self.ends[2 * closer], last = closer, outside = edge, price = 0
+        cdef int k, v = self.ends[2 * closer], last = closer, outside = edge, n_blamed = 0
         if edge != closer:
             blame(self, closer)
         cdef Py_ssize_t path = output.size
@@ -271,7 +293,8 @@ cdef class Fragments(Propagator):
                 k += 1
             last, v = self.arcs[k].edge, self.arcs[k].to
             self.mark[v] = self.stamp - 2
-            price += self.times[last] >= self.desk.root
+            if self.times[last] >= self.desk.root:
+                n_blamed += 1
             blame(self, last)
         self.desk.work += 20 * (output.size - path)
         if not self.loop:
@@ -281,36 +304,55 @@ cdef class Fragments(Propagator):
             while self.mark[self.ends[2 * self.on[k]]] == self.stamp - 2:
                 k += 1
             outside = self.on[k]
-        if price > SHORT_REASON and self.find_cut(self.ends[2 * outside], self.ends[2 * closer], closer) < price:
-            output.size = path
-            self.blame_cut()
+        if n_blamed > SHORT_REASON:  # a cut around the cycle may be a shorter reason than the cycle itself
+            if self.find_cut(self.ends[2 * outside], self.ends[2 * closer], closer) < n_blamed:
+                output.size = path
+                self.blame_cut()
         if edge == closer:
             blame(self, outside)
         return 1
 
     cdef int find_cut(self, int source, int target, int ignored) except -1 nogil:
-        """Lists in self.cut settled edges that part two vertices, but for the edge `ignored`, and returns their price.
+        """Lists in self.cut settled edges that separate two vertices, if the edge `ignored` is left out.
 
-        The near side is what the source can reach without the vertices marked stamp - 2, which have both their edges.
-        The far side is what joins the target outside it. Pockets within the near side are thus left out of the cut.
+        Returns how many of them were settled after the root, since only those make a reason longer. The caller has
+        marked the vertices of the cycle, if there is one, with stamp - 2. The cut is taken from the far side, so that
+        pockets within the near side add nothing to it.
         """
-        cdef int64_t full = self.stamp - 2, near = self.stamp - 1, far = self.stamp
+        cdef Py_ssize_t k
+        cdef int n_blamed = 0
+        self.mark_near_side(source, ignored)
+        self.walk_far_side(target, ignored)
+        self.desk.work += 15 * <int64_t>self.n_vertices
+        for k in range(self.cut.size):
+            if self.times[self.cut.data[k]] >= self.desk.root:
+                n_blamed += 1
+        return n_blamed
+
+    cdef void mark_near_side(self, int source, int ignored) noexcept nogil:
+        """Marks what the source can reach by edges that are not off, without passing a vertex of the cycle."""
+        cdef int64_t on_cycle = self.stamp - 2, near = self.stamp - 1
         cdef int64_t* mark = self.mark
         cdef int* queue = self.queue
-        cdef int head = 0, tail = 1, price = 0, j, k, v, edge, to
-        cdef bint open_side
+        cdef int head = 0, tail = 1, k, v, edge, to
         queue[0], mark[source] = source, near
         while head < tail:
             v = queue[head]
             head += 1
             for k in range(self.first[v], self.first[v + 1]):
                 edge, to = self.arcs[k].edge, self.arcs[k].to
-                if mark[to] < full and edge != ignored and seen(self, edge) != FALSE:
+                if mark[to] < on_cycle and edge != ignored and seen(self, edge) != FALSE:
                     queue[tail], mark[to] = to, near
                     tail += 1
-        self.desk.work += 15 * <int64_t>self.n_vertices
+
+    cdef int walk_far_side(self, int target, int ignored) except -1 nogil:
+        """Goes through what the target can reach outside the near side, and lists the edges that keep the two apart."""
+        cdef int64_t near = self.stamp - 1, far = self.stamp
+        cdef int64_t* mark = self.mark
+        cdef int* queue = self.queue
+        cdef int head = 0, tail = 1, j, k, v, edge, to
+        cdef bint open_side
         self.cut.size = 0
-        head, tail = 0, 1
         queue[0], mark[target] = target, far
         while head < tail:
             v = queue[head]
@@ -326,12 +368,11 @@ cdef class Fragments(Propagator):
                         push(&self.cut, edge)
                     else:
                         open_side = True
-            for j in range(self.first[v], self.first[v + 1] if open_side else 0):
-                if self.arcs[j].edge != ignored and seen(self, self.arcs[j].edge) == TRUE:
-                    push(&self.cut, self.arcs[j].edge)  # v is on the cycle, and its two edges keep out a third
-        for k in range(self.cut.size):
-            price += self.times[self.cut.data[k]] >= self.desk.root
-        return price
+            if open_side:  # v is on the cycle, and its two edges rule out a third
+                for j in range(self.first[v], self.first[v + 1]):
+                    if self.arcs[j].edge != ignored and seen(self, self.arcs[j].edge) == TRUE:
+                        push(&self.cut, self.arcs[j].edge)
+        return 0
 
     cdef int blame_cut(self) except -1 nogil:
         cdef Py_ssize_t k
@@ -342,14 +383,16 @@ cdef class Fragments(Propagator):
     cdef inline int update_active(self, int v) except -1 nogil:
         cdef int* word = &self.active[v // 31]
         cdef int bit = 1 << v % 31
-        if (word[0] & bit != 0) != (self.mate[v] != v and self.spare[v] > 0):
+        cdef bint was_active = word[0] & bit != 0
+        cdef bint is_active = self.mate[v] != v and self.n_open[v] > 0
+        if is_active != was_active:
             put(self, word, word[0] ^ bit)
         return 0
 
     cdef int on_key(self) except -1 nogil:
         """The mates of the vertices that both have an edge and may get another."""
         cdef int w, v, bits, mate
-        if not self.alone:
+        if not self.whole_rule:
             return 0
         if self.closer >= 0:
             emit(self, -1)
@@ -359,7 +402,7 @@ cdef class Fragments(Propagator):
             while bits:
                 if bits & 1:
                     mate = self.mate[v]
-                    if mate != INNER and not self.spare[mate]:
+                    if mate != INNER and not self.n_open[mate]:
                         mate = v  # the other end is finished with, so it does not matter where it is
                     if mate > v:
                         pass  # a fragment is named once, at its higher end

@@ -1,15 +1,21 @@
-"""The contract between a constraint and the search strategies.
+"""The contract between a constraint and the engines.
 
 A constraint watches *facts*, numbered from 0 in the order of its `facts`. Each says "some chosen option gives item x
 colour c", and is FALSE, TRUE or still OPEN. Each search has its own Propagator, which is told as facts are settled.
 
 To write one in Cython, subclass Propagator and override the on_* methods that you need. They run without the GIL.
 Write all state that depends on the facts with put(): the engine undoes it when it backtracks.
+
+A propagator for "at most one of facts 0 and 1" might see these calls:
+
+    on_fact(0, True)        it calls demand(self, 1, False, hint), and returns 1
+    on_fact(1, False)       the engine has carried out the demand, and tells it back
+    on_explain(1, hint)     perhaps much later; it calls blame(self, 0), and returns 1
 """
 
 from libc.stdint cimport int64_t
 
-from dlx_core._memory cimport Ints, Memory, push, reserve
+from dlx_core._memory cimport Ints, Memory, append, push
 
 cdef enum:
     FALSE = 0
@@ -19,17 +25,27 @@ cdef enum:
 cdef enum:
     REJECTION = -1  # in place of a fact: explain why the last call returned 0
 
-cdef struct Change:
+cdef struct Change:  # a put() that can be undone
     int* where
     int old
 
-cdef struct Demand:
+cdef struct Changes:
+    Change* data
+    Py_ssize_t size, capacity
+
+cdef struct Demand:  # a value that a propagator has deduced for a fact
     int64_t time  # the facts told before this time led to it
     int propagator, fact, value, hint
 
-cdef struct Desk:  # what all propagators of one search share with it; use it through the functions below
-    Ints trail  # Change records, oldest first
-    Ints demands  # Demand records that the engine has not yet taken
+cdef struct Demands:
+    Demand* data
+    Py_ssize_t size, capacity
+
+# The state that the propagators of one search share with its engine. A propagator may read `root` and `keyed`, and
+# add to `work`. It uses the rest through the functions below.
+cdef struct Desk:
+    Changes trail  # oldest first
+    Demands demands  # those that the engine has not yet taken
     Ints output  # the reason or key being written
     int64_t clock  # goes up with each fact told, and never down
     int64_t horizon  # while explaining: facts told from this time on count as open
@@ -67,21 +83,14 @@ cdef class Propagator(Memory):
 
 cdef inline int put(Propagator self, int* where, int value) except -1 nogil:
     """Sets where[0] until the search backtracks."""
-    cdef Ints* trail = &self.desk.trail
-    reserve(trail, sizeof(Change) // sizeof(int))
-    (<Change*>(trail.data + trail.size))[0] = Change(where, where[0])
-    trail.size += sizeof(Change) // sizeof(int)
+    append(&self.desk.trail, Change(where, where[0]))
     where[0] = value
     return 0
 
 
 cdef inline int demand(Propagator self, int fact, bint value, int hint) except -1 nogil:
     """Settles a fact that the told facts imply. It is told back later, unless the branch fails first."""
-    cdef Ints* demands = &self.desk.demands
-    reserve(demands, sizeof(Demand) // sizeof(int))
-    (<Demand*>(demands.data + demands.size))[0] = Demand(self.desk.clock, self.index, fact, value, hint)
-    demands.size += sizeof(Demand) // sizeof(int)
-    return 0
+    return append(&self.desk.demands, Demand(self.desk.clock, self.index, fact, value, hint))
 
 
 cdef inline int seen(Propagator self, int fact) noexcept nogil:
@@ -90,8 +99,10 @@ cdef inline int seen(Propagator self, int fact) noexcept nogil:
 
 
 cdef inline int blame(Propagator self, int fact) except -1 nogil:
+    """Adds a settled fact to the reason that on_explain is giving."""
     return push(&self.desk.output, fact)
 
 
 cdef inline int emit(Propagator self, int value) except -1 nogil:
+    """Adds a number to the key that on_key is giving."""
     return push(&self.desk.output, value)

@@ -14,7 +14,7 @@ cimport cython
 
 cdef enum:
     SIDE = 64
-    STACKS = 8  # boxes lie flat, so there are at most this many side by side
+    STACKS = 8  # boxes are at least as wide as they are high, so at most this many stand side by side
     UNSET = 255  # also greater than every digit, so that anything beats a best image that is not yet known
     POLL = 4096  # steps of the search between looks at the clock and for Ctrl-C
 
@@ -50,23 +50,28 @@ cdef class _Search:
     cdef object poll
 
     cdef int run(self, const uint8_t *grid, const uint8_t *clues) except -1 nogil:
-        cdef int transposed, row, column, cell, first, second
+        cdef int column
         memset(self.least_grid, UNSET, self.side * self.side)
         for column in range(self.side):
             self.stack_of[column] = column // self.width
-        for transposed in range(2):
-            if transposed and not (self.height == self.width or self.height == 1):
-                break  # transposing would change the shape of the boxes
-            self.trial.transposed = transposed
-            for row in range(self.side):
-                for column in range(self.side):
-                    cell = column * self.side + row if transposed else row * self.side + column
-                    self.grid[row][column] = grid[cell]
-                    self.clues[row][column] = clues[cell]
-            for first in range(self.side):
-                for second in range(self.side):
-                    if first != second and (self.height == 1 or first // self.height == second // self.height):
-                        self.try_top_rows(first, second)
+        self.try_orientation(grid, clues, False)
+        if self.height == self.width or self.height == 1:  # only then does transposing preserve the rules
+            self.try_orientation(grid, clues, True)
+        return 0
+
+    cdef int try_orientation(self, const uint8_t *grid, const uint8_t *clues, bint transposed) except -1 nogil:
+        """Tries every pair of rows that can be the top two: those of one band, or any two if bands are single rows."""
+        cdef int row, column, cell, first, second
+        self.trial.transposed = transposed
+        for row in range(self.side):
+            for column in range(self.side):
+                cell = column * self.side + row if transposed else row * self.side + column
+                self.grid[row][column] = grid[cell]
+                self.clues[row][column] = clues[cell]
+        for first in range(self.side):
+            for second in range(self.side):
+                if first != second and (self.height == 1 or first // self.height == second // self.height):
+                    self.try_top_rows(first, second)
         return 0
 
     cdef int try_top_rows(self, int first, int second) except -1 nogil:
@@ -125,12 +130,13 @@ cdef class _Search:
         return 0
 
     cdef void lower(self, int cell, int digit) noexcept nogil:
-        """The best image falls at this cell, so nothing known about its later cells holds any more."""
+        """Lowers the least image at this cell. Its later cells are then unknown again."""
         self.least_grid[cell] = digit
         memset(self.least_grid + cell + 1, UNSET, self.side * self.side - cell - 1)
         self.grid_ties = 0
 
     cdef int finish(self, const Columns *order) except -1 nogil:
+        """Compares the whole image under a complete order of the columns with the least so far."""
         cdef int row, position, digit, cell
         for position in range(self.side):
             self.trial.columns[position] = order.at[position]
@@ -188,7 +194,8 @@ def minlex(bytes grid not None, bytes clues not None, int height, int width, pol
     """Finds the symmetry that gives the least image of a valid, complete `grid`, and then of `clues` (0 is empty).
 
     Returns it as (transposed, rows, columns, digits), the number of automorphisms of the clues, and that of the grid.
-    The boxes must lie flat. `poll` is called every few milliseconds, and may raise to end the search.
+    The boxes must be at least as wide as they are high. `poll` is called every few milliseconds, and may raise to end
+    the search.
     """
     if not (1 <= height <= width <= SIDE // height):
         raise ValueError(f"boxes of {height}x{width} are not supported")
@@ -209,7 +216,7 @@ def minlex(bytes grid not None, bytes clues not None, int height, int width, pol
 
 
 cdef bint _valid(const uint8_t *grid, const uint8_t *clues, int height, int width) noexcept:
-    """The search indexes arrays by digit and trusts each to be found once a line."""
+    """Whether the grid obeys the rules and the clues agree with it. The search indexes arrays on that assumption."""
     cdef uint64_t seen[3][SIDE]
     cdef uint64_t bit
     cdef int side = height * width, row, column, box, digit

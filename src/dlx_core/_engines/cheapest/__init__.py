@@ -1,1 +1,1 @@
-"""Branch and bound for the cheapest solutions."""
+"""The cheapest solutions: branch and bound, its Lagrangian bound, and the moves of large neighbourhood search."""

@@ -1,6 +1,7 @@
 """Branch and bound: finds the solutions that cost less than a bound, which the caller lowers as they come.
 
-A node chooses an option or forbids it. Prices prune nodes, remove options and say which option to try.
+A node has two branches: it chooses an option (IN), and then forbids it (OUT). The Lagrangian bound prunes nodes, its
+reduced costs remove options, and its relaxed solutions say which option to try.
 """
 
 from math import gcd
@@ -9,18 +10,18 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport INT64_MAX, int64_t
 
-from dlx_core._memory cimport Ints, pop, push, reserve
+from dlx_core._memory cimport Ints, append, extend, pop
 from dlx_core._model cimport Model
-from dlx_core._engines.engine cimport Engine, spent
-from dlx_core._engines.cheapest.prices cimport Prices
+from dlx_core._engines.engine cimport Engine, slice_is_over
+from dlx_core._engines.cheapest.lagrangian cimport Lagrangian
 from dlx_core._engines.links.state cimport ANY, LIVE, State
 
 cdef struct Total:  # high * 2**32 + low, which no sum of costs overflows
     int64_t high, low
 
-cdef struct Level:
+cdef struct Level:  # a node on the path from the root to the current one
     Total paid  # before this level
-    double floor  # no solution below costs less
+    double lower_bound  # no solution below costs less
     Py_ssize_t priced  # the size of the trail of prices
     int option, mark
     int branch  # IN or OUT
@@ -29,8 +30,23 @@ cdef struct Level:
 cdef enum:
     OUT, IN
 
+cdef struct Levels:
+    Level* data
+    Py_ssize_t size, capacity
+
+cdef struct Branch:  # a step of a path
+    int option
+    int side  # IN or OUT
+
+cdef struct Branches:
+    Branch* data
+    Py_ssize_t size, capacity
+
 cdef enum:  # what is to be done next
-    ROOT, EXAMINE, ASCEND, RETREAT
+    ROOT  # see whether the assumptions alone are a solution
+    EXAMINE  # branch at the current node, or start an ascent there
+    ASCEND  # improve its Lagrangian bound
+    BACKTRACK
 
 cdef enum:
     NOWHERE = -1  # in place of an option in a path: a step that does nothing
@@ -45,10 +61,9 @@ cdef enum:
 
 cdef double ROOT_STALL = 0.02, STALL = 0.15  # an ascent ends when a round closes less of the gap than this
 cdef double SURE = 0.9  # choosing an option with this share leaves the prices as good as they were
-cdef Py_ssize_t LEVEL = sizeof(Level) // sizeof(int)
 
 
-cdef inline double real(Total total) noexcept nogil:
+cdef inline double as_double(Total total) noexcept nogil:
     """Nearly its value, and exactly its sign."""
     return (total.high + (total.low >> 32)) * 4294967296.0 + (total.low & 0xFFFFFFFFLL)
 
@@ -58,28 +73,29 @@ cdef class Cheapest(Engine):
     name = "cheapest"
 
     cdef State state
-    cdef Prices prices
+    cdef Lagrangian lagrangian
     cdef int64_t* cost  # by option. A solution's true cost is offset + unit * (the sum of these).
-    cdef object offset, unit, ceiling, given_bound
+    cdef object offset, unit, ceiling, bound_as_set
     cdef Total allowed, paid  # the most that a solution may cost, and what the chosen options do
-    cdef bint bounded
-    cdef double floor, root_floor  # no solution below this node, or below the first that was priced, costs less
-    cdef double milestone  # the bound when this round of the ascent began
+    cdef bint has_bound
+    cdef double lower_bound  # no solution below this node costs less
+    cdef double root_lower_bound  # the same, for the node of the first ascent
+    cdef double round_start  # the bound when this round of the ascent began
     cdef int phase, window
     cdef bint stale  # the prices are worth improving before the next branch
-    cdef Ints levels
+    cdef Levels levels
     cdef Ints essential  # options that the prices say must be chosen
-    cdef Ints steps  # the path given to start()
-    cdef int64_t ascents, n_steps, excluded, pricing  # counters; the last is work
+    cdef Branches branches  # the path given to start()
+    cdef int64_t ascents, price_steps, excluded, pricing  # counters; the last is work
 
     def __init__(self, Model model, rules, order):
         Engine.__init__(self, model, order)
         self.own(&self.levels)
         self.own(&self.essential)
-        self.own(&self.steps)
+        self.own(&self.branches)
         self.simplify_costs(self.model)
-        self.state, self.prices = State(self.model, rules), Prices()
-        self.prices.prepare(self.model, self.cost)
+        self.state, self.lagrangian = State(self.model, rules), Lagrangian()
+        self.lagrangian.prepare(self.model, self.cost)
         self.bound = None
 
     cdef int simplify_costs(self, Model model) except -1:
@@ -88,8 +104,10 @@ cdef class Cheapest(Engine):
         cdef int64_t least
         self.cost = <int64_t*>self.zeros(model.n_options, sizeof(int64_t))
         self.offset = self.unit = self.ceiling = 0
-        for o in range(model.n_options if model.cost else 0):
-            self.cost[o] = model.cost[o] if model.usable[o] else 0
+        if model.cost:
+            for o in range(model.n_options):
+                if model.usable[o]:
+                    self.cost[o] = model.cost[o]
         for x in range(model.n_primary):
             if model.lower[x] == model.upper[x]:
                 least = INT64_MAX
@@ -110,49 +128,59 @@ cdef class Cheapest(Engine):
     @property
     def bound(self):
         """Only solutions that cost less are wanted; None for all. It may be lowered between slices."""
-        return self.given_bound
+        return self.bound_as_set
 
     @bound.setter
     def bound(self, bound):
-        most = self.ceiling if bound is None else max(-1, min((bound - 1 - self.offset) // self.unit, self.ceiling))
-        self.given_bound, self.bounded, self.allowed = bound, bound is not None, Total(most >> 32, most & 0xFFFFFFFF)
+        self.bound_as_set, self.has_bound = bound, bound is not None
+        most = self.ceiling
+        if bound is not None:
+            most = max(-1, min((bound - 1 - self.offset) // self.unit, self.ceiling))
+        self.allowed = Total(most >> 32, most & 0xFFFFFFFF)
 
     def start(self, chosen=(), forbidden=(), path=()):
         """A step of a path is (option, IN or OUT), with the option as this engine numbers it."""
         self.bound = None
-        self.steps.size = 0
+        self.branches.size = 0
         for option, branch in path:
             if not NOWHERE <= option < self.model.n_options:
                 raise ValueError(f"there is no option {option}")
-            push(&self.steps, option)
-            push(&self.steps, branch)
+            append(&self.branches, Branch(option, branch))
         Engine.start(self, chosen, forbidden)
 
     cdef int begin(self) except -1 nogil:
-        cdef Py_ssize_t k
         cdef int o
         self.levels.size = self.essential.size = 0
-        self.ascents = self.excluded = self.pricing = self.n_steps = 0
-        self.paid, self.floor, self.root_floor, self.stale, self.phase = Total(0, 0), 0, 0, True, RETREAT
-        self.window = NARROWEST
-        self.prices.forget()
-        if not self.state.reset(&self.chosen, &self.forbidden):
+        self.ascents = self.excluded = self.pricing = self.price_steps = 0
+        self.paid = Total(0, 0)
+        self.lower_bound = self.root_lower_bound = 0
+        self.stale, self.phase, self.window = True, BACKTRACK, NARROWEST
+        self.lagrangian.forget()
+        if not self.state.reset(&self.chosen, &self.forbidden) or not self.follow_path():
             return 0
-        for k in range(0, self.steps.size, 2):
-            o = self.steps.data[k]
-            if o != NOWHERE and self.state.removed[o] == LIVE:
-                if self.steps.data[k + 1] == IN:
-                    self.state.choose(o)
-                else:
-                    self.state.forbid(o)
-            elif o != NOWHERE and self.steps.data[k + 1] == IN:
-                return 0
         if self.state.propagate():
             for o in self.state.chosen.data[:self.state.chosen.size]:
                 self.pay(o)
-            self.phase = EXAMINE if self.steps.size else ROOT  # whoever made the path has judged what it chooses
+            # Whoever made a path has already checked whether its options are a solution.
+            self.phase = EXAMINE if self.branches.size else ROOT
         self.state.work = 0
         return 0
+
+    cdef int follow_path(self) except -1 nogil:
+        """Takes the branches that start() was given. Returns 0 if one of them chooses an option that is not live."""
+        cdef Py_ssize_t k
+        cdef Branch branch
+        for k in range(self.branches.size):
+            branch = self.branches.data[k]
+            if branch.option == NOWHERE:
+                continue
+            if branch.side == IN:
+                if self.state.removed[branch.option] != LIVE:
+                    return 0
+                self.state.choose(branch.option)
+            elif self.state.removed[branch.option] == LIVE:
+                self.state.forbid(branch.option)
+        return 1
 
     cdef inline void pay(self, int option) noexcept nogil:
         self.paid.high += self.cost[option] >> 32
@@ -160,91 +188,101 @@ cdef class Cheapest(Engine):
 
     cdef inline double budget(self) noexcept nogil:
         """What the options still to be chosen may cost."""
-        return real(Total(self.allowed.high - self.paid.high, self.allowed.low - self.paid.low))
+        return as_double(Total(self.allowed.high - self.paid.high, self.allowed.low - self.paid.low))
 
     cdef int search(self) except -1 nogil:
-        while self.phase != RETREAT or self.levels.size:
+        while self.phase != BACKTRACK or self.levels.size:
             if self.phase == ROOT:
-                self.judge()
-            elif spent(self):
+                self.check_solution()
+            elif slice_is_over(self):
                 return 0
-            elif self.phase == RETREAT:
-                self.retreat()
-            elif self.budget() < 0 or self.floor > real(self.allowed):
-                self.phase = RETREAT
+            elif self.phase == BACKTRACK:
+                self.backtrack()
+            elif self.budget() < 0 or self.lower_bound > as_double(self.allowed):
+                self.phase = BACKTRACK
             elif self.phase == ASCEND:
                 self.ascend()
             else:
                 self.examine()
-            self.work += self.state.work + self.prices.work + 20
-            self.pricing += self.prices.work
-            self.state.work = self.prices.work = 0
+            self.work += self.state.work + self.lagrangian.work + 20
+            self.pricing += self.lagrangian.work
+            self.state.work = self.lagrangian.work = 0
         return 1
 
-    cdef int judge(self) except -1 nogil:
-        """Emits the chosen options if they are a solution. Dearer ones may still lie below."""
-        cdef int o
+    cdef int check_solution(self) except -1 nogil:
+        """Records the chosen options if they are a solution. Dearer ones may still lie below."""
         self.phase = EXAMINE
         if not self.state.n_needy and self.budget() >= 0 and self.state.accepts():
             self.solution.size = 0
-            for o in self.state.chosen.data[:self.state.chosen.size]:
-                push(&self.solution, o)
-            self.emit()
+            extend(&self.solution, self.state.chosen.data, self.state.chosen.size)
+            self.record_solution()
         return 0
 
     cdef int examine(self) except -1 nogil:
+        """Takes a forced option if there is one. Otherwise it starts an ascent if the prices are stale, or branches."""
         cdef int column, option
         if self.essential.size:
             option = pop(&self.essential)
             if self.state.removed[option] == LIVE:
                 return self.descend(option, True)
-            self.phase = RETREAT
+            self.phase = BACKTRACK
             return 0
         column = self.state.pick()
         if not self.state.n_live:
-            self.phase = RETREAT
+            self.phase = BACKTRACK
         elif column != ANY and self.state.columns[column].size == self.state.columns[column].need:
             self.descend(self.state.first_live(column, -1), True)
-        elif self.stale and (self.bounded or self.pricing < FREE_PRICING + 3 * (self.work - self.pricing)):
-            self.prices.load(self.state)
-            self.ascents += 1
-            self.phase, self.milestone = ASCEND, self.prices.value
-            if self.bounded:
-                self.prices.reach = 0.3 * (self.budget() + 1 - self.prices.value)
-            elif self.ascents == 1:
-                self.prices.reach = 0.1 * fabs(self.prices.value) + 1
-            else:
-                self.prices.reach = 0.01 * fabs(self.prices.value) + 0.1
+        elif self.stale and (self.has_bound or self.pricing < FREE_PRICING + 3 * (self.work - self.pricing)):
+            self.start_ascent()
         else:
-            self.descend(self.likeliest(self.tightest() if self.bounded else column), False)
+            self.descend(self.likeliest(self.tightest() if self.has_bound else column), False)
+        return 0
+
+    cdef int start_ascent(self) except -1 nogil:
+        self.lagrangian.load(self.state)
+        cdef double value = self.lagrangian.value
+        self.ascents += 1
+        self.phase, self.round_start = ASCEND, value
+        if self.has_bound:
+            self.lagrangian.target_gain = 0.3 * (self.budget() + 1 - value)
+        elif self.ascents == 1:
+            self.lagrangian.target_gain = 0.1 * fabs(value) + 1
+        else:
+            self.lagrangian.target_gain = 0.01 * fabs(value) + 0.1
         return 0
 
     cdef int ascend(self) except -1 nogil:
-        """Takes one step, or ends the ascent and acts on its prices."""
-        cdef double budget = self.budget(), least = self.prices.least(budget), gain
-        cdef int removed
-        cdef int length = ROOT_ROUND if self.ascents == 1 else min(ROUND + self.prices.n_rows // 48, ROOT_ROUND)
-        cdef bint stalled = self.prices.settled or self.prices.steps >= MOST_ROUNDS * length
+        """Takes one step of the ascent, or ends it if it has stalled."""
+        cdef double budget = self.budget(), least = self.lagrangian.least(budget), gain
+        cdef int length = ROOT_ROUND if self.ascents == 1 else min(ROUND + self.lagrangian.n_rows // 48, ROOT_ROUND)
+        cdef bint stalled = self.lagrangian.converged or self.lagrangian.steps >= MOST_ROUNDS * length
         if least > budget:
-            self.phase = RETREAT
+            self.phase = BACKTRACK
             return 0
-        if self.prices.steps and self.prices.steps % length == 0:
-            gain = (self.prices.value - self.milestone) / min(budget - least + 1, fabs(least) + 1)
-            stalled |= gain < (ROOT_STALL if self.ascents == 1 else STALL)
-            self.milestone = self.prices.value
-        if not stalled:
-            self.prices.step()
-            self.n_steps += 1
-            return 0
-        self.prices.keep()
+        if self.lagrangian.steps and self.lagrangian.steps % length == 0:
+            gain = (self.lagrangian.value - self.round_start) / min(budget - least + 1, fabs(least) + 1)
+            if gain < (ROOT_STALL if self.ascents == 1 else STALL):
+                stalled = True
+            self.round_start = self.lagrangian.value
+        if stalled:
+            return self.end_ascent(budget, least)
+        self.lagrangian.step()
+        self.price_steps += 1
+        return 0
+
+    cdef int end_ascent(self, double budget, double least) except -1 nogil:
+        """Raises the node's lower bound, and removes the options that would cost too much (reduced-cost fixing)."""
+        cdef int removed
+        self.lagrangian.save()
         self.window = WIDEST
-        self.floor = max(self.floor, min(least + real(self.paid), real(self.allowed)) * (1 - 1e-14))
+        cdef double proved = min(least + as_double(self.paid), as_double(self.allowed)) * (1 - 1e-14)
+        self.lower_bound = max(self.lower_bound, proved)
         if self.ascents == 1:
-            self.root_floor = self.floor
-        removed = self.prices.exclude(self.state, budget, &self.essential)
+            self.root_lower_bound = self.lower_bound
+        removed = self.lagrangian.exclude(self.state, budget, &self.essential)
         self.excluded += removed
-        self.stale = 2 * removed > self.prices.n_options
-        self.phase = EXAMINE if not removed or self.state.propagate() else RETREAT
+        self.stale = 2 * removed > self.lagrangian.n_options
+        self.phase = EXAMINE if not removed or self.state.propagate() else BACKTRACK
         return 0
 
     cdef int tightest(self) noexcept nogil:
@@ -255,8 +293,8 @@ cdef class Cheapest(Engine):
             node, room, doubt = self.state.nodes[self.model.n_entries + c].down, 1 - self.state.columns[c].need, 1
             while node < self.model.n_entries:
                 o, node = self.state.option[node], self.state.nodes[node].down
-                room += self.prices.room[o]
-                doubt += self.prices.share[o] * (1 - self.prices.share[o])
+                room += self.lagrangian.room[o]
+                doubt += self.lagrangian.share[o] * (1 - self.lagrangian.share[o])
             if best == ANY or room / doubt < least:
                 best, least = c, room / doubt
             looked += self.state.columns[c].size
@@ -266,11 +304,12 @@ cdef class Cheapest(Engine):
         return best
 
     cdef inline bint likelier(self, int option, int other) noexcept nogil:
-        if other < 0 or self.prices.share[option] > self.prices.share[other]:
+        if other < 0 or self.lagrangian.share[option] > self.lagrangian.share[other]:
             return True
-        return self.prices.share[option] == self.prices.share[other] and self.cost[option] < self.cost[other]
+        return self.lagrangian.share[option] == self.lagrangian.share[other] and self.cost[option] < self.cost[other]
 
     cdef int likeliest(self, int column) noexcept nogil:
+        """The live option of a column that the relaxed solutions used most, and of those the cheapest."""
         cdef int o, node, best = -1
         if column == ANY:
             for o in range(self.model.n_options):
@@ -287,29 +326,28 @@ cdef class Cheapest(Engine):
         return best
 
     cdef int descend(self, int option, bint final) except -1 nogil:
+        """Opens a level that chooses the option. If that is `final`, the option is forced: there is no other branch."""
         cdef int mark = 0 if final else self.state.mark()
-        reserve(&self.levels, LEVEL)
-        (<Level*>(self.levels.data + self.levels.size))[0] = Level(
-            self.paid, self.floor, self.prices.trail.size, option, mark, IN, final
-        )
-        self.levels.size += LEVEL
+        append(&self.levels, Level(self.paid, self.lower_bound, self.lagrangian.trail.size, option, mark, IN, final))
         self.nodes += 1
-        self.stale |= self.prices.share[option] < SURE
+        if self.lagrangian.share[option] < SURE:
+            self.stale = True
         self.pay(option)
-        self.phase = RETREAT
+        self.phase = BACKTRACK
         if self.budget() >= 0 and self.state.choose(option) and self.state.propagate():
-            self.judge()
+            self.check_solution()
         return 0
 
-    cdef int retreat(self) except -1 nogil:
-        cdef Level* level = <Level*>(self.levels.data + self.levels.size) - 1
+    cdef int backtrack(self) except -1 nogil:
+        """Takes the other branch of the last level, or drops that level if it has none left."""
+        cdef Level* level = &self.levels.data[self.levels.size - 1]
         self.essential.size = 0
-        if level.final or level.floor > real(self.allowed):
-            self.levels.size -= LEVEL
+        if level.final or level.lower_bound > as_double(self.allowed):
+            self.levels.size -= 1
             return 0
-        self.prices.undo(level.priced)
+        self.lagrangian.undo(level.priced)
         self.state.undo(level.mark)
-        self.paid, self.floor, self.stale = level.paid, level.floor, True
+        self.paid, self.lower_bound, self.stale = level.paid, level.lower_bound, True
         level.branch, level.final = OUT, True
         if self.state.forbid(level.option) and self.state.propagate():
             self.phase = EXAMINE
@@ -317,27 +355,28 @@ cdef class Cheapest(Engine):
 
     def frontier(self):
         """What is left of the search, in the form of Links.frontier."""
-        cdef Level* level = <Level*>self.levels.data
+        cdef Level* level = self.levels.data
         levels = [
             (level[k].option, level[k].branch, int(level[k].branch == OUT), [] if level[k].final else [OUT])
-            for k in range(self.levels.size // LEVEL)
+            for k in range(self.levels.size)
         ]
-        return [*levels, (NOWHERE, None, 0, [] if self.phase == RETREAT else [OUT])]
+        return [*levels, (NOWHERE, None, 0, [] if self.phase == BACKTRACK else [OUT])]
 
     @property
     def least(self):
         """What the first prices say that every solution costs, unless it costs more than the bound did then."""
-        return self.offset + self.unit * int(self.root_floor)
+        return self.offset + self.unit * int(self.root_lower_bound)
 
     def done(self):
         cdef double done = 0, share = 1
-        cdef Level* level = <Level*>self.levels.data
+        cdef Level* level = self.levels.data
         cdef Py_ssize_t k
-        for k in range(self.levels.size // LEVEL):
+        for k in range(self.levels.size):
             if level[k].branch == OUT or not level[k].final:
                 share /= 2
-                done += share * (level[k].branch == OUT)
+                if level[k].branch == OUT:
+                    done += share
         return done
 
     def counters(self):
-        return {"bounds": self.ascents, "price steps": self.n_steps, "priced out": self.excluded}
+        return {"bounds": self.ascents, "price steps": self.price_steps, "priced out": self.excluded}

@@ -1,1 +1,1 @@
-"""Conflict-driven search: the formula, its propagation, conflict analysis, the branching order, and the search."""
+"""Conflict-driven clause learning (CDCL). Start with formula.pxd, and then search.pyx."""

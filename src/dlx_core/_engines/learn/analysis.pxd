@@ -1,4 +1,8 @@
-"""Turns a conflict into a clause that every solution obeys."""
+"""Conflict analysis: turns a conflict into a clause that every solution obeys.
+
+Literals of the conflict's level are replaced by their reasons, the latest first, until one is left: the first unique
+implication point. Literals that the others imply are then dropped, as in MiniSat's recursive minimisation.
+"""
 
 from libc.stdint cimport int64_t, uint8_t
 
@@ -19,5 +23,8 @@ cdef class Analysis(Memory):
     cdef int64_t stamp
 
     cdef int run(self) except -1 nogil  # the conflict must have a literal of the current level
+    cdef int _resolve(self) except -1 nogil
+    cdef int _minimise(self) except -1 nogil
+    cdef void _measure(self) noexcept nogil
     cdef int _add(self, int literal) except -1 nogil
     cdef int _follows(self, int literal, int depth) except -1 nogil

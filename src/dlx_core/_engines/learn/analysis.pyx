@@ -1,8 +1,9 @@
 cimport cython
 
 from dlx_core._memory cimport push
-from dlx_core._engines.learn.assignment cimport BY_CLAUSE, BY_HOOK, BY_LITERAL, DECIDED, Variable
+from dlx_core._engines.learn.assignment cimport BY_CLAUSE, BY_PROPAGATOR, BY_LITERAL, DECIDED, Variable
 from dlx_core._engines.learn.clauses cimport Clause, clause_at
+from dlx_core._engines.learn.propagation cimport explain
 
 cdef enum:  # marks
     SEEN = 1  # resolved on, or in the clause
@@ -11,7 +12,7 @@ cdef enum:  # marks
 
 cdef enum:
     MOST_DEPTH = 30  # of the search for redundant literals
-    LONG_LIVED_GLUE = 6
+    LONG_LIVED_GLUE = 6  # a clause with no more glue survives two reductions after it is used, and others one
 
 
 @cython.final
@@ -25,12 +26,22 @@ cdef class Analysis(Memory):
         self.own(&self.causes)
 
     cdef int run(self) except -1 nogil:
-        """Resolves up to the first unique implication point, then drops the literals that the others imply."""
+        cdef Py_ssize_t k
+        self._resolve()
+        self._minimise()
+        self._measure()
+        for k in range(self.marked.size):
+            self.marks[self.marked.data[k]] = 0
+        return 0
+
+    cdef int _resolve(self) except -1 nogil:
+        """Makes the clause of the first unique implication point."""
         cdef Variable* variables = self.assignment.variables
         cdef Ints* causes = &self.assignment.conflict
         cdef Clause* reason
-        cdef Py_ssize_t k, kept = 1
-        cdef int literal, level, pending = 0, position = self.assignment.size
+        cdef Py_ssize_t k
+        cdef int literal, position = self.assignment.size
+        cdef int pending = 0  # marked literals of the current level that have not been resolved on
         self.clause.size = self.marked.size = 0
         self.stamp += 1
         push(&self.clause, 0)
@@ -47,25 +58,36 @@ cdef class Analysis(Memory):
                 break
             causes = &self.causes
             causes.size = 0
-            self.assignment.explain(literal, causes)
+            explain(self.assignment, literal, causes)
             if variables[literal >> 1].why == BY_CLAUSE:
                 reason = clause_at(self.assignment.clauses, variables[literal >> 1].source)
-                reason.used = 1 + (reason.glue <= LONG_LIVED_GLUE)
+                reason.used = 2 if reason.glue <= LONG_LIVED_GLUE else 1
         self.clause.data[0] = literal ^ 1
+        return 0
+
+    cdef int _minimise(self) except -1 nogil:
+        """Drops the literals that the others imply."""
+        cdef Py_ssize_t k, size = 1
         self.causes.size = 0
         for k in range(1, self.clause.size):
             if not self._follows(self.clause.data[k] ^ 1, 0):
-                self.clause.data[kept] = self.clause.data[k]
-                kept += 1
-        self.clause.size, self.glue, self.level = kept, 1, 0
-        self.stamp += 1
-        for k in range(1, kept):
-            level = variables[self.clause.data[k] >> 1].level
-            self.glue += self.stamps[level] != self.stamp
-            self.stamps[level], self.level = self.stamp, max(self.level, level)
-        for k in range(self.marked.size):
-            self.marks[self.marked.data[k]] = 0
+                self.clause.data[size] = self.clause.data[k]
+                size += 1
+        self.clause.size = size
         return 0
+
+    cdef void _measure(self) noexcept nogil:
+        """Finds the clause's glue, and the level to jump back to."""
+        cdef Py_ssize_t k
+        cdef int level
+        self.glue, self.level = 1, 0
+        self.stamp += 1
+        for k in range(1, self.clause.size):
+            level = self.assignment.variables[self.clause.data[k] >> 1].level
+            if self.stamps[level] != self.stamp:
+                self.stamps[level] = self.stamp
+                self.glue += 1
+            self.level = max(self.level, level)
 
     cdef inline int _add(self, int literal) except -1 nogil:
         """Takes a true literal into the conflict. Returns 1 if it is new and of the current level."""
@@ -81,7 +103,7 @@ cdef class Analysis(Memory):
             return 0
         self.marks[literal >> 1] = SEEN
         push(&self.marked, literal >> 1)
-        self.assignment.order.bump(literal >> 1)
+        self.assignment.vsids.bump(literal >> 1)
         if variable.level == self.assignment.level:
             return 1
         self.stamps[variable.level] = self.stamp
@@ -94,11 +116,11 @@ cdef class Analysis(Memory):
         cdef Py_ssize_t k, begin = self.causes.size
         if depth and (self.marks[v] or not variable.level):
             return self.marks[v] != INDEPENDENT
-        if variable.why == DECIDED or variable.why == BY_HOOK or depth > MOST_DEPTH:
+        if variable.why == DECIDED or variable.why == BY_PROPAGATOR or depth > MOST_DEPTH:
             return False
         if self.stamps[variable.level] != self.stamp:
             return False
-        self.assignment.explain(literal, &self.causes)
+        explain(self.assignment, literal, &self.causes)
         self.assignment.work += 20 + 3 * (self.causes.size - begin)
         for k in range(begin, self.causes.size):
             follows = self._follows(self.causes.data[k], depth + 1)

@@ -5,13 +5,20 @@ from dlx_core._memory cimport out_of_memory, reserve
 
 cdef enum:
     MOST_INTS = 2_000_000_000  # offsets are ints
-    KEPT_GLUE = 2  # clauses with no more glue are kept for ever
+    MOST_WATCHES = 1_000_000_000
+    PERMANENT_GLUE = 2  # clauses with no more glue are never dropped
     RANKS = 256
+    DROPPED = -1  # in place of a new offset
+
+
+cdef inline int footprint(int n_literals) noexcept nogil:
+    """The ints that a clause takes up in the arena."""
+    return sizeof(Clause) // sizeof(int) + n_literals
 
 
 cdef inline int rank(Clause* clause) noexcept nogil:
     """Those of higher rank are dropped first, and those of rank 0 never."""
-    if clause.used > 0 or clause.glue <= KEPT_GLUE:
+    if clause.used > 0 or clause.glue <= PERMANENT_GLUE:
         return 0
     return min(4 * clause.glue + min(clause.size // (4 * clause.glue), 3), RANKS - 1)
 
@@ -26,13 +33,13 @@ cdef class Clauses(Memory):
 
     cdef int store(self, const int* literals, int size, int glue) except -1 nogil:
         cdef int offset = <int>self.arena.size
-        if self.arena.size + HEADER + size > MOST_INTS:
+        if self.arena.size + footprint(size) > MOST_INTS:
             out_of_memory()
-        reserve(&self.arena, HEADER + size)
+        reserve(&self.arena, footprint(size))
         cdef Clause* clause = clause_at(self, offset)
         clause.size, clause.glue, clause.used, clause.cursor = size, glue, 0, 2
         memcpy(literals_of(clause), literals, size * sizeof(int))
-        self.arena.size += HEADER + size
+        self.arena.size += footprint(size)
         return offset
 
     cdef int learn(self, const int* literals, int size, int glue) except -1 nogil:
@@ -43,78 +50,110 @@ cdef class Clauses(Memory):
         return offset
 
     cdef int watch_all(self) except -1 nogil:
-        cdef int k, offset = 0, total = 0
+        cdef int offset = 0
         cdef int* literals
-        for k in range(self.n_literals if self.pool.size else 0):
-            if self.lists[k].capacity:
-                self.lists[k] = WatchList(0, 0, 0)
-        while offset < self.arena.size:
-            literals = literals_of(clause_at(self, offset))
-            self.lists[literals[0]].capacity += 1
-            self.lists[literals[1]].capacity += 1
-            offset += HEADER + clause_at(self, offset).size
-        for k in range(self.n_literals if offset else 0):
-            if self.lists[k].capacity:
-                self.lists[k].first = total
-                self.lists[k].capacity += 1 + self.lists[k].capacity // 4
-                total += self.lists[k].capacity
-        self.pool.size = offset = 0
-        reserve(&self.pool, 2 * <Py_ssize_t>total)
-        self.pool.size = 2 * <Py_ssize_t>total
+        lay_out_lists(self)
         while offset < self.arena.size:
             literals = literals_of(clause_at(self, offset))
             watch(self, literals[0], literals[1], offset)
             watch(self, literals[1], literals[0], offset)
-            offset += HEADER + clause_at(self, offset).size
+            offset += footprint(clause_at(self, offset).size)
         return 0
 
     cdef int widen(self, int literal) except -1 nogil:
         cdef WatchList* watches = &self.lists[literal]
         cdef int capacity = 2 * watches.capacity + 4
-        if self.pool.size + 2 * <Py_ssize_t>capacity > MOST_INTS:
+        if self.pool.size + capacity > MOST_WATCHES:
             out_of_memory()
-        reserve(&self.pool, 2 * <Py_ssize_t>capacity)
-        memcpy(self.pool.data + self.pool.size, <Watch*>self.pool.data + watches.first, watches.size * sizeof(Watch))
-        watches.first, watches.capacity = <int>(self.pool.size // 2), capacity
-        self.pool.size += 2 * <Py_ssize_t>capacity
+        reserve(&self.pool, capacity)
+        memcpy(self.pool.data + self.pool.size, self.pool.data + watches.first, watches.size * sizeof(Watch))
+        watches.first, watches.capacity = <int>self.pool.size, capacity
+        self.pool.size += capacity
         return 0
 
     cdef int reduce(self, Ints* reasons) except -1 nogil:
-        cdef int[RANKS] ranked
-        cdef int k, size, threshold = RANKS - 1, offset = self.first_learned, kept = self.first_learned
+        cdef Py_ssize_t k
         cdef Clause* clause
-        memset(ranked, 0, sizeof(ranked))
         for k in range(reasons.size):
             clause = clause_at(self, reasons.data[k])
             clause.used = max(clause.used, 1)
-        while offset < self.arena.size:
-            ranked[rank(clause_at(self, offset))] += 1
-            offset += HEADER + clause_at(self, offset).size
-        cdef int surplus = (self.n_learned - ranked[0]) * 3 // 4
-        while surplus > ranked[threshold]:
-            surplus -= ranked[threshold]
-            threshold -= 1
-        offset = self.first_learned
-        while offset < self.arena.size:  # the oldest go first within a rank
-            clause = clause_at(self, offset)
-            k = rank(clause)
-            if k > threshold or (k == threshold and surplus > 0):
-                surplus -= k == threshold
-                clause.cursor = -1
-                self.n_learned -= 1
-            else:
-                clause.cursor = kept
-                kept += HEADER + clause.size
-            offset += HEADER + clause.size
+        choose_survivors(self)
         for k in range(reasons.size):
             reasons.data[k] = clause_at(self, reasons.data[k]).cursor
-        offset = self.first_learned
-        while offset < self.arena.size:
-            clause = clause_at(self, offset)
-            k, size = clause.cursor, HEADER + clause.size
-            if k >= 0:
-                clause.cursor, clause.used = 2, max(clause.used - 1, 0)
-                memmove(self.arena.data + k, clause, size * sizeof(int))
-            offset += size
-        self.arena.size = kept
+        compact(self)
         return self.watch_all()
+
+
+cdef int lay_out_lists(Clauses self) except -1 nogil:
+    """Empties the watch lists, and gives each the room that it will need and a quarter more."""
+    cdef int k, offset = 0, total = 0
+    cdef int* literals
+    if self.pool.size:
+        for k in range(self.n_literals):
+            if self.lists[k].capacity:  # most lists are never used, and their pages need not be touched
+                self.lists[k] = WatchList(0, 0, 0)
+        self.pool.size = 0
+    if not self.arena.size:
+        return 0
+    while offset < self.arena.size:
+        literals = literals_of(clause_at(self, offset))
+        self.lists[literals[0]].capacity += 1
+        self.lists[literals[1]].capacity += 1
+        offset += footprint(clause_at(self, offset).size)
+    for k in range(self.n_literals):
+        if self.lists[k].capacity:
+            self.lists[k].first = total
+            self.lists[k].capacity += 1 + self.lists[k].capacity // 4
+            total += self.lists[k].capacity
+    reserve(&self.pool, total)
+    self.pool.size = total
+    return 0
+
+
+cdef void choose_survivors(Clauses self) noexcept nogil:
+    """Sets the cursor of each learned clause to its new offset, or to DROPPED.
+
+    Three quarters of those with a rank above 0 are dropped: by falling rank, and the oldest first within a rank.
+    """
+    cdef int[RANKS] n_ranked
+    cdef int threshold = RANKS - 1, offset = self.first_learned, new_offset = self.first_learned
+    cdef bint dropped
+    cdef Clause* clause
+    memset(n_ranked, 0, sizeof(n_ranked))
+    while offset < self.arena.size:
+        clause = clause_at(self, offset)
+        n_ranked[rank(clause)] += 1
+        offset += footprint(clause.size)
+    cdef int surplus = (self.n_learned - n_ranked[0]) * 3 // 4
+    while surplus > n_ranked[threshold]:
+        surplus -= n_ranked[threshold]
+        threshold -= 1
+    offset = self.first_learned
+    while offset < self.arena.size:
+        clause = clause_at(self, offset)
+        dropped = rank(clause) > threshold
+        if rank(clause) == threshold and surplus > 0:
+            dropped = True
+            surplus -= 1
+        if dropped:
+            clause.cursor = DROPPED
+            self.n_learned -= 1
+        else:
+            clause.cursor = new_offset
+            new_offset += footprint(clause.size)
+        offset += footprint(clause.size)
+
+
+cdef void compact(Clauses self) noexcept nogil:
+    """Moves each surviving clause to its new offset, and ages it."""
+    cdef int length, offset = self.first_learned, end = self.first_learned
+    cdef Clause* clause
+    while offset < self.arena.size:
+        clause = clause_at(self, offset)
+        length = footprint(clause.size)
+        if clause.cursor != DROPPED:
+            clause.cursor, clause.used = 2, max(clause.used - 1, 0)
+            memmove(self.arena.data + end, clause, length * sizeof(int))
+            end += length
+        offset += length
+    self.arena.size = end

@@ -1,4 +1,4 @@
-"""The search loop of `learn`.
+"""The search loop of `learn`: decide, propagate, and at a conflict learn a clause and jump back (CDCL).
 
 Level 0 holds what is true in every solution, and level 1 the question's assumptions. No clause ever blocks a solution,
 so all that is learned stays valid for later questions. Instead, a solution freezes the decisions that led to it, and
@@ -10,14 +10,15 @@ from libc.stdint cimport int64_t, uint64_t
 
 from dlx_core._memory cimport Ints, push
 from dlx_core._model cimport Model
-from dlx_core._engines.engine cimport Engine, spent
+from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.learn.analysis cimport Analysis
 from dlx_core._engines.learn.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
-from dlx_core._engines.learn.formula cimport Table, n_tables
+from dlx_core._engines.learn.formula cimport ALWAYS, Table
+from dlx_core._engines.learn.propagation cimport check_solution, propagate, set_up_root
 
 
 cdef int64_t luby(int64_t k) noexcept nogil:
-    """1, 1, 2, 1, 1, 2, 4, ... from k = 1."""
+    """Term k of Luby's sequence 1, 1, 2, 1, 1, 2, 4, ..., counted from 1."""
     cdef int64_t run = 1
     while run != k:
         if run > k:
@@ -33,14 +34,14 @@ cdef class Learn(Engine):
 
     cdef Assignment assignment
     cdef Analysis analysis
-    cdef bint hopeless  # the problem has no solution
+    cdef bint unsatisfiable  # the problem has no solution
     cdef bint finished  # this question has no further one
     cdef int frozen  # learning may not jump back below this level; at least 1
     cdef bint assuming  # level 1 has a literal that is not implied
     cdef Ints units  # learned while above level 0, to be put there before the next question
     cdef Ints reasons  # scratch
     cdef int64_t restart_unit, next_restart, reduction_gap, next_reduction  # in conflicts
-    cdef int64_t next_switch  # between touring and settled branching
+    cdef int64_t next_switch  # between focused and stable branching
     cdef int64_t conflicts, restarts, reductions  # ever
     cdef int64_t old_conflicts, old_restarts, old_propagations  # those of earlier questions
 
@@ -53,28 +54,28 @@ cdef class Learn(Engine):
         self.restart_unit = settings.restart_conflicts
         self.next_reduction = self.reduction_gap = settings.first_reduction
         with nogil:
-            self.hopeless = not self.assignment.start()
+            self.unsatisfiable = not set_up_root(self.assignment)
 
     def shuffle(self, uint64_t seed):
         self.assignment.backtrack(0)
-        self.assignment.order.shuffle(seed)
+        self.assignment.vsids.shuffle(seed)
 
     cdef int begin(self) except -1 nogil:
         cdef Py_ssize_t k
-        cdef bint possible = True
         self.old_conflicts, self.old_restarts = self.conflicts, self.restarts
         self.old_propagations = self.assignment.propagations
         self.next_restart = self.conflicts + self.restart_unit
         self.next_switch = self.conflicts + 20 * self.restart_unit + self.assignment.formula.first_option
-        self.assignment.order.set_touring(True)
+        self.assignment.vsids.set_focused(True)
         self.finished = not self.return_to_root()
         if self.finished:
             return 0
         for k in range(self.chosen.size):
-            possible &= self.assume_option(self.chosen.data[k], True)
+            if not self.assume_option(self.chosen.data[k], True):
+                self.finished = True
         for k in range(self.forbidden.size):
-            possible &= self.assume_option(self.forbidden.data[k], False)
-        self.finished = not possible
+            if not self.assume_option(self.forbidden.data[k], False):
+                self.finished = True
         return 0
 
     cdef int return_to_root(self) except -1 nogil:
@@ -82,71 +83,75 @@ cdef class Learn(Engine):
         cdef Py_ssize_t k
         self.assignment.backtrack(0)
         for k in range(self.units.size):
-            self.hopeless |= not self.assume(self.units.data[k])
+            if not self.assume(self.units.data[k]):
+                self.unsatisfiable = True
         self.units.size = 0
-        self.hopeless = self.hopeless or not self.assignment.propagate()
-        if not self.hopeless:
+        self.unsatisfiable = self.unsatisfiable or not propagate(self.assignment)
+        if not self.unsatisfiable:
             self.assignment.open_level()
         self.frozen, self.assuming = 1, False
-        return not self.hopeless
+        return not self.unsatisfiable
 
     cdef inline bint assume(self, int literal) noexcept nogil:
+        """Makes a literal true without opening a level. Returns False if it is false already."""
         if not self.assignment.value[literal]:
             assign(self.assignment, literal, DECIDED, 0)
             self.assuming = True
         return self.assignment.value[literal] > 0
 
     cdef bint assume_option(self, int option, bint chosen) noexcept nogil:
+        """Assumes that an option is chosen, or that it is not. A row of a table is chosen by assuming its facts."""
         cdef int e, literal = self.assignment.formula.literal[option]
         cdef bint possible = True
         if literal >= 0:
-            return self.assume(literal ^ (not chosen))
+            return self.assume(literal if chosen else literal ^ 1)
         if not chosen:
-            self.assignment.banning = True
+            self.assignment.has_bans = True
             return self.assume(2 * (self.assignment.formula.first_ban + option))
         for e in range(self.model.start[option], self.model.start[option + 1]):
             if self.model.column[e] >= self.model.n_items:
-                possible &= self.assume(self.assignment.formula.fact[self.model.column[e]])
+                if not self.assume(self.assignment.formula.fact[self.model.column[e]]):
+                    possible = False
         return possible
 
     cdef int search(self) except -1 nogil:
         cdef int literal
         while not self.finished:
-            if not self.assignment.propagate():
-                self.resolve()
+            if not propagate(self.assignment):
+                self.handle_conflict()
                 continue
             if self.conflicts >= self.next_restart:
                 self.restart()
             if self.conflicts >= self.next_reduction:
                 self.reduce()
-            if self.found >= self.most_found:
+            if self.found >= self.solution_limit:
                 break
             literal = self.next_decision()
             if literal >= 0:
-                if spent(self):
+                if slice_is_over(self):
                     break
                 self.nodes += 1
                 self.assignment.open_level()
                 assign(self.assignment, literal, DECIDED, 0)
-            elif self.assignment.judge():
-                self.report()
+            elif check_solution(self.assignment):
+                self.record_assignment()
                 self.flip(self.assignment.level)
             else:
-                self.resolve()
-            self.work += 2 * (self.assignment.work + self.assignment.order.work) + 100
-            self.assignment.work = self.assignment.order.work = 0
+                self.handle_conflict()
+            self.work += 2 * (self.assignment.work + self.assignment.vsids.work) + 100
+            self.assignment.work = self.assignment.vsids.work = 0
         return self.finished
 
     cdef inline int next_decision(self) noexcept nogil:
         """The literal to try next, or -1 if every variable has a value."""
-        cdef int v = self.assignment.order.next(self.assignment.value)
+        cdef int v = self.assignment.vsids.next(self.assignment.value)
         if v < 0:
             return -1
         if v >= self.assignment.formula.first_option:
             return 2 * v  # choosing an option says far more than ruling one out
-        return 2 * v + self.assignment.order.sign[v]
+        return 2 * v + self.assignment.vsids.phase[v]
 
-    cdef int resolve(self) except -1 nogil:
+    cdef int handle_conflict(self) except -1 nogil:
         """Learns from the conflict and jumps back."""
         cdef Py_ssize_t k
         cdef int level = 0, offset, literal
@@ -154,12 +159,13 @@ cdef class Learn(Engine):
         for k in range(self.assignment.conflict.size):  # a constraint may notice a conflict late
             level = max(level, self.assignment.variables[self.assignment.conflict.data[k] >> 1].level)
         if level <= self.frozen:
-            self.hopeless |= level == 0
+            if level == 0:
+                self.unsatisfiable = True
             self.flip(level)
             return 0
         self.assignment.backtrack(level)
         self.analysis.run()
-        self.assignment.order.decay()
+        self.assignment.vsids.decay()
         literal = self.analysis.clause.data[0]
         offset = self.assignment.learn(&self.analysis.clause, self.analysis.glue)
         self.assignment.backtrack(max(self.analysis.level, self.frozen))
@@ -185,15 +191,15 @@ cdef class Learn(Engine):
         self.assume(decision ^ 1)
 
     cdef void restart(self) noexcept nogil:
-        """Keeps the decisions that would be made again anyway."""
+        """Takes back the decisions, but for those that would be made again, and switches the mode if it is time."""
         cdef int level = self.frozen, literal = self.next_decision()
-        cdef double* activity = self.assignment.order.activity
+        cdef double* activity = self.assignment.vsids.activity
         cdef int64_t so_far = self.conflicts - self.old_conflicts
         self.restarts += 1
         self.next_restart = self.conflicts + self.restart_unit * luby(self.restarts - self.old_restarts)
         if self.conflicts >= self.next_switch:
-            self.assignment.order.set_touring(not self.assignment.order.touring)
-            self.next_switch += so_far // 4 if self.assignment.order.touring else 2 * so_far
+            self.assignment.vsids.set_focused(not self.assignment.vsids.focused)
+            self.next_switch += so_far // 4 if self.assignment.vsids.focused else 2 * so_far
         if literal < 0:
             return
         while level < self.assignment.level and (
@@ -203,38 +209,43 @@ cdef class Learn(Engine):
         self.assignment.backtrack(level)
 
     cdef int reduce(self) except -1 nogil:
+        """Thins out the learned clauses. Those that are reasons on the trail stay, but get new offsets."""
         cdef Variable* variable
-        cdef int k, phase, n = 0
+        cdef int k, n = 0
         self.reductions += 1
         self.next_reduction = self.conflicts + self.reduction_gap + self.reduction_gap * self.reductions // 8
         self.reasons.size = 0
-        for phase in range(2):  # collect the reasons, then give them their new offsets
-            for k in range(self.assignment.size):
-                variable = &self.assignment.variables[self.assignment.trail[k] >> 1]
-                if variable.why == BY_CLAUSE and variable.source >= self.assignment.clauses.first_learned:
-                    if phase:
-                        variable.source = self.reasons.data[n]
-                        n += 1
-                    else:
-                        push(&self.reasons, variable.source)
-            if not phase:
-                self.assignment.clauses.reduce(&self.reasons)
+        for k in range(self.assignment.size):
+            variable = &self.assignment.variables[self.assignment.trail[k] >> 1]
+            if self.has_learned_reason(variable):
+                push(&self.reasons, variable.source)
+        self.assignment.clauses.reduce(&self.reasons)
+        for k in range(self.assignment.size):
+            variable = &self.assignment.variables[self.assignment.trail[k] >> 1]
+            if self.has_learned_reason(variable):
+                variable.source = self.reasons.data[n]
+                n += 1
         self.assignment.work += 3 * self.assignment.clauses.arena.size
         return 0
 
-    cdef int report(self) except -1 nogil:
+    cdef inline bint has_learned_reason(self, const Variable* variable) noexcept nogil:
+        return variable.why == BY_CLAUSE and variable.source >= self.assignment.clauses.first_learned
+
+    cdef int record_assignment(self) except -1 nogil:
+        """Records the solution that a full assignment stands for: its true options, and the row left in each table."""
         cdef int k, row, first_option = self.assignment.formula.first_option
-        cdef Table* tables = <Table*>self.assignment.formula.tables.data
+        cdef Table* tables = self.assignment.formula.tables.data
         self.solution.size = 0
-        for k in range(first_option, self.assignment.formula.first_ban if self.keep else 0):
-            if self.assignment.value[2 * k] > 0:
-                push(&self.solution, self.assignment.formula.option[k - first_option])
-        for k in range(n_tables(self.assignment.formula) if self.keep else 0):
-            row = 0
-            while not self.assignment.rows[k] >> row & 1:
-                row += 1
-            push(&self.solution, self.model.users[self.model.first[tables[k].item] + row])
-        return self.emit()
+        if self.keep_solutions:
+            for k in range(first_option, self.assignment.formula.first_ban):
+                if self.assignment.value[2 * k] > 0:
+                    push(&self.solution, self.assignment.formula.option[k - first_option])
+            for k in range(self.assignment.formula.tables.size):
+                row = 0
+                while not self.assignment.rows[k] >> row & 1:
+                    row += 1
+                push(&self.solution, self.model.users[self.model.first[tables[k].item] + row])
+        return self.record_solution()
 
     def counters(self):
         return {
@@ -250,7 +261,9 @@ cdef class Learn(Engine):
         cdef Py_ssize_t at = 0
         cdef Ints* audit = &self.assignment.audit
         cdef int first_ban = self.assignment.formula.first_ban
-        true = {0, *(2 * (first_ban + o) + (o in solution) for o in range(self.model.n_options))}
+        true = {ALWAYS}
+        for o in range(self.model.n_options):  # as if all other options were banned
+            true.add(2 * (first_ban + o) + 1 if o in solution else 2 * (first_ban + o))
         for o in solution:
             true.add(self.assignment.formula.literal[o])
         for column in self.model.given(solution):

@@ -18,6 +18,9 @@ cdef extern from "bits.h" nogil:
         const int* option
         const int* item
 
+    ctypedef struct LevelSummary:
+        int item, option, finished, n_rest
+
     ctypedef struct Bits:
         int current, depth
         int64_t nodes, solutions, work, repacks
@@ -29,7 +32,7 @@ cdef extern from "bits.h" nogil:
     void bits_restart(Bits* s, const int* needs)
     bint bits_forbid(Bits* s, int option)
     bint bits_choose(Bits* s, int option)
-    BitsStatus bits_run(Bits* s, int64_t most_nodes, int64_t most_work, int64_t most_solutions, bint keep)
+    BitsStatus bits_run(Bits* s, int64_t node_limit, int64_t work_limit, int64_t solution_limit, bint keep_solutions)
     void bits_solution(const Bits* s, int* options)
     int bits_levels(const Bits* s, int frame)
-    int bits_describe(const Bits* s, int frame, int level, int* out)
+    LevelSummary bits_describe(const Bits* s, int frame, int level, int* rest)

@@ -1,4 +1,4 @@
-/* All that the endgame needs of the compiler and the CPU. Other compilers and CPUs get the portable kernel. */
+/* All that the bitset kernel needs of the compiler and the CPU. Other compilers and CPUs get the portable kernel. */
 #ifndef DLX_BITS_CPU_H
 #define DLX_BITS_CPU_H
 

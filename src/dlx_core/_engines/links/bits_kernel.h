@@ -1,7 +1,7 @@
 /* The search within one frame. bits.h includes this once for each kernel, with KERNEL(name) and TARGET defined.
  * `words` and `method` are constants wherever these functions are inlined, so each pair gets its own code. */
 
-#if defined(__GNUC__) && (defined(WITH_POPCOUNT) || !defined(__x86_64__))
+#if defined(__GNUC__) && (defined(WITH_AVX2) || !defined(__x86_64__))
 #define COUNT(word) __builtin_popcountll(word)
 #else
 #define COUNT(word) count_bits(word)
@@ -13,9 +13,11 @@ static TARGET ALWAYS_INLINE int KERNEL(count_common)(const u64 *a, const u64 *b,
     return count;
 }
 
-/* The pickers return count << 16 | item. Here: the first item with one option or none, else the first with fewest. */
+/* The three pick functions choose the item to branch on. They return the key count << 16 | item, so that the least key
+ * is that of the first item with the fewest options. A count of 0 means a dead end.
+ * This one counts afresh, and takes the first item that has one option or none without looking further. */
 static TARGET ALWAYS_INLINE int KERNEL(pick_by_recount)(const Frame *f, const u64 *live, u64 open, const int words) {
-#ifdef WITH_LANES
+#ifdef WITH_AVX512
     if (COUNT(open) * words > 6) {
         const __m512i one = _mm512_set1_epi64(1);
         __m512i best = _mm512_set1_epi64(INT32_MAX), item = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0);
@@ -46,8 +48,9 @@ static TARGET ALWAYS_INLINE int KERNEL(pick_by_recount)(const Frame *f, const u6
     return best;
 }
 
-static TARGET ALWAYS_INLINE int KERNEL(pick_by_tally)(const int16_t *counts, int slots) {
-#ifdef WITH_POPCOUNT
+/* This one reads the stored counts. */
+static TARGET ALWAYS_INLINE int KERNEL(pick_by_counts)(const int16_t *counts, int slots) {
+#ifdef WITH_AVX2
     /* One pass and no branch to mispredict: 16 bits hold an item and, nearly always, the least count. */
     enum { CAP = (1 << 16) / BITS_MOST_ITEMS - 1 };
     __m256i best = _mm256_set1_epi16(-1);
@@ -84,7 +87,7 @@ static TARGET ALWAYS_INLINE int KERNEL(pick_by_need)(const Frame *f, Level *node
     return best;
 }
 
-#ifdef WITH_POPCOUNT
+#ifdef WITH_AVX2
 /* Adds the options up in registers. In memory, each decrement of a count would wait for the one before. */
 static TARGET ALWAYS_INLINE void KERNEL(subtract_spread)(const Frame *f, Dying *dying, const int16_t *before,
                                                          int16_t *counts, const int vectors) {
@@ -107,8 +110,9 @@ static TARGET ALWAYS_INLINE void KERNEL(subtract_spread)(const Frame *f, Dying *
 #endif
 
 /* Makes `counts` from `before`, which may be the same, by taking off the options that die. */
-static TARGET ALWAYS_INLINE void KERNEL(subtract)(const Frame *f, Dying *dying, const int16_t *before, int16_t *counts) {
-#ifdef WITH_POPCOUNT
+static TARGET ALWAYS_INLINE void KERNEL(subtract)(const Frame *f, Dying *dying, const int16_t *before,
+                                                  int16_t *counts) {
+#ifdef WITH_AVX2
 #define SPREAD(vectors) case vectors: KERNEL(subtract_spread)(f, dying, before, counts, vectors); return
     switch (f->spread ? f->slots / 32 : 0) {
         SPREAD(1); SPREAD(2); SPREAD(3); SPREAD(4); SPREAD(5); SPREAD(6); SPREAD(7); SPREAD(8);
@@ -120,7 +124,8 @@ static TARGET ALWAYS_INLINE void KERNEL(subtract)(const Frame *f, Dying *dying, 
     for (int k = 0; k < dying->n;) {
         const u64 bits = dying->bits[k], rest = bits & (bits - 1);
         const int dead = 64 * dying->word[k] + lowest_bit(bits);
-        dying->bits[k] = rest, k += !rest;
+        dying->bits[k] = rest;
+        k += !rest; /* one flat loop, since the end of an inner one would often be mispredicted */
         for (int e = start[dead], last = end[dead]; e < last; e++) counts[entry[e]]--;
     }
 }
@@ -135,7 +140,7 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
         take_option(f, node, o, words, BOUNDED);
         return;
     }
-    u64 wide[BITS_MOST_OPTIONS / 64 + 4];
+    u64 wide[BITS_MOST_OPTIONS / 64 + 4]; /* the mask, in a frame that is too wide to store masks */
     const u64 *mask = f->masks + (size_t)o * (words + 1);
     if (words > MOST_CACHED_WORDS) {
         memset(wide, 0, (words + 1) * sizeof(u64));
@@ -145,8 +150,9 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
             if (e < f->primary_end[o]) wide[words] |= (u64)1 << f->lists.entry[e] % 64;
         }
         mask = wide;
-    } else if (!f->made[o])
+    } else if (!f->has_mask[o]) {
         make_mask(f, o);
+    }
     if (method == RECOUNT) {
         for (int w = 0; w < words; w++) live[w] = before[w] & ~mask[w];
         node->open = parent->open & ~mask[words];
@@ -154,10 +160,12 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
     }
     Dying dying;
     dying.n = 0;
-    for (int w = 0; w < words; w++) { /* without a branch */
+    for (int w = 0; w < words; w++) {
         u64 word = before[w] & mask[w];
         live[w] = before[w] ^ word;
-        dying.bits[dying.n] = word, dying.word[dying.n] = w, dying.n += word != 0;
+        dying.bits[dying.n] = word;
+        dying.word[dying.n] = w;
+        dying.n += word != 0; /* an empty word is overwritten, which saves a branch */
     }
     int16_t *counts = counts_of(f, node);
     KERNEL(subtract)(f, &dying, counts_of(f, parent), counts);
@@ -165,7 +173,21 @@ static TARGET ALWAYS_INLINE void KERNEL(descend)(const Frame *f, Level *parent, 
     node->open = parent->open - (f->primary_end[o] - f->lists.start[o]);
 }
 
-static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t most_nodes, int64_t most_solutions,
+/* The live option of an item that has exactly one. It reads every word, which is faster than a branch for each. */
+static TARGET ALWAYS_INLINE int KERNEL(only_option)(const u64 *live, const u64 *row, const int words) {
+    u64 word = 0;
+    int empty_words = 0;
+    for (int w = 0; w < words; w++) {
+        word |= live[w] & row[w];
+        empty_words += !word;
+    }
+    return 64 * empty_words + lowest_bit(word);
+}
+
+/* Depth-first search with an explicit stack, so that it can pause. `top` is the deepest node that has branches, and
+ * `node` is the place above it, where the next child is made. A child with a single branch is overwritten in place by
+ * its own child; a child with more becomes the new top. */
+static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t node_limit, int64_t solution_limit,
                                                       const int words, const Method method) {
     const size_t stride = method == RECOUNT ? offsetof(Level, live) + words * sizeof(u64) : f->stride;
     const u64 *const rows = f->rows;
@@ -175,10 +197,11 @@ static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t
     int depth, o, key, item, may_repack = s->current == 0;
     BitsStatus status;
 
-    if (s->fresh) {
-        s->fresh = 0, depth = node->depth;
-        if (method == TALLY)
-            for (int w = 0; w < words; w++) tally(f, counts_of(f, node), LIVE_OF(node)[w], w, 1);
+    if (s->root_pending) {
+        s->root_pending = 0;
+        depth = node->depth;
+        if (method == INCREMENTAL)
+            for (int w = 0; w < words; w++) add_to_counts(f, counts_of(f, node), LIVE_OF(node)[w], w);
         goto enter;
     }
     for (;;) {
@@ -188,43 +211,56 @@ static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t
             break;
         }
         while (!top->todo && top->word + 1 < words) top->todo = candidates(f, top, ++top->word, words, method);
-        if (!top->todo || (method == BOUNDED && top->tried == top->bucket)) {
+        if (!top->todo || (method == BOUNDED && top->tried == top->n_branches)) {
             if (method != BOUNDED && (words > 1 || top == ROOT(f))) record_subtree(s, top->bucket, nodes - top->nodes);
-            node = top, top = LEVEL((char *)top - stride);
+            node = top;
+            top = LEVEL((char *)top - stride);
             continue;
         }
-        if (nodes >= most_nodes) {
+        if (nodes >= node_limit) {
             status = BITS_PAUSED;
             break;
         }
         o = 64 * top->word + lowest_bit(top->todo);
-        top->todo &= top->todo - 1, top->tried++;
-        depth = top->depth, parent = top, may_repack = 1;
-    choose:
-        nodes++, chosen[depth++] = o;
+        top->todo &= top->todo - 1;
+        top->tried++;
+        depth = top->depth;
+        parent = top;
+        may_repack = 1;
+
+    choose: /* Make `node` from `parent` and option o. */
+        nodes++;
+        chosen[depth++] = o;
         KERNEL(descend)(f, parent, node, o, words, method);
-    enter:
+
+    enter: /* See whether `node` is a dead end or a solution, and which item to branch on. */
         if (node->open) {
-            key = method == RECOUNT ? KERNEL(pick_by_recount)(f, LIVE_OF(node), node->open, words)
-                  : method == TALLY ? KERNEL(pick_by_tally)(counts_of(f, node), f->slots)
-                                    : KERNEL(pick_by_need)(f, node, words);
+            if (method == RECOUNT)
+                key = KERNEL(pick_by_recount)(f, LIVE_OF(node), node->open, words);
+            else if (method == INCREMENTAL)
+                key = KERNEL(pick_by_counts)(counts_of(f, node), f->slots);
+            else
+                key = KERNEL(pick_by_need)(f, node, words);
             if (key < 1 << 16) continue;
             item = key & 0xFFFF;
         } else {
-            s->solutions++, s->depth = depth;
-            item = -1, key = method == BOUNDED ? KERNEL(count_common)(LIVE_OF(node), LIVE_OF(node), words) << 16 : 0;
+            s->solutions++;
+            s->depth = depth;
+            item = -1;
+            /* With bounds, any live option may be added to a solution to give another. */
+            key = method == BOUNDED ? KERNEL(count_common)(LIVE_OF(node), LIVE_OF(node), words) << 16 : 0;
         }
-        if (method != BOUNDED && key >> 16 == 1 && nodes < most_nodes) { /* a forced move needs no level */
-            const u64 *row = rows + (size_t)item * words, *live = LIVE_OF(node);
-            u64 word = 0;
-            int at = 0;
-            for (int w = 0; w < words; w++) word |= live[w] & row[w], at += !word;
-            o = 64 * at + lowest_bit(word), parent = node;
+        if (method != BOUNDED && key >> 16 == 1 && nodes < node_limit) { /* a forced move needs no level */
+            o = KERNEL(only_option)(LIVE_OF(node), rows + (size_t)item * words, words);
+            parent = node;
             goto choose;
         }
-        if (key) {
-            node->depth = depth, node->nodes = nodes, node->bucket = method == BOUNDED ? key >> 16 : 0;
-            if (method != BOUNDED && (words > 1 || node == ROOT(f))) {
+        if (key) { /* Push the node, unless it is better off in a frame of its own. */
+            node->depth = depth;
+            node->nodes = nodes;
+            if (method == BOUNDED) {
+                node->n_branches = key >> 16;
+            } else if (words > 1 || node == ROOT(f)) {
                 int n_live = KERNEL(count_common)(LIVE_OF(node), LIVE_OF(node), words);
                 int bucket = node->bucket = bucket_for(n_live);
                 if (may_repack && s->sum[bucket] > 8 * s->seen[bucket] && n_live <= 48 * words &&
@@ -233,25 +269,31 @@ static TARGET ALWAYS_INLINE BitsStatus KERNEL(search)(Bits *s, Frame *f, int64_t
                     break;
                 }
             }
-            node->item = item, node->word = node->tried = 0;
+            node->item = item;
+            node->word = node->tried = 0;
             node->todo = candidates(f, node, 0, words, method);
-            top = node, node = LEVEL((char *)node + stride);
+            top = node;
+            node = LEVEL((char *)node + stride);
         }
-        if (item < 0 && s->solutions >= most_solutions) {
+        if (item < 0 && s->solutions >= solution_limit) {
             status = BITS_SOLUTION;
             break;
         }
     }
-    f->top = (char *)top, s->nodes = nodes;
+    f->top = (char *)top;
+    s->nodes = nodes;
     return status;
 }
 
-#define SEARCH(words, method) KERNEL(search)(s, f, most_nodes, most_solutions, words, method)
+#define SEARCH(words, method) KERNEL(search)(s, f, node_limit, solution_limit, words, method)
 
-static TARGET BitsStatus KERNEL(run)(Bits *s, Frame *f, int64_t most_nodes, int64_t most_solutions) {
-    if (f->method == TALLY) return SEARCH(f->words, TALLY);
-    if (f->method == BOUNDED)
-        return f->words == 1 ? SEARCH(1, BOUNDED) : f->words == 2 ? SEARCH(2, BOUNDED) : SEARCH(f->words, BOUNDED);
+static TARGET BitsStatus KERNEL(run)(Bits *s, Frame *f, int64_t node_limit, int64_t solution_limit) {
+    if (f->method == INCREMENTAL) return SEARCH(f->words, INCREMENTAL);
+    if (f->method == BOUNDED) {
+        if (f->words == 1) return SEARCH(1, BOUNDED);
+        if (f->words == 2) return SEARCH(2, BOUNDED);
+        return SEARCH(f->words, BOUNDED);
+    }
     switch (f->words) {
     case 1: return SEARCH(1, RECOUNT);
     case 2: return SEARCH(2, RECOUNT);
@@ -269,5 +311,5 @@ static TARGET BitsStatus KERNEL(run)(Bits *s, Frame *f, int64_t most_nodes, int6
 #undef COUNT
 #undef KERNEL
 #undef TARGET
-#undef WITH_POPCOUNT
-#undef WITH_LANES
+#undef WITH_AVX2
+#undef WITH_AVX512

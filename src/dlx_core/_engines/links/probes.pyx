@@ -1,17 +1,29 @@
-"""Knuth's estimate of a search tree: random walks from the root, where a node stands for all it might have been."""
+"""Knuth's estimate of the size of a search tree, from random walks down from the root, called *probes*.
+
+A probe that passes nodes with 3, 2 and 4 branches estimates the tree to have 3 + 3*2 + 3*2*4 nodes. The mean of such
+estimates over many probes is unbiased.
+"""
 
 cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t, uint64_t
 
-from dlx_core._memory cimport Ints, push
+from dlx_core._memory cimport append
 from dlx_core._model cimport Model
-from dlx_core._engines.chance cimport below
-from dlx_core._engines.engine cimport Engine, spent
+from dlx_core._engines.splitmix cimport random_below
+from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.links.state cimport ANY, LIVE, State
 
 cdef struct Mean:  # Welford's running mean. The root of the squared deviations is kept, as their sum may overflow.
     double mean, spread
+
+cdef struct Step:  # of a probe
+    int column, option
+    int branches  # how many it had to choose from
+
+cdef struct Steps:
+    Step* data
+    Py_ssize_t size, capacity
 
 
 cdef void record(Mean* mean, double value, int64_t n) noexcept nogil:
@@ -38,11 +50,11 @@ cdef class Probes(Engine):
     cdef State state
     cdef uint64_t seed, random
     cdef bint possible  # the assumptions lead to no failure at once
-    cdef bint fresh  # the root is yet to be entered
+    cdef bint root_pending  # the root is yet to be entered
     cdef int column  # to branch on next
     cdef int fork, fork_column  # the mark and column of the first node with a choice, where later probes start; or -1
     cdef Py_ssize_t fork_depth
-    cdef Ints steps  # of the probe under way: column, option, and the number of branches
+    cdef Steps steps  # of the probe under way
     cdef double weight, tree, leaves  # its product of branches, and what it makes of nodes and solutions so far
     cdef double fork_leaves
     cdef Mean mean_tree, mean_leaves
@@ -54,19 +66,19 @@ cdef class Probes(Engine):
         self.state, self.seed = State(model, rules), (seed or 0) % 2**64
 
     cdef int begin(self) except -1 nogil:
-        self.possible, self.fresh = self.state.reset(&self.chosen, &self.forbidden), True
+        self.possible, self.root_pending = self.state.reset(&self.chosen, &self.forbidden), True
         self.random, self.fork, self.state.work = self.seed, -1, 0
         self.mean_tree = self.mean_leaves = Mean(0, 0)
         self.steps.size = 0
         return 0
 
     cdef int search(self) except -1 nogil:
-        if self.fresh:
-            self.fresh, self.weight, self.tree, self.leaves = False, 1, 0, 0
+        if self.root_pending:
+            self.root_pending, self.weight, self.tree, self.leaves = False, 1, 0, 0
             self.over = not (self.possible and self.enter())
         elif self.over:
             self.restart()
-        while not spent(self):
+        while not slice_is_over(self):
             if not self.over:
                 self.over = not self.descend()
             self.work += self.state.work + 30
@@ -75,14 +87,14 @@ cdef class Probes(Engine):
                 self.found += 1
                 record(&self.mean_tree, self.tree, self.found)
                 record(&self.mean_leaves, self.leaves, self.found)
-                if not spent(self):
+                if not slice_is_over(self):
                     self.restart()
         return 0
 
     cdef void restart(self) noexcept nogil:
         if self.fork >= 0:  # otherwise the tree is one path, and every probe is the same
             self.state.undo(self.fork)
-            self.column, self.steps.size, self.over = self.fork_column, 3 * self.fork_depth, False
+            self.column, self.steps.size, self.over = self.fork_column, self.fork_depth, False
             self.weight, self.tree, self.leaves = 1, self.fork_depth, self.fork_leaves
 
     cdef int enter(self) except -1 nogil:
@@ -99,8 +111,8 @@ cdef class Probes(Engine):
             branches = self.state.columns[self.column].size - self.state.columns[self.column].need + 1
         if branches > 1 and self.fork < 0:
             self.fork, self.fork_column = self.state.mark(), self.column
-            self.fork_depth, self.fork_leaves = self.steps.size // 3, self.leaves
-        skipped = below(&self.random, branches)
+            self.fork_depth, self.fork_leaves = self.steps.size, self.leaves
+        skipped = random_below(&self.random, branches)
         self.weight *= branches
         for _ in range(skipped):
             option = self.state.first_live(self.column, option)
@@ -110,9 +122,7 @@ cdef class Probes(Engine):
         if skipped and not (self.state.propagate() and self.state.removed[option] == LIVE):
             return 0
         self.tree += self.weight
-        push(&self.steps, self.column)
-        push(&self.steps, option)
-        push(&self.steps, branches)
+        append(&self.steps, Step(self.column, option, branches))
         return self.state.choose(option) and self.state.propagate() and self.enter()
 
     def tree_size(self):
@@ -127,11 +137,11 @@ cdef class Probes(Engine):
         cdef Py_ssize_t k
         cdef double weight = 1
         path = []
-        for k in range(0, self.steps.size, 3):
-            weight *= self.steps.data[k + 2]
+        for k in range(self.steps.size):
+            weight *= self.steps.data[k].branches
             if weight > most:
                 break
-            path.append((self.steps.data[k], self.steps.data[k + 1]))
+            path.append((self.steps.data[k].column, self.steps.data[k].option))
         return path
 
     def counters(self):

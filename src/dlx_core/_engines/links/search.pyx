@@ -1,22 +1,22 @@
-"""Backtracking: dancing links at the top of the tree, and the bit-parallel endgame below.
+"""Backtracking (Knuth's Algorithm X): dancing links at the top of the tree, and the bitset kernel below.
 
-A problem that is small enough, and has no constraints, goes to the endgame whole and never gets links.
+A problem that is small enough, and has no constraints, goes to the kernel whole and never gets links.
 """
 
 cimport cython
 from libc.stdint cimport int64_t
 
-from dlx_core._memory cimport Ints, out_of_memory, push, reserve
+from dlx_core._memory cimport Ints, append, extend, out_of_memory, push, reserve
 from dlx_core._model cimport Model
 from dlx_core._engines.links cimport bits
-from dlx_core._engines.engine cimport Engine, spent
+from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.links.state cimport ANY, LIVE, State
 
 KERNELS = ("portable", "avx2", "avx512")[:bits.best_kernel() + 1]  # those that this CPU can run, fastest last
 
 cdef double NEGLIGIBLE = 1e-15  # share of the tree
 
-cdef struct Level:
+cdef struct Level:  # a node on the path from the root to the current one
     int column  # the one to branch on, or ANY
     int option  # the one being searched, or -1
     int last  # the one tried last; for ANY, none up to it is live
@@ -25,26 +25,32 @@ cdef struct Level:
     int mark  # the state without `option` chosen, and without those tried before it
     bint final  # the column cannot do without `option`
 
-cdef enum:
-    LEVEL = 7  # ints in a Level
+cdef struct Levels:
+    Level* data
+    Py_ssize_t size, capacity
+
+
+cdef inline int n_finished(const Level* level) noexcept:
+    """How many of the level's branches have been searched to the end."""
+    return level.tried - 1 if level.option >= 0 else level.tried
 
 
 @cython.final
 cdef class Links(Engine):
     name = "links"
 
-    cdef State state  # None if the endgame has the whole problem
-    cdef bits.Bits* endgame  # NULL if it is not used
-    cdef Ints levels
-    cdef bint fresh  # the root is yet to be entered
-    cdef bint in_endgame  # the node below the last level is with the endgame
+    cdef State state  # None if the kernel has the whole problem
+    cdef bits.Bits* bitset  # the state of the bitset kernel, or NULL if it is not used
+    cdef Levels levels
+    cdef bint root_pending  # the root is yet to be entered
+    cdef bint in_bitset  # the node below the last level is with the kernel
     cdef Ints options, items, needs, spare  # what was last loaded into it
     cdef int64_t credit  # work since then; loading must be paid for out of it, or tiny subtrees would cost too much
-    cdef int64_t hand_overs  # subproblems that the links gave to the endgame in this question
+    cdef int64_t hand_overs  # subproblems that the links gave to the kernel in this question
     cdef int64_t old_updates, old_repacks  # those of earlier questions
 
     def __init__(self, Model model, rules, order, kernel):
-        """`kernel` is an index into KERNELS, or None for no endgame."""
+        """`kernel` is an index into KERNELS, or None to use links throughout."""
         Engine.__init__(self, model, order)
         self.own(&self.levels)
         self.own(&self.options)
@@ -52,19 +58,20 @@ cdef class Links(Engine):
         self.own(&self.needs)
         self.own(&self.spare)
         if kernel is not None and not rules:
-            self.endgame = bits.bits_new(min(kernel, bits.best_kernel()))
-            if not self.endgame:
+            self.bitset = bits.bits_new(min(kernel, bits.best_kernel()))
+            if not self.bitset:
                 raise MemoryError
-        if self.endgame != NULL and self.fits(model.n_options, model.n_primary):
+        if self.bitset != NULL and self.fits(model.n_options, model.n_primary):
             with nogil:
                 self.load()
         else:
             self.state = State(self.model, rules)
 
     def __dealloc__(self):
-        bits.bits_free(self.endgame)
+        bits.bits_free(self.bitset)
 
     cdef bint fits(self, int n_options, int n_items) noexcept nogil:
+        """Whether the kernel can hold a subproblem with that many options and primary items."""
         cdef int64_t length = self.model.n_entries // max(self.model.n_options, 1) + 1
         cdef int64_t rows = min(self.model.n_columns, n_items + 2 * length * n_options)
         return (
@@ -74,7 +81,7 @@ cdef class Links(Engine):
         )
 
     cdef int load(self) except -1 nogil:
-        """Packs what is left of the problem for the endgame."""
+        """Packs what is left of the problem for the kernel."""
         cdef int o, x, used
         cdef bits.Lists lists = bits.Lists(
             self.model.n_columns, self.model.n_primary, self.model.start, self.model.column, self.model.owner,
@@ -92,7 +99,7 @@ cdef class Links(Engine):
                 push(&self.needs, self.model.lower[x] - used)
                 push(&self.spare, self.model.upper[x] - self.model.lower[x])
         if not bits.bits_load(
-            self.endgame, &lists, self.options.data, <int>self.options.size, self.items.data, <int>self.items.size,
+            self.bitset, &lists, self.options.data, <int>self.options.size, self.items.data, <int>self.items.size,
             self.spare.data if self.model.bounded else NULL,
         ):
             out_of_memory()
@@ -100,73 +107,89 @@ cdef class Links(Engine):
 
     cdef int begin(self) except -1 nogil:
         self.levels.size = 0
-        self.fresh = self.in_endgame = False
+        self.root_pending = self.in_bitset = False
         self.hand_overs = 0
-        self.old_repacks = self.endgame.repacks if self.endgame else 0
+        self.old_repacks = self.bitset.repacks if self.bitset else 0
         if self.state is None:
-            bits.bits_restart(self.endgame, self.needs.data)
-            self.in_endgame = self.assume_in_endgame() and self.follow_path()
+            bits.bits_restart(self.bitset, self.needs.data)
+            self.in_bitset = self.assume_in_bitset() and self.follow_path()
         else:
             self.old_updates = self.state.updates
-            self.fresh = self.state.reset(&self.chosen, &self.forbidden) and self.follow_path()
+            self.root_pending = self.state.reset(&self.chosen, &self.forbidden) and self.follow_path()
             self.credit = self.load_cost(self.state.n_live)
             self.state.work = 0
         return 0
 
-    cdef bint assume_in_endgame(self) noexcept nogil:
+    cdef bint assume_in_bitset(self) noexcept nogil:
         cdef Py_ssize_t k
-        for k in range(self.model.n_options if self.model.bounded else 0):  # only then is any live option a candidate
-            if not self.model.usable[k]:
-                bits.bits_forbid(self.endgame, <int>k)
+        if self.model.bounded:  # only then could the kernel choose an option that has no primary item
+            for k in range(self.model.n_options):
+                if not self.model.usable[k]:
+                    bits.bits_forbid(self.bitset, <int>k)
         for k in range(self.forbidden.size):
-            bits.bits_forbid(self.endgame, self.forbidden.data[k])
+            bits.bits_forbid(self.bitset, self.forbidden.data[k])
         for k in range(self.chosen.size):
-            if not self.model.usable[self.chosen.data[k]] or not bits.bits_choose(self.endgame, self.chosen.data[k]):
+            if not self.model.usable[self.chosen.data[k]] or not bits.bits_choose(self.bitset, self.chosen.data[k]):
                 return False
         return True
 
     cdef int follow_path(self) except -1 nogil:
+        """Goes down to the subproblem that start() was given. Returns 0 if the way is barred."""
         cdef Py_ssize_t step
-        cdef int column, option, k, earlier
-        for step in range(0, self.path.size, 2):
-            column, option = self.path.data[step], self.path.data[step + 1]
-            for k in range(option if column == ANY else self.model.first[column + 1] - self.model.first[column]):
-                earlier = k if column == ANY else self.model.users[self.model.first[column] + k]
-                if earlier >= option:
+        cdef int column, option, k
+        for step in range(self.path.size):
+            column, option = self.path.data[step].column, self.path.data[step].option
+            for k in range(self.n_options_of(column)):
+                if self.option_of(column, k) >= option:
                     break
-                if self.state is None:
-                    bits.bits_forbid(self.endgame, earlier)
-                elif self.state.removed[earlier] == LIVE:
-                    self.state.forbid(earlier)
-            if self.state is None:
-                if not bits.bits_choose(self.endgame, option):
-                    return 0
-            elif not (self.state.removed[option] == LIVE and self.state.choose(option) and self.state.propagate()):
+                self.forbid(self.option_of(column, k))
+            if not self.choose(option):
                 return 0
         return 1
+
+    cdef inline int n_options_of(self, int column) noexcept nogil:
+        """How many options a column has, live or not. The column ANY has them all."""
+        return self.model.n_options if column == ANY else self.model.first[column + 1] - self.model.first[column]
+
+    cdef inline int option_of(self, int column, int k) noexcept nogil:
+        return k if column == ANY else self.model.users[self.model.first[column] + k]
+
+    cdef int forbid(self, int option) except -1 nogil:
+        """Before the search starts, removes an option if it is live."""
+        if self.state is None:
+            bits.bits_forbid(self.bitset, option)
+        elif self.state.removed[option] == LIVE:
+            self.state.forbid(option)
+        return 0
+
+    cdef int choose(self, int option) except -1 nogil:
+        """Before the search starts, chooses an option. Returns 0 if that fails."""
+        if self.state is None:
+            return bits.bits_choose(self.bitset, option)
+        return self.state.removed[option] == LIVE and self.state.choose(option) and self.state.propagate()
 
     cdef int search(self) except -1 nogil:
         cdef Level* level
         cdef int option
-        if self.fresh:
-            self.fresh = False
+        if self.root_pending:
+            self.root_pending = False
             self.enter()
         while True:
-            if self.in_endgame and not self.play_endgame():
+            if self.in_bitset and not self.search_bitset():
                 return 0
             if not self.levels.size:
                 return 1
-            level = <Level*>(self.levels.data + self.levels.size) - 1
-            if level.option >= 0 and not level.final:
+            level = &self.levels.data[self.levels.size - 1]
+            if level.option >= 0 and not level.final:  # that option is done with, so later branches go without it
                 option, level.option = level.option, -1
                 self.state.undo(level.mark)
                 level.final = not (self.state.forbid(option) and self.state.propagate())
                 level.mark = self.state.mark()
             option = -1 if level.final else self.state.first_live(level.column, level.last)
             if option < 0:
-                self.levels.size -= LEVEL
+                self.levels.size -= 1
                 continue
-            if spent(self):
+            if slice_is_over(self):
                 return 0
             level.option = level.last = option
             level.tried += 1
@@ -183,66 +206,67 @@ cdef class Links(Engine):
     cdef inline int64_t load_cost(self, int n_live) noexcept nogil:
         return self.model.n_options + self.model.n_primary + 50 * <int64_t>n_live
 
-    cdef int enter(self) except -1 nogil:
-        """Opens a level for the current state, or hands it to the endgame."""
-        cdef int last = -1
-        cdef Py_ssize_t k
-        if (
-            self.endgame != NULL and self.state.n_needy and not self.state.forced.size
+    cdef inline bint kernel_is_worth_loading(self) noexcept nogil:
+        return (
+            self.bitset != NULL and self.state.n_needy and not self.state.forced.size
             and self.credit >= self.load_cost(self.state.n_live)
             and self.fits(self.state.n_live, self.model.n_primary if self.model.bounded else self.state.n_needy)
-        ):
-            self.credit = -self.load_cost(self.state.n_live)
-            self.work += self.load_cost(self.state.n_live)
-            self.load()
-            bits.bits_restart(self.endgame, self.needs.data)
-            self.in_endgame = True
-            self.hand_overs += 1
-            return 0
-        cdef int column = self.state.pick()
+        )
+
+    cdef int hand_over(self) except -1 nogil:
+        """Gives the subproblem below the current state to the kernel."""
+        self.credit = -self.load_cost(self.state.n_live)
+        self.work += self.load_cost(self.state.n_live)
+        self.load()
+        bits.bits_restart(self.bitset, self.needs.data)
+        self.in_bitset = True
+        self.hand_overs += 1
+        return 0
+
+    cdef int enter(self) except -1 nogil:
+        """Records the current state if it is a solution, and opens a level for it if it has branches."""
+        if self.kernel_is_worth_loading():
+            return self.hand_over()
+        cdef int column = self.state.pick(), last = -1
         if column == ANY:
             if self.state.accepts():
                 self.solution.size = 0
-                for k in range(self.state.chosen.size if self.keep else 0):
-                    push(&self.solution, self.state.chosen.data[k])
-                self.emit()
+                if self.keep_solutions:
+                    extend(&self.solution, self.state.chosen.data, self.state.chosen.size)
+                self.record_solution()
             if not self.state.n_live:
                 return 0
-        reserve(&self.levels, LEVEL)
-        cdef Level* level = <Level*>(self.levels.data + self.levels.size)
-        if self.levels.size and (level - 1).column == ANY:
-            last = (level - 1).last
+        if self.levels.size and self.levels.data[self.levels.size - 1].column == ANY:
+            last = self.levels.data[self.levels.size - 1].last
         cdef int width = self.state.n_live if column == ANY else self.state.columns[column].size
-        level[0] = Level(column, -1, last, 0, width, self.state.mark(), False)
-        self.levels.size += LEVEL
-        return 0
+        cdef int mark = self.state.mark()
+        return append(&self.levels, Level(column, option=-1, last=last, tried=0, width=width, mark=mark, final=False))
 
-    cdef int play_endgame(self) except -1 nogil:
-        """Returns 1 when the endgame has finished its subproblem, and 0 if the slice ended first."""
-        cdef bits.Bits* s = self.endgame
+    cdef int search_bitset(self) except -1 nogil:
+        """Returns 1 when the kernel has finished its subproblem, and 0 if the slice ended first."""
+        cdef bits.Bits* s = self.bitset
         cdef bits.BitsStatus status
-        cdef Py_ssize_t k
         while True:
             s.nodes, s.work, s.solutions = self.nodes, self.work, self.found
-            status = bits.bits_run(s, self.most_nodes, self.most_work, self.most_found, self.keep)
+            status = bits.bits_run(s, self.node_limit, self.work_limit, self.solution_limit, self.keep_solutions)
             self.credit += 4 * (s.work - self.work)  # links would have been at least that much slower
             self.nodes, self.work = s.nodes, s.work
             if status == bits.BITS_NO_MEMORY:
                 out_of_memory()
-            if status == bits.BITS_SOLUTION and self.keep:
+            if status == bits.BITS_SOLUTION and self.keep_solutions:
                 self.solution.size = 0
-                for k in range(0 if self.state is None else self.state.chosen.size):
-                    push(&self.solution, self.state.chosen.data[k])
+                if self.state is not None:
+                    extend(&self.solution, self.state.chosen.data, self.state.chosen.size)
                 reserve(&self.solution, s.depth)
                 bits.bits_solution(s, self.solution.data + self.solution.size)
                 self.solution.size += s.depth
-                self.emit()
+                self.record_solution()
             else:
                 self.found = s.solutions
             if status == bits.BITS_DONE:
-                self.in_endgame = False
+                self.in_bitset = False
                 return 1
-            if status == bits.BITS_PAUSED or self.found >= self.most_found:
+            if status == bits.BITS_PAUSED or self.found >= self.solution_limit:
                 return 0
 
     def frontier(self):
@@ -255,52 +279,60 @@ cdef class Links(Engine):
         Call advance() at least once before this.
         """
         cdef Level* level
-        cdef int frame, k, j, o, n
+        cdef bits.LevelSummary summary
+        cdef int frame, k, j, o
         cdef list levels = []
-        for k in range(self.levels.size // LEVEL):
-            level = <Level*>self.levels.data + k
+        for k in range(self.levels.size):
+            level = &self.levels.data[k]
             rest = []
             if not level.final:
-                j = 0 if level.column == ANY else self.model.first[level.column]
-                n = self.model.n_options if level.column == ANY else self.model.first[level.column + 1]
-                for j in range(j, n):
-                    o = j if level.column == ANY else self.model.users[j]
+                for j in range(self.n_options_of(level.column)):
+                    o = self.option_of(level.column, j)
                     if o != level.option and self.state.removed[o] >= level.mark:
-                        rest.append(self.given(o))
-            levels.append((level.column, self.given(level.option), level.tried - (level.option >= 0), rest))
-        cdef int* out = self.description()
-        for frame in range(self.endgame.current + 1 if self.in_endgame else 0):
-            for k in range(bits.bits_levels(self.endgame, frame)):
-                n = bits.bits_describe(self.endgame, frame, k, out)
-                levels.append((out[0], self.given(out[1]), out[2], [self.given(out[3 + j]) for j in range(n)]))
+                        rest.append(self.callers_number(o))
+            levels.append((level.column, self.callers_number(level.option), n_finished(level), rest))
+        if not self.in_bitset:
+            return levels
+        cdef int* options = self.room_for_options()
+        for frame in range(self.bitset.current + 1):
+            for k in range(bits.bits_levels(self.bitset, frame)):
+                summary = bits.bits_describe(self.bitset, frame, k, options)
+                rest = [self.callers_number(options[j]) for j in range(summary.n_rest)]
+                levels.append((summary.item, self.callers_number(summary.option), summary.finished, rest))
         return levels
 
-    cdef int* description(self) except NULL:
-        """Room for what bits_describe writes."""
+    cdef int* room_for_options(self) except NULL:
+        """Scratch that can hold all options of the kernel."""
         self.solution.size = 0
-        reserve(&self.solution, self.options.size + 3)
+        reserve(&self.solution, self.options.size + 1)
         return self.solution.data
 
-    cdef object given(self, int option):
-        return None if option < 0 else self.original[option] if self.original else option
+    cdef object callers_number(self, int option):
+        if option < 0:
+            return None
+        return self.original[option] if self.original else option
 
     def done(self):
-        """As if all branches of a node were of one size."""
+        """The share of the tree that has been searched, supposing that all branches of a node are of one size."""
         cdef double done = 0, share = 1
-        cdef Level* level
-        cdef int frame, k, rest
-        cdef int* out = self.description()
-        for k in range(self.levels.size // LEVEL):
-            level = <Level*>self.levels.data + k
-            share /= max(level.width, 1)
-            done += share * (level.tried - (level.option >= 0))
+        cdef bits.LevelSummary summary
+        cdef int frame, k, width
+        for k in range(self.levels.size):
+            share /= max(self.levels.data[k].width, 1)
+            done += share * n_finished(&self.levels.data[k])
             if share < NEGLIGIBLE:
                 return done
-        for frame in range(self.endgame.current + 1 if self.in_endgame else 0):
-            for k in range(bits.bits_levels(self.endgame, frame)):
-                rest = bits.bits_describe(self.endgame, frame, k, out)
-                share /= max(out[2] + (out[1] >= 0) + rest, 1)
-                done += share * out[2]
+        if not self.in_bitset:
+            return done
+        cdef int* options = self.room_for_options()
+        for frame in range(self.bitset.current + 1):
+            for k in range(bits.bits_levels(self.bitset, frame)):
+                summary = bits.bits_describe(self.bitset, frame, k, options)
+                width = summary.finished + summary.n_rest
+                if summary.option >= 0:
+                    width += 1
+                share /= max(width, 1)
+                done += share * summary.finished
                 if share < NEGLIGIBLE:
                     return done
         return done
@@ -309,5 +341,5 @@ cdef class Links(Engine):
         return {
             "updates": 0 if self.state is None else self.state.updates - self.old_updates,
             "hand-overs": self.hand_overs,
-            "repacks": self.endgame.repacks - self.old_repacks if self.endgame else 0,
+            "repacks": self.bitset.repacks - self.old_repacks if self.bitset else 0,
         }

@@ -1,10 +1,21 @@
-"""Dancing links: which options are still possible, under choices that can be undone."""
+"""Dancing links: which options are still possible, under choices that can be undone.
+
+An option is *live* until it is chosen or removed. The entries of the live options in each column form a circular
+doubly linked list. An entry that is taken out remembers its neighbours, so it can be put back in constant time:
+
+    head <-> e0 <-> e4 <-> e7 <-> head      removing the option of e4 gives      head <-> e0 <-> e7 <-> head
+                                                                                          ^--- e4 ---^
+
+A column is *needy* while it must still get an option, and the needy columns form another such list. Every change is
+written on the trail, and undo() takes changes back in reverse order. After propagate() succeeds, every needy column
+has at least as many live options as it needs.
+"""
 
 from libc.stdint cimport int64_t
 
 from dlx_core._memory cimport Ints, Memory
 from dlx_core._model cimport Model
-from dlx_core._engines.hub cimport Hub
+from dlx_core._engines.propagators cimport PropagatorSet
 
 cdef enum:
     LIVE = 0x7FFFFFFF  # the time of removal of an option that is still there
@@ -22,18 +33,18 @@ cdef struct Column:
 
 cdef class State(Memory):
     cdef Model model
-    cdef Hub hub  # None without constraints
+    cdef PropagatorSet propagators  # None without constraints
     cdef Node* nodes
     cdef Column* columns
     cdef int* option  # by entry
     cdef int* removed  # by option: the size of the trail when it was removed or chosen, or LIVE
     cdef int n_live, n_needy
     cdef Ints chosen  # the options chosen, oldest first
-    cdef Ints trail  # 4 * subject + kind of each change, oldest first
+    cdef Ints trail  # the changes, oldest first, as packed by change_of()
     cdef Ints alerts  # columns to look at again: they may have no option to spare, or be a settled fact
     cdef Ints forced  # columns seen to need every option that they have
     cdef int root  # the mark of the state before any assumption
-    cdef bint hopeless  # there is no solution even there
+    cdef bint unsatisfiable  # there is no solution even there
     cdef int64_t updates, work  # links changed and estimated nanoseconds, ever
 
     # After any of these returns 0 there is no solution, and only undo() makes sense.

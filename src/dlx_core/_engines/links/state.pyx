@@ -1,7 +1,7 @@
 cimport cython
 
 from dlx_core._memory cimport pop, push, reserve
-from dlx_core._engines.hub cimport column_of, watched
+from dlx_core._engines.propagators cimport column_of, watched
 from dlx_core.constraints.hook cimport Demand
 from dlx_core.polling cimport tick
 
@@ -9,10 +9,15 @@ cdef enum:  # kinds of change
     REMOVED = 0  # an option
     CHOSEN = 1  # an option
     DEMANDED = 2  # a fact's column
-    MARKED = 3  # the subject is the hub's mark
+    MARKED = 3  # the subject is the mark of the propagators
 
 cdef enum:
     WINDOW = 256  # pick() looks at no more needy columns than this, so that deep searches take linear time
+
+
+cdef inline int change_of(int kind, int subject) noexcept nogil:
+    """A record of the trail. It is one int, since the trail is written and read for every option removed."""
+    return 4 * subject + kind
 
 
 cdef inline void unlink(Column* columns, int c) noexcept nogil:
@@ -25,7 +30,7 @@ cdef inline void relink(Column* columns, int c) noexcept nogil:
     columns[columns[c].right].left = c
 
 
-cdef inline void enlist(Column* columns, int c, int left) noexcept nogil:
+cdef inline void insert_after(Column* columns, int c, int left) noexcept nogil:
     columns[c].left, columns[c].right = left, columns[left].right
     relink(columns, c)
 
@@ -35,7 +40,7 @@ cdef class State(Memory):
     def __init__(self, Model model, rules):
         cdef int o, e, c, head, last = model.n_columns
         cdef Py_ssize_t unpolled = 0
-        self.model, self.hub = model, Hub(model, rules) if rules else None
+        self.model, self.propagators = model, PropagatorSet(model, rules) if rules else None
         self.own(&self.chosen)
         self.own(&self.trail)
         self.own(&self.alerts)
@@ -52,7 +57,7 @@ cdef class State(Memory):
                 columns[c].size = model.first[c + 1] - model.first[c]
                 if c < model.n_primary and model.lower[c]:
                     columns[c].need = model.lower[c]
-                    enlist(columns, c, columns[last].left)
+                    insert_after(columns, c, columns[last].left)
                     self.n_needy += 1
                 if columns[c].size <= columns[c].need:
                     push(&self.alerts, c)
@@ -66,13 +71,13 @@ cdef class State(Memory):
                         self.option[e], nodes[e] = o, Node(nodes[head].up, head)
                         nodes[nodes[head].up].down = e
                         nodes[head].up = e
-            self.hopeless = not ((self.hub is None or self.hub.start()) and self.propagate())
+            self.unsatisfiable = not ((self.propagators is None or self.propagators.start()) and self.propagate())
             self.root = self.mark()
 
     cdef int reset(self, const Ints* chosen, const Ints* forbidden) except -1 nogil:
         cdef Py_ssize_t k
         cdef int c, o
-        if self.hopeless:
+        if self.unsatisfiable:
             return 0
         self.undo(self.root)
         c = self.columns[self.model.n_columns].left
@@ -96,7 +101,7 @@ cdef class State(Memory):
         cdef Column* column
         cdef Node node
         self.removed[option] = <int>self.trail.size
-        push(&self.trail, 4 * option + REMOVED)
+        push(&self.trail, change_of(REMOVED, option))
         reserve(&self.alerts, end - begin)
         for e in range(begin, end):
             node, column = nodes[e], &self.columns[self.model.column[e]]
@@ -112,6 +117,7 @@ cdef class State(Memory):
         return 1
 
     cdef int _clear(self, int column) except -1 nogil:
+        """Removes all live options of a column."""
         cdef int head = self.model.n_entries + column
         while self.nodes[head].down != head:
             self.forbid(self.option[self.nodes[head].down])
@@ -131,7 +137,7 @@ cdef class State(Memory):
         cdef int e, c
         cdef Column* column
         self.forbid(option)
-        push(&self.trail, 4 * option + CHOSEN)
+        push(&self.trail, change_of(CHOSEN, option))
         push(&self.chosen, option)
         for e in range(self.model.start[option], self.model.start[option + 1]):
             c = self.model.column[e]
@@ -148,11 +154,12 @@ cdef class State(Memory):
                     self._clear(c)
             elif self.columns[c].used == 1:
                 self._clear_rivals(c)
-                if self.hub is not None:
+                if self.propagators is not None:
                     push(&self.alerts, c)
         return 1
 
     cdef int _demand(self, int c, bint value) except -1 nogil:
+        """Carries out a propagator's demand on the fact of column c, or on a fact that no option gives if c < 0."""
         if c < 0:
             return not value
         if self.columns[c].used or self.columns[c].need > 0:
@@ -160,15 +167,16 @@ cdef class State(Memory):
         if not value:
             self._clear(c)
             return 1
-        push(&self.trail, 4 * c + DEMANDED)
+        push(&self.trail, change_of(DEMANDED, c))
         self.columns[c].need = 1
-        enlist(self.columns, c, self.model.n_columns)
+        insert_after(self.columns, c, self.model.n_columns)
         self.n_needy += 1
         self._clear_rivals(c)
         push(&self.alerts, c)
         return 1
 
     cdef int _settle(self) except -1 nogil:
+        """Looks at the alerted columns and carries out demands, until there are none of either."""
         cdef Py_ssize_t k = 0
         cdef Column* column
         cdef Demand* demand
@@ -182,23 +190,23 @@ cdef class State(Memory):
                     return 0
                 if column.size == column.need > 0:
                     push(&self.forced, c)
-                if self.hub is not None and watched(self.hub, c):
-                    if not self.hub.tell(c, column.used or column.need > 0):
+                if self.propagators is not None and watched(self.propagators, c):
+                    if not self.propagators.tell(c, column.used or column.need > 0):
                         return 0
             k = self.alerts.size = 0
-            demand = self.hub.take() if self.hub is not None else NULL
+            demand = self.propagators.take() if self.propagators is not None else NULL
             if not demand:
                 return 1
-            if not self._demand(column_of(self.hub, demand), demand.value):
+            if not self._demand(column_of(self.propagators, demand), demand.value):
                 return 0
 
     cdef int propagate(self) except -1 nogil:
         cdef int possible = self._settle()
-        if self.hub is None:
+        if self.propagators is None:
             return possible
-        possible = possible and self.hub.fixpoint() and self._settle()
-        self.work += self.hub.desk.work
-        self.hub.desk.work = 0
+        possible = possible and self.propagators.fixpoint() and self._settle()
+        self.work += self.propagators.desk.work
+        self.propagators.desk.work = 0
         return possible
 
     cdef int pick(self) noexcept nogil:
@@ -222,7 +230,9 @@ cdef class State(Memory):
         if column != ANY:
             node = self.nodes[self.model.n_entries + column].down
             return self.option[node] if node < self.model.n_entries else -1
-        for o in range(after + 1, self.model.n_options if self.n_live else 0):
+        if not self.n_live:
+            return -1
+        for o in range(after + 1, self.model.n_options):
             if self.removed[o] == LIVE:
                 self.work += o - after
                 return o
@@ -230,19 +240,19 @@ cdef class State(Memory):
 
     cdef int accepts(self) except -1 nogil:
         cdef int o = -1, mark, verdict
-        if self.hub is None:
+        if self.propagators is None:
             return 1
         mark = self.mark()
         while self.n_live:  # adding no further option settles the facts that are still open
             o = self.first_live(ANY, o)
             self.forbid(o)
-        verdict = self._settle() and self.hub.complete()
+        verdict = self._settle() and self.propagators.complete()
         self.undo(mark)
         return verdict
 
     cdef int mark(self) except -1 nogil:
-        if self.hub is not None:
-            push(&self.trail, 4 * self.hub.mark() + MARKED)
+        if self.propagators is not None:
+            push(&self.trail, change_of(MARKED, self.propagators.mark()))
         return <int>self.trail.size
 
     cdef void undo(self, int mark) noexcept nogil:
@@ -250,18 +260,18 @@ cdef class State(Memory):
         cdef Column* columns = self.columns
         cdef int* column = self.model.column
         cdef int* start = self.model.start
-        cdef int change, subject, e, c
+        cdef int change, kind, subject, e, c
         while self.trail.size > mark:
             change = pop(&self.trail)
-            subject = change >> 2
-            if change & 3 == REMOVED:
+            kind, subject = change & 3, change >> 2
+            if kind == REMOVED:
                 for e in range(start[subject], start[subject + 1]):
                     nodes[nodes[e].up].down = e
                     nodes[nodes[e].down].up = e
                     columns[column[e]].size += 1
                 self.removed[subject] = LIVE
                 self.n_live += 1
-            elif change & 3 == CHOSEN:
+            elif kind == CHOSEN:
                 for e in range(start[subject + 1] - 1, start[subject] - 1, -1):
                     c = column[e]
                     if columns[c].need == 0:
@@ -270,10 +280,10 @@ cdef class State(Memory):
                     columns[c].used -= 1
                     columns[c].need += 1
                 self.chosen.size -= 1
-            elif change & 3 == DEMANDED:
+            elif kind == DEMANDED:
                 unlink(columns, subject)
                 columns[subject].need = 0
                 self.n_needy -= 1
         self.alerts.size = self.forced.size = 0
-        if self.hub is not None:
-            self.hub.undo(self.trail.data[mark - 1] >> 2)
+        if self.propagators is not None:
+            self.propagators.undo(self.trail.data[mark - 1] >> 2)

@@ -1,1 +1,1 @@
-"""The strategy that memoises subproblems. Start with search.pyx."""
+"""The engine that memoises subproblems (frontier-based search). Start with plan.pxd, and then search.pyx."""

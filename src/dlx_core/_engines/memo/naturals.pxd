@@ -16,10 +16,12 @@ cdef inline Natural view(int* limbs, Py_ssize_t size) noexcept nogil:
 
 
 cdef inline Natural whole(Ints* ints) noexcept nogil:
+    """The number whose limbs are the whole vector."""
     return view(ints.data, ints.size)
 
 
 cdef inline Natural trimmed(int* limbs, Py_ssize_t size) noexcept nogil:
+    """The number in these limbs, whose highest ones may be 0."""
     while size and not limbs[size - 1]:
         size -= 1
     return view(limbs, size)
@@ -54,18 +56,22 @@ cdef inline int add(Ints* total, Natural a) except -1 nogil:
         push(total, 0)
     push(total, 0)
     add_multiple(total.data, a, 1)
-    total.size -= not total.data[total.size - 1]
+    if not total.data[total.size - 1]:
+        total.size -= 1
     return 0
 
 
 cdef inline int subtract(Ints* out, Natural a, Natural b) except -1 nogil:
     """Sets out to a - b, which must not be negative."""
-    cdef int64_t limb = 0
+    cdef int64_t borrow, limb = 0
     cdef Py_ssize_t k
     out.size = 0
     reserve(out, a.size)
     for k in range(a.size):
-        limb = <int64_t>a.limbs[k] - (b.limbs[k] if k < b.size else 0) - (limb < 0)
+        borrow = 1 if limb < 0 else 0
+        limb = <int64_t>a.limbs[k] - borrow
+        if k < b.size:
+            limb -= b.limbs[k]
         (<uint32_t*>out.data)[k] = <uint32_t>limb
     out.size = trimmed(out.data, a.size).size
     return 0

@@ -34,7 +34,7 @@ cdef class Ordering(Memory):
     cdef uint8_t* passed  # by option
     cdef int64_t work
 
-    # The order being judged.
+    # The order being evaluated.
     cdef int n_frontier, widest
     cdef double bits, cost
 
@@ -51,30 +51,37 @@ cdef class Ordering(Memory):
             work, self.work, sweep.work = self.work + sweep.work, 0, 0
             spent += work
             yield work
-            if n is not None and (n >= FEWEST_SWEEPS and spent > MOST_WORK or logarithm(spent) > self.best_cost + 3):
+            if n is None:
+                continue
+            if n >= FEWEST_SWEEPS and spent > MOST_WORK:
+                return
+            if logarithm(spent) > self.best_cost + 3:  # choosing has cost more than the search itself would
                 return
 
     def try_orders(self, Sweep sweep):
-        """Yields the number of sweeps so far when one is judged, and None in between."""
+        """Yields the number of sweeps so far when one is evaluated, and None in between."""
         cdef int k, n = self.model.n_primary
         previous, order = array("i", [0]) * n, array("i", [0]) * n
         cdef int[::1] items = order
         for k in range(n):
             items[k] = k
         self.weigh_items()
-        yield from self.judge(order)
+        yield from self.evaluate(order)
         yield 0
         yield from sweep.survey()
-        for k in range(MOST_SWEEPS if n else 0):
+        if not n:
+            return
+        for k in range(MOST_SWEEPS):
             style = STYLES[k % len(STYLES)]
             previous, order = self.best[::-1] if style == GUIDED else order, previous
             if style == BREADTH:  # a new pair of far ends
                 previous[n - 1], previous[k * 7919 % n] = previous[k * 7919 % n], previous[n - 1]
             yield from sweep.run(order, previous, style, k // len(STYLES) % 2 == 0, k)
-            yield from self.judge(order)
+            yield from self.evaluate(order)
             yield k + 1
 
-    def judge(self, order):
+    def evaluate(self, order):
+        """A generator that estimates the cost of an order, and makes it the best if it is."""
         cdef const int[::1] items = order
         cdef int k
         memset(self.passed, 0, self.model.n_options)
@@ -91,13 +98,16 @@ cdef class Ordering(Memory):
         self.best, self.best_cost, self.width = order[:], self.cost, self.widest
 
     cdef void weigh_items(self) noexcept:
+        """Counts the options of each item, and estimates the bits of state that it needs."""
         cdef Model model = self.model
         cdef int x, values
         for x in range(model.n_items):
             self.items[x].uses = model.first[x + 1] - model.first[x]
             values = model.facts[x + 1] - model.facts[x]
             if values:
-                self.items[x].bits = logarithm(max(2, values + (self.items[x].uses > 0)))
+                if self.items[x].uses:  # being used without a colour is one more value
+                    values += 1
+                self.items[x].bits = logarithm(max(2, values))
                 self.items[x].uses += model.first[model.facts[x + 1]] - model.first[model.facts[x]]
             elif x < model.n_primary and model.upper[x] > 1:
                 values = model.upper[x] if model.upper[x] < self.items[x].uses else model.lower[x]
@@ -105,6 +115,7 @@ cdef class Ordering(Memory):
         self.work += 20 * <int64_t>model.n_items
 
     cdef void place(self, int x) noexcept:
+        """Makes primary item x the next in the order being evaluated."""
         cdef Model model = self.model
         cdef int k, e, option, n = 0
         cdef double before = self.bits
@@ -117,8 +128,11 @@ cdef class Ordering(Memory):
                 for e in range(model.start[option], model.start[option + 1]):
                     item = &self.items[model.owner[model.column[e]]]
                     self.bits += entropy(item, item.passed + 1) - entropy(item, item.passed)
-                    self.n_frontier += (item.passed == 0) - (item.passed + 1 == item.uses)
+                    if item.passed == 0:
+                        self.n_frontier += 1
                     item.passed += 1
+                    if item.passed == item.uses:
+                        self.n_frontier -= 1
                 self.work += 12 * (model.start[option + 1] - model.start[option])
         self.work += 60 + 4 * (model.first[x + 1] - model.first[x])
         self.widest = max(self.widest, self.n_frontier)
@@ -127,6 +141,7 @@ cdef class Ordering(Memory):
 
 
 cdef inline double entropy(Item* item, int passed) noexcept:
+    """Roughly the bits that an item adds to the state, once that many of its options have been passed."""
     if item.bits:
         return item.bits if 0 < passed < item.uses else 0
     cdef double bias = 2.0 * passed / item.uses - 1
@@ -142,6 +157,7 @@ cdef inline double logarithm(double x) noexcept:
 
 
 cdef inline double logarithm_of_sum(double a, double b) noexcept:
+    """The binary logarithm of 2**a + 2**b."""
     cdef double gap = min(max(a - b, b - a), 60.0)
     cdef double fraction = gap - <int>gap
     return max(a, b) + logarithm(1 + ldexp(1 - fraction * (4 - fraction) / 6, -<int>gap))

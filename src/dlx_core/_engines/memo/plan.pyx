@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dlx_core._memory cimport pop, push, reserve
-from dlx_core._engines.hub cimport Hub, watched
+from dlx_core._memory cimport append, pop, push
+from dlx_core._engines.propagators cimport PropagatorSet, watched
 
 cdef enum:
     PAUSE = 100_000  # work between yields
@@ -23,8 +23,11 @@ cdef class Plan(Memory):
         for size in range(33):
             self.own(&self.vacant[size])
 
-    def lay_out(self, const int[::1] order, Hub hub):
-        """A generator that does the work a little at a time. `order` has the primary items; `hub` may be None."""
+    def lay_out(self, const int[::1] order, PropagatorSet propagators):
+        """A generator that makes the steps, a little at a time.
+
+        `order` has the primary items. `propagators` is None if the problem has no constraints.
+        """
         cdef Model model = self.model
         cdef int k, step
         self.fields = <Field*>self.zeros(model.n_items, sizeof(Field))
@@ -44,7 +47,7 @@ cdef class Plan(Memory):
             if self.work > PAUSE:
                 yield
         for k in range(model.n_items):
-            size_field(self, k, hub)
+            size_field(self, k, propagators)
             if self.work > PAUSE:
                 yield
         for step in range(self.n_steps):
@@ -58,12 +61,6 @@ cdef class Plan(Memory):
         self.steps[self.n_steps].watched = <int>self.watched.size
 
 
-cdef inline void* appended(Ints* ints, size_t size) except NULL:
-    reserve(ints, size // sizeof(int))
-    ints.size += size // sizeof(int)
-    return ints.data + ints.size - size // sizeof(int)
-
-
 cdef inline uint32_t ones(int n) noexcept:
     return <uint32_t>((<uint64_t>1 << n) - 1)
 
@@ -73,7 +70,10 @@ cdef inline bint is_counted(Model model, int item) noexcept:
 
 
 cdef void add_steps(Plan plan, int item) noexcept:
-    """For now the word of a step holds its item, and choice_of only marks the options that have a step."""
+    """Adds the steps of a primary item, for those of its options that no earlier item has.
+
+    For now choice_of only marks the options that have a step.
+    """
     cdef Model model = plan.model
     cdef int k, option, end = model.first[item + 1]
     cdef Step* step = plan.steps + plan.n_steps
@@ -86,7 +86,7 @@ cdef void add_steps(Plan plan, int item) noexcept:
         if plan.n_choices > step.choices and (k == end - 1 or is_counted(model, item)):
             plan.choices[plan.n_choices].option = -1
             plan.n_choices += 1
-            step.word, step.optional = item, is_counted(model, item) or not model.lower[item]
+            step.item, step.optional = item, is_counted(model, item) or not model.lower[item]
             plan.n_steps += 1
             step += 1
             step.choices = plan.n_choices
@@ -94,6 +94,7 @@ cdef void add_steps(Plan plan, int item) noexcept:
 
 
 cdef void count_mentions(Plan plan, int step) noexcept:
+    """Counts this step in Field.left of each item that it mentions."""
     cdef Model model = plan.model
     cdef int k, e, option
     cdef Field* field
@@ -102,12 +103,13 @@ cdef void count_mentions(Plan plan, int step) noexcept:
         plan.choice_of[option] = k
         for e in range(model.start[option], model.start[option + 1]):
             field = &plan.fields[model.owner[model.column[e]]]
-            field.left += field.step != step + 1
-            field.step = step + 1
+            if field.step != step + 1:  # for now it counts from 1, so that 0 can mean no step
+                field.step = step + 1
+                field.left += 1
         plan.work += 20 + 10 * (model.start[option + 1] - model.start[option])
 
 
-cdef int size_field(Plan plan, int item, Hub hub) except -1:
+cdef int size_field(Plan plan, int item, PropagatorSet propagators) except -1:
     """Finds how many bits an item needs, and the code of each of its columns."""
     cdef Model model = plan.model
     cdef Field* field = &plan.fields[item]
@@ -115,13 +117,14 @@ cdef int size_field(Plan plan, int item, Hub hub) except -1:
     cdef uint64_t n_codes = 1, code, lowest
     field.step, field.watched, field.size = UNPLACED, -1, 1
     for c in range(model.facts[item], model.facts[item + 1]):
-        if hub is not None and watched(hub, c):
+        if propagators is not None and watched(propagators, c):
             field.watched = WATCHED
     if field.watched == WATCHED and not field.left:
         field.watched = <int>plan.watched.size
         push(&plan.watched, item)
     if item < model.n_primary:
-        plan.impossible |= model.lower[item] > min(field.left, model.upper[item])
+        if model.lower[item] > min(field.left, model.upper[item]):
+            plan.impossible = True
     if is_counted(model, item):
         while min(model.upper[item], field.left) >> (field.size - 1):
             field.size += 1
@@ -141,6 +144,7 @@ cdef int size_field(Plan plan, int item, Hub hub) except -1:
 
 
 cdef void place_field(Plan plan, Field* field) noexcept:
+    """Finds room in the state for a field: where one of the same size was, or else at the end."""
     cdef int64_t bit
     if plan.vacant[field.size].size:
         bit = pop(&plan.vacant[field.size])
@@ -154,36 +158,65 @@ cdef void place_field(Plan plan, Field* field) noexcept:
 
 
 cdef int add_touches(Plan plan, int step, int choice) except -1:
+    """Works out what a choice does to the state, and gives a field to each item that it is the first to mention."""
     cdef Model model = plan.model
     cdef int e, c, item, option = plan.choices[choice].option
-    cdef int first = plan.choices[choice].touches, end = first
     cdef Field* field
     cdef Touch* touch
-    for e in range(model.start[option] if option >= 0 else 0, model.start[option + 1] if option >= 0 else 0):
-        c = model.column[e]
-        item = model.owner[c]
-        field = &plan.fields[item]
-        plan.work += 40
-        if not field.size:
-            continue
-        if field.step == UNPLACED:
-            place_field(plan, field)
-        if field.step != step:
-            field.step = step
-            push(&plan.mentioned, item)
-        if not (first <= plan.place[field.word] < end
-                and (<Touch*>plan.touches.data)[plan.place[field.word]].word == field.word):
-            (<Touch*>appended(&plan.touches, sizeof(Touch)))[0] = Touch(field.word, 0, 0, 0)
-            plan.place[field.word] = end
-            end += 1
-        touch = <Touch*>plan.touches.data + plan.place[field.word]
-        if is_counted(model, item):
-            touch.conflicts |= <uint32_t>1 << field.size - 1 << field.shift
-            touch.adds |= <uint32_t>1 << field.shift
-        else:
-            touch.conflicts |= (ones(field.size) if c == item else ones(field.size) & ~plan.codes[c]) << field.shift
-            touch.sets |= plan.codes[c] << field.shift
-    plan.choices[choice + 1].touches = end
+    if option >= 0:
+        for e in range(model.start[option], model.start[option + 1]):
+            c = model.column[e]
+            item = model.owner[c]
+            field = &plan.fields[item]
+            plan.work += 40
+            if not field.size:
+                continue
+            if field.step == UNPLACED:
+                place_field(plan, field)
+            if field.step != step:
+                field.step = step
+                push(&plan.mentioned, item)
+            touch = touch_for(plan, plan.choices[choice].touches, field.word)
+            if is_counted(model, item):
+                touch.conflicts |= <uint32_t>1 << (field.shift + field.size - 1)
+                touch.adds |= <uint32_t>1 << field.shift
+            else:
+                touch.conflicts |= (ones(field.size) if c == item else ones(field.size) & ~plan.codes[c]) << field.shift
+                touch.sets |= plan.codes[c] << field.shift
+    plan.choices[choice + 1].touches = <int>plan.touches.size
+    return 0
+
+
+cdef inline Touch* touch_for(Plan plan, int first, int word) except NULL:
+    """The touch of this word among those from `first` on. It is added if there is none."""
+    cdef int k = plan.place[word]
+    if not (first <= k < plan.touches.size and plan.touches.data[k].word == word):
+        k = plan.place[word] = <int>plan.touches.size
+        append(&plan.touches, Touch(word, 0, 0, 0))
+    return &plan.touches.data[k]
+
+
+cdef inline Exit* exit_for(Plan plan, int first, int word) except NULL:
+    """The exit of this word among those from `first` on. It is added if there is none."""
+    cdef int k = plan.place[word]
+    if not (first <= k < plan.exits.size and plan.exits.data[k].word == word):
+        k = plan.place[word] = <int>plan.exits.size
+        append(&plan.exits, Exit(word, 0, ones(32)))
+    return &plan.exits.data[k]
+
+
+cdef int leave_frontier(Plan plan, Step* step, int item) except -1:
+    """Makes the step check and clear the field of an item that no later step mentions, and frees the field."""
+    cdef Field* field = &plan.fields[item]
+    cdef Exit* leaving = exit_for(plan, step.exits, field.word)
+    leaving.staying &= ~(ones(field.size) << field.shift)
+    if item < plan.model.n_primary and plan.model.lower[item] and not is_counted(plan.model, item):
+        leaving.needed |= <uint32_t>1 << field.shift
+    if field.word < 1 << 26:  # otherwise its place would not fit an int
+        push(&plan.vacant[field.size], 32 * field.word + field.shift)
+    if field.watched == WATCHED:
+        field.watched = <int>plan.watched.size
+        push(&plan.watched, item)
     return 0
 
 
@@ -191,36 +224,21 @@ cdef int end_step(Plan plan, int number) except -1:
     """Adds the checks of a step's counters, and lets its finished items leave."""
     cdef Model model = plan.model
     cdef Step* step = plan.steps + number
-    cdef int item = step.word, n_counters = step.counters, end = step.exits
+    cdef int item = step.item
     cdef Py_ssize_t k
     cdef Field* field = &plan.fields[item]
-    cdef Exit* leaving
-    step.word, step.bit = field.word, 0 if is_counted(model, item) else <uint32_t>1 << field.shift
+    step.word = field.word
+    step.bit = 0 if is_counted(model, item) else <uint32_t>1 << field.shift
     for k in range(plan.mentioned.size):
         item = plan.mentioned.data[k]
         field = &plan.fields[item]
         field.left -= 1
         if is_counted(model, item):
-            (<Counter*>appended(&plan.counters, sizeof(Counter)))[0] = Counter(
+            append(&plan.counters, Counter(
                 field.word, field.shift, ones(field.size - 1), model.lower[item], model.upper[item], field.left
-            )
-            n_counters += 1
-        if field.left:
-            continue
-        if not (step.exits <= plan.place[field.word] < end
-                and (<Exit*>plan.exits.data)[plan.place[field.word]].word == field.word):
-            (<Exit*>appended(&plan.exits, sizeof(Exit)))[0] = Exit(field.word, 0, ones(32))
-            plan.place[field.word] = end
-            end += 1
-        leaving = <Exit*>plan.exits.data + plan.place[field.word]
-        leaving.kept &= ~(ones(field.size) << field.shift)
-        if item < model.n_primary and model.lower[item] and not is_counted(model, item):
-            leaving.needed |= <uint32_t>1 << field.shift
-        if field.word < 1 << 26:
-            push(&plan.vacant[field.size], 32 * field.word + field.shift)
-        if field.watched == WATCHED:
-            field.watched = <int>plan.watched.size
-            push(&plan.watched, item)
-    step[1].counters, step[1].exits = n_counters, end
+            ))
+        if not field.left:
+            leave_frontier(plan, step, item)
+    step[1].counters, step[1].exits = <int>plan.counters.size, <int>plan.exits.size
     plan.work += 60 + 30 * plan.mentioned.size
     return 0

@@ -8,14 +8,14 @@ over, unless it holds a solution that is wanted.
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from dlx_core._memory cimport Ints, pop, push, reserve
+from dlx_core._memory cimport Ints, append, extend, pop
 from dlx_core._model cimport Model
-from dlx_core._engines.engine cimport Engine, spent
-from dlx_core._engines.hub cimport Hub
-from dlx_core._engines.memo.cache cimport Cache, Entry, count_of, extra_of, hashed
+from dlx_core._engines.engine cimport Engine, slice_is_over
+from dlx_core._engines.propagators cimport PropagatorSet
+from dlx_core._engines.memo.cache cimport Cache, Entry, count_of, hash_of
 from dlx_core._engines.memo.naturals cimport Natural, add, compare, push_int, subtract, to_int, view, whole
 from dlx_core._engines.memo.plan cimport Plan
-from dlx_core._engines.memo.tally cimport RECORD, Tally, record_hit
+from dlx_core._engines.memo.option_counts cimport OptionCounts, Visits, record_visit
 from dlx_core._engines.memo.walk cimport Mark, Walk
 
 from dlx_core._engines.memo.order import Ordering
@@ -23,13 +23,13 @@ from dlx_core._transform.ties import with_ties
 
 cdef enum Task:
     COUNTING  # or listing, if solutions are kept
-    PICKING
-    RECORDING
+    PICKING  # listing the solutions of certain ranks
+    RECORDING  # the two searches of option_counts.pxd
     WEIGHING
 
 cdef enum:
     BACK = -1  # in place of a step: the search goes on with the last frame
-    LOOKOUT = 32  # steps that leave no choice are not looked up, but for every one in so many
+    LOOKUP_INTERVAL = 32  # steps that leave no choice are not looked up, but for every one in so many
     MOST_KEY_SIZES = 1 << 24  # ints, for all open subproblems; deeper ones go without
 
 cdef struct Frame:  # an open subproblem
@@ -39,11 +39,12 @@ cdef struct Frame:  # an open subproblem
     int key_size, before_size  # no key if it is not to be stored
     int step
     bint known  # the cache has it already
-    uint64_t code
-    int64_t unsaved  # when it was opened
+    uint64_t code  # the hash of its key
+    int64_t unsaved  # Memo.unsaved when it was opened
 
-cdef enum:
-    FRAME = 20  # ints that hold a Frame
+cdef struct Frames:
+    Frame* data
+    Py_ssize_t size, capacity
 
 
 @cython.final
@@ -54,15 +55,17 @@ cdef class Memo(Engine):
     cdef int width  # the most items on the frontier
     cdef Walk walk
     cdef Cache cache
-    cdef Tally tally
+    cdef OptionCounts counts
     cdef object assumptions  # of the question
     cdef bint assumed  # the walk and the cache are for them
     cdef bint consistent  # they do not contradict each other
 
     cdef Task task
-    cdef bint fresh  # the root is yet to be entered
+    cdef bint root_pending  # the root is yet to be entered
     cdef int step  # the one to take next, or BACK
-    cdef Ints frames, choices, stack
+    cdef Frames frames  # the open subproblems, from the root down
+    cdef Ints choices  # those that they have still to try
+    cdef Ints stack  # their keys, and the totals when they were opened
     cdef Py_ssize_t key_sizes  # of all frames
     cdef Ints total, scratch
     cdef bint noted  # the last frame holds the total as it is now
@@ -105,7 +108,7 @@ cdef class Memo(Engine):
         Engine.start(self, *assumptions)
 
     def pick(self, ranks):
-        """Starts again, to keep only the solutions with these ranks: distinct, ascending and below the count."""
+        """Starts again, to list only the solutions with these ranks: distinct, ascending and below the count."""
         self.ranks.size = self.rank = 0
         for rank in ranks:
             push_int(&self.ranks, rank)
@@ -117,15 +120,17 @@ cdef class Memo(Engine):
 
     def weigh(self):
         """Once that count is complete, starts the search after which option_counts() has the answer."""
-        tally = Tally(self.model.n_options, self.total.size)
+        counts = OptionCounts(self.model.n_options, self.total.size)
         self.restart(WEIGHING)
-        self.tally = tally
+        self.counts = counts
 
     def option_counts(self):
-        counts = self.tally.counts()
-        return [counts[self.shuffled[k]] for k in range(len(counts))] if self.shuffled else counts
+        counts = self.counts.to_list()
+        if not self.shuffled:
+            return counts
+        return [counts[self.shuffled[k]] for k in range(len(counts))]
 
-    def advance(self, int64_t work, int64_t nodes, int64_t solutions, bint keep):
+    def advance(self, int64_t work, int64_t nodes, int64_t solutions, bint keep_solutions):
         cdef int64_t end = self.work + work
         while self.walk is None:
             if self.work >= end:
@@ -135,7 +140,7 @@ cdef class Memo(Engine):
             self.work += cost
             self.broken = False
         self.preparation = None
-        return Engine.advance(self, end - self.work, nodes, solutions, keep)
+        return Engine.advance(self, end - self.work, nodes, solutions, keep_solutions)
 
     cdef int begin(self) except -1 nogil:
         self.hits = self.misses = 0
@@ -144,7 +149,7 @@ cdef class Memo(Engine):
         return 0
 
     cdef void restart(self, Task task) noexcept nogil:
-        self.task, self.fresh, self.noted = task, True, False
+        self.task, self.root_pending, self.noted = task, True, False
         self.frames.size = self.choices.size = self.stack.size = self.key_sizes = self.total.size = 0
 
     cdef int enter_root(self) except -1 nogil:
@@ -153,21 +158,22 @@ cdef class Memo(Engine):
             self.cache.clear(0, 0)
             self.assumed, self.consistent = True, self.walk.assume(&self.chosen, &self.forbidden)
         if self.task == RECORDING:
-            self.cache.clear(self.cache.least_worth, RECORD)
-        self.fresh, self.step = False, 0 if self.consistent and self.walk.alive else BACK
+            self.cache.clear(self.cache.least_log_cost, sizeof(Visits) // sizeof(int))
+        self.root_pending = False
+        self.step = 0 if self.consistent and self.walk.alive else BACK
         return 0
 
     cdef int search(self) except -1 nogil:
         cdef Frame* frame
         while True:
-            if self.fresh:
+            if self.root_pending:
                 self.enter_root()
             if (self.step == BACK and not self.frames.size) or (self.task == PICKING and self.rank == self.ranks.size):
                 return 1
-            if spent(self):
+            if slice_is_over(self):
                 return 0
             if self.step != BACK:
-                self.go_on()
+                self.descend()
             else:
                 frame = self.top()
                 self.walk.undo(frame.mark)
@@ -180,22 +186,25 @@ cdef class Memo(Engine):
             self.walk.work = 0
 
     cdef inline Frame* top(self) noexcept nogil:
-        return <Frame*>(self.frames.data + self.frames.size - FRAME)
+        return &self.frames.data[self.frames.size - 1]
 
     cdef inline int take_step(self, int step) except -1 nogil:
+        """Takes the next of the listed choices."""
         cdef int choice = pop(&self.choices)
-        self.nodes += self.walk.plan.choices[choice].option >= 0
+        if self.walk.plan.choices[choice].option >= 0:
+            self.nodes += 1
         self.step = step + 1 if self.walk.take(step, choice) else BACK
         return 0
 
-    cdef inline int go_on(self) except -1 nogil:
+    cdef inline int descend(self) except -1 nogil:
+        """Deals with the step that the walk has come to, or with the solution if it has passed the last one."""
         cdef int step = self.step
         cdef Py_ssize_t first = self.choices.size
         self.step = BACK
         if step == self.walk.plan.n_steps:
             return self.reach_solution() if self.walk.accepts() else 0
         self.walk.list_choices(step, &self.choices)
-        if self.choices.size == first + 1 and (step + 1) % LOOKOUT:
+        if self.choices.size == first + 1 and (step + 1) % LOOKUP_INTERVAL:
             self.take_step(step)
         elif self.choices.size > first:
             self.look_up(step, first)
@@ -203,12 +212,10 @@ cdef class Memo(Engine):
 
     cdef int reach_solution(self) except -1 nogil:
         cdef int one = 1
-        cdef Py_ssize_t k
         if self.wants(view(&one, 1)):
             self.solution.size = 0
-            for k in range(self.walk.taken.size):
-                push(&self.solution, self.walk.taken.data[k])
-            self.emit()
+            extend(&self.solution, self.walk.taken.data, self.walk.taken.size)
+            self.record_solution()
             if self.task == PICKING:
                 self.rank += 1 + self.ranks.data[self.rank]
         return self.gain(view(&one, 1))
@@ -216,11 +223,12 @@ cdef class Memo(Engine):
     cdef inline int wants(self, Natural count) except -1 nogil:
         """Whether one of the next so many solutions is to be kept."""
         if self.task != PICKING:
-            return self.keep and count.size != 0
+            return self.keep_solutions and count.size != 0
         subtract(&self.scratch, view(self.ranks.data + self.rank + 1, self.ranks.data[self.rank]), whole(&self.total))
         return compare(whole(&self.scratch), count) < 0
 
     cdef inline int gain(self, Natural count) except -1 nogil:
+        """Adds that many solutions to the total."""
         if count.size:
             add(&self.total, count)
             self.noted = False
@@ -230,82 +238,90 @@ cdef class Memo(Engine):
         return 0
 
     cdef void credit(self, Natural count) noexcept nogil:
-        """That many solutions follow from the options taken since the last frame."""
+        """Notes that so many solutions follow from the options taken since the last frame."""
         cdef int first = self.top().mark.taken if self.frames.size else 0
         if self.walk.taken.size > first:
-            self.tally.credit(count, self.walk.taken.data + first, self.walk.taken.size - first)
-        self.work += self.tally.work
-        self.tally.work = 0
+            self.counts.credit(count, self.walk.taken.data + first, self.walk.taken.size - first)
+        self.work += self.counts.work
+        self.counts.work = 0
 
     cdef inline int look_up(self, int step, Py_ssize_t choices) except -1 nogil:
+        """Takes the count of the current subproblem from the cache, or else opens a frame for it."""
         cdef Py_ssize_t key = self.stack.size
-        cdef int size = self.walk.write_key(step, &self.stack) if self.key_sizes < MOST_KEY_SIZES else 0
-        cdef uint64_t code = hashed(self.stack.data + key, size) if size else 0
-        cdef Entry* entry = self.cache.find(self.stack.data + key, size, code) if size else NULL
+        cdef int size = 0
+        cdef uint64_t code = 0
+        cdef Entry* entry = NULL
+        if self.key_sizes < MOST_KEY_SIZES:
+            size = self.walk.write_key(step, &self.stack)
+        if size:
+            code = hash_of(self.stack.data + key, size)
+            entry = self.cache.find(self.stack.data + key, size, code)
         self.walk.work += 80 + min(self.cache.n_entries >> 12, 300)
-        self.hits += entry != NULL
-        self.misses += entry == NULL
-        if entry and self.passes(entry):
-            self.stack.size, self.choices.size = key, choices
-            if entry.worth < self.cache.least_worth:
-                self.unsaved += <int64_t>3 << entry.worth >> 1
-            return self.gain(count_of(entry))
+        if not entry:
+            self.misses += 1
+        else:
+            self.hits += 1
+            if self.passes(entry):
+                self.stack.size, self.choices.size = key, choices
+                if entry.log_cost < self.cache.least_log_cost:  # it will not last, so its cost counts as work done
+                    self.unsaved += (<int64_t>3 << entry.log_cost) // 2
+                return self.gain(count_of(entry))
         if self.task == WEIGHING:
-            self.tally.open(entry)
+            self.counts.open(entry)
             reverse(self.choices.data + choices, self.choices.size - choices)
-        reserve(&self.frames, FRAME)
-        self.frames.size += FRAME
+        cdef Py_ssize_t before = self.note_total()
+        append(&self.frames, Frame(
+            mark=self.walk.mark(), choices=choices, key=key, before=before, key_size=size,
+            before_size=<int>self.total.size, step=step, known=entry != NULL, code=code, unsaved=self.unsaved,
+        ))
         self.key_sizes += size
-        cdef Frame* frame = self.top()
-        frame[0] = Frame(
-            self.walk.mark(), choices, key, self.stack.size, size, <int>self.total.size, step, entry != NULL, code,
-            self.unsaved,
-        )
-        self.note_total(frame)
         return self.take_step(step)
 
     cdef inline int passes(self, Entry* entry) except -1 nogil:
         """Whether the search takes the count of a stored subproblem, rather than going into it."""
         if self.task == WEIGHING:
-            return not entry.count_size or self.tally.postpone(entry)
+            return not entry.count_size or self.counts.postpone(entry)
         if self.task == RECORDING:
-            record_hit(extra_of(entry))
+            record_visit(entry)
         return not self.wants(count_of(entry))
 
-    cdef inline int note_total(self, Frame* frame) except -1 nogil:
-        cdef Py_ssize_t k
+    cdef inline Py_ssize_t note_total(self) except -1 nogil:
+        """Returns where the stack has a copy of the total. Frames share one while the total does not change."""
         if self.noted:
-            frame.before = (<Frame*>(<int*>frame - FRAME)).before
-        else:
-            for k in range(self.total.size):
-                push(&self.stack, self.total.data[k])
-            self.walk.work += 4 * self.total.size
+            return self.top().before
+        extend(&self.stack, self.total.data, self.total.size)
+        self.walk.work += 4 * self.total.size
         self.noted = True
-        return 0
+        return self.stack.size - self.total.size
+
+    cdef inline bint would_last(self, int64_t cost) noexcept nogil:
+        """Whether an entry that saves this much work would survive an eviction."""
+        return cost >> self.cache.least_log_cost != 0
 
     cdef inline int close(self, Frame* frame) except -1 nogil:
+        """Leaves a subproblem whose choices have all been tried, and stores its count if that may be of use."""
         cdef int64_t cost = self.unsaved - frame.unsaved
         cdef bint stored = frame.known
         cdef int* key = self.stack.data + frame.key
-        self.frames.size -= FRAME
+        self.frames.size -= 1
         self.key_sizes -= frame.key_size
         self.stack.size, self.noted = frame.key, False
         subtract(&self.scratch, whole(&self.total), view(self.stack.data + frame.before, frame.before_size))
         self.work += 3 * self.total.size
         if self.task == WEIGHING:
-            self.tally.close()
+            self.counts.close()
             self.credit(whole(&self.scratch))
-        elif self.task == COUNTING and self.keep and self.scratch.size:
+        elif self.task == COUNTING and self.keep_solutions and self.scratch.size:
             pass  # only dead ends are of use in listing
-        elif frame.key_size and not stored and (self.task != RECORDING or cost >> self.cache.least_worth):
+        elif frame.key_size and not stored and (self.task != RECORDING or self.would_last(cost)):
             stored = self.cache.store(key, frame.key_size, frame.code, whole(&self.scratch), cost)
             self.work += self.cache.work
             self.cache.work = 0
             if not stored and self.task == RECORDING:  # no entry may be evicted, so try again with fewer
-                self.cache.least_worth += 1
+                self.cache.least_log_cost += 1
                 self.cache.evictions += self.cache.n_entries
                 self.restart(RECORDING)
-        if stored and cost >> self.cache.least_worth:
+        if stored and self.would_last(cost):
             self.unsaved = frame.unsaved
         return 0
 
@@ -324,8 +340,8 @@ def prepare(Model model, rules):
     for work in ordering.improve():
         yield slowness * work, ordering.width, None
     cdef Plan plan = Plan(model)
-    cdef Hub hub = Hub(model, rules) if rules else None
-    for _ in plan.lay_out(ordering.best, hub):
+    cdef PropagatorSet propagators = PropagatorSet(model, rules) if rules else None
+    for _ in plan.lay_out(ordering.best, propagators):
         yield slowness * plan.work, ordering.width, None
         plan.work = 0
-    yield plan.work + 20_000 + 10 * <int64_t>model.n_columns, ordering.width, Walk(plan, hub)
+    yield plan.work + 20_000 + 10 * <int64_t>model.n_columns, ordering.width, Walk(plan, propagators)

@@ -1,11 +1,16 @@
-"""Candidate orders of the primary items: sweeps through the graph in which items that share an option are near."""
+"""Candidate orders of the primary items, which should keep the frontier narrow.
+
+Two items are *near* if they share an option. A *sweep* starts at one primary item and grows a region through this
+graph, like Sloan's and Cuthill and McKee's orderings of sparse matrices. Each item is first unmet, then a candidate in
+a heap once something near it is placed, and at last placed itself.
+"""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from dlx_core._memory cimport Ints, Memory
 from dlx_core._model cimport Model
 
-cdef enum Style:
+cdef enum Style:  # which candidate is placed next
     BREADTH  # the item that was met first
     OLDEST  # the item that widens the frontier least and, of those, was met first
     NEWEST  # likewise, but that was affected last
@@ -25,12 +30,12 @@ cdef class Sweep(Memory):
     # The sweep in progress.
     cdef Style style
     cdef int limit  # the degree from which items are left to the end
-    cdef uint32_t salt
+    cdef uint32_t salt  # a random state, which varies the order in which neighbours are met
     cdef int64_t clock
     cdef int* waiting  # by item: the primary items near it that are not placed
     cdef uint8_t* touched  # by item: one of them is placed
     cdef int* growth  # by primary item: of the frontier, if it came next
-    cdef int64_t* age
+    cdef int64_t* age  # by primary item: breaks ties, the least first
     cdef int* heap
     cdef int* place  # by primary item: in the heap, or UNMET, or PLACED
     cdef int n_heap

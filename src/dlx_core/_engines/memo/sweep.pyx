@@ -72,6 +72,7 @@ cdef inline int degree(Sweep sweep, int item) noexcept:
 
 
 cdef int find_near(Sweep sweep, int x) except -1:
+    """Lists the items near primary item x. If it has very many entries, only a sample of them is read."""
     cdef Model model = sweep.model
     cdef int e, y, option, k = model.first[x], budget = max(24, MOST_PAIRS // model.n_primary), read = 0
     cdef int stride = 1 + (model.first[x + 1] - k) * <int64_t>(model.n_entries // max(model.n_options, 1)) // budget
@@ -111,13 +112,16 @@ cdef int hub_degree(Sweep sweep) except -1:
 
 
 cdef void reset(Sweep sweep, int item) noexcept:
-    cdef int k
+    """Makes an item ready for a new sweep."""
+    cdef int k, y
     sweep.waiting[item], sweep.touched[item] = degree(sweep, item), False
     sweep.work += 10
     if item < sweep.model.n_primary:
         sweep.place[item], sweep.growth[item] = UNMET, -1
         for k in range(sweep.first[item], sweep.first[item + 1]):
-            sweep.growth[item] += 1 < degree(sweep, sweep.near.data[k]) < sweep.limit or sweep.near.data[k] == item
+            y = sweep.near.data[k]
+            if y == item or 1 < degree(sweep, y) < sweep.limit:
+                sweep.growth[item] += 1
         sweep.work += 4 * (sweep.first[item + 1] - sweep.first[item])
 
 
@@ -128,7 +132,7 @@ cdef inline bint precedes(Sweep sweep, int x, int y) noexcept:
 
 
 cdef void meet(Sweep sweep, int x, int saving) noexcept:
-    """Makes a primary item a candidate, or a better one."""
+    """Makes a primary item a candidate if it is not one yet, and lowers its growth by `saving`."""
     cdef int k = sweep.place[x]
     sweep.work += 15
     if k == PLACED or degree(sweep, x) >= sweep.limit:
@@ -149,10 +153,12 @@ cdef void meet(Sweep sweep, int x, int saving) noexcept:
 
 
 cdef int take_best(Sweep sweep) noexcept:
+    """Takes the first candidate off the heap."""
     cdef int best = sweep.heap[0], last = sweep.heap[sweep.n_heap - 1], k = 0, child = 1
     sweep.n_heap -= 1
     while child < sweep.n_heap:
-        child += child + 1 < sweep.n_heap and precedes(sweep, sweep.heap[child + 1], sweep.heap[child])
+        if child + 1 < sweep.n_heap and precedes(sweep, sweep.heap[child + 1], sweep.heap[child]):
+            child += 1
         if not precedes(sweep, sweep.heap[child], last):
             break
         sweep.heap[k], sweep.place[sweep.heap[child]] = sweep.heap[child], k
@@ -164,6 +170,7 @@ cdef int take_best(Sweep sweep) noexcept:
 
 
 cdef int place_next(Sweep sweep) noexcept:
+    """Places the best candidate and returns it, after updating the candidates near it."""
     cdef int x = take_best(sweep), n = sweep.first[x + 1] - sweep.first[x], j, k, y, saving
     sweep.salt = sweep.salt * 1664525U + 1013904223U
     for j in range(n):
@@ -171,7 +178,11 @@ cdef int place_next(Sweep sweep) noexcept:
         if degree(sweep, y) >= sweep.limit:
             continue
         sweep.waiting[y] -= 1
-        saving = (not sweep.touched[y]) + (sweep.waiting[y] == 1 and y >= sweep.model.n_primary)
+        saving = 0
+        if not sweep.touched[y]:  # y joins the frontier now, so no later item pays for that
+            saving += 1
+        if sweep.waiting[y] == 1 and y >= sweep.model.n_primary:  # the last item near y will take it off the frontier
+            saving += 1
         sweep.touched[y] = True
         if sweep.style == BREADTH and y < sweep.model.n_primary:
             meet(sweep, y, 0)

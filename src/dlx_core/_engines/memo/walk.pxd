@@ -1,26 +1,35 @@
-"""A position in a plan: the packed state, and the constraints that have been told of it.
+"""A position in a plan: the packed state, and the propagators that have been told of it.
 
-An item's facts are told when an option uses it, or else when it leaves the frontier. A fact that a propagator demands
-is told at once. It is then *pending*, and part of the key, until its item bears it out.
+The propagators are told an item's facts when an option uses it, or else when it leaves the frontier. A fact that one of
+them demands is told back at once, although no option has given it yet. It is then *pending*, and part of the key, until
+the item is used or leaves. If the item then disagrees with the demand, the walk is at a dead end.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from dlx_core._memory cimport Ints, Memory
 from dlx_core._model cimport Model
-from dlx_core._engines.hub cimport Hub
+from dlx_core._engines.propagators cimport PropagatorSet
 from dlx_core._engines.memo.plan cimport Plan
 
-cdef struct Mark:
+cdef struct Change:  # of a cell
+    int cell
+    uint32_t old
+
+cdef struct Changes:
+    Change* data
+    Py_ssize_t size, capacity
+
+cdef struct Mark:  # a position to come back to
     Py_ssize_t trail
-    int hub, taken
+    int propagators, taken
 
 
 cdef class Walk(Memory):
     cdef Model model
     cdef Plan plan
-    cdef Hub hub  # None without constraints
-    cdef Ints trail  # pairs: a cell and its old value
+    cdef PropagatorSet propagators  # None without constraints
+    cdef Changes trail
     cdef Ints taken  # the options so far
     cdef uint8_t* banned  # by choice: the assumptions rule it out
     cdef bint alive  # the constraints accept the root
@@ -38,7 +47,8 @@ cdef class Walk(Memory):
     cdef int* fact_of  # by watched column
 
     cdef int assume(self, Ints* chosen, Ints* forbidden) except -1 nogil  # returns 0 if they contradict each other
-    cdef int list_choices(self, int step, Ints* out) except -1 nogil  # appends the viable ones, the first last
+    # Appends the choices that fit the state, in reverse, so that they can be popped in order.
+    cdef int list_choices(self, int step, Ints* out) except -1 nogil
     cdef int take(self, int step, int choice) except -1 nogil  # returns 0 at a dead end
     cdef int accepts(self) except -1 nogil  # after the last step
     cdef int write_key(self, int step, Ints* out) except -1 nogil  # appends it and returns its size; 0 if too long

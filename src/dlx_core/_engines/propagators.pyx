@@ -6,10 +6,13 @@ from dlx_core.constraints.hook cimport OPEN, REJECTION, TRUE, Change, Propagator
 
 from dlx_core.constraints._inheritance import propagator_for
 
+cdef enum:
+    FACTS_PER_INT = 15  # in a default key. Each takes two bits, and the ints are never negative.
+
 
 @cython.final
 cdef class DeskOwner(Memory):
-    """Keeps the desk alive for a propagator that outlives its hub, without a reference cycle."""
+    """Keeps the desk alive for a propagator that outlives its set, without a reference cycle."""
 
     cdef Desk desk
 
@@ -21,7 +24,7 @@ cdef class DeskOwner(Memory):
 
 
 @cython.final
-cdef class Hub(Memory):
+cdef class PropagatorSet(Memory):
     def __init__(self, Model model, rules):
         """`rules` has a pair for each constraint: itself, and an int32 array of its facts' columns."""
         cdef DeskOwner owner = DeskOwner()
@@ -29,7 +32,7 @@ cdef class Hub(Memory):
         cdef Py_ssize_t n, total = 0
         cdef int p, f, c
         cdef int* given
-        self.desk, self.propagators, self.n_propagators = &owner.desk, [], len(rules)
+        self.desk, self.members, self.n_propagators = &owner.desk, [], len(rules)
         self.each = <void**>self.zeros(len(rules), sizeof(void*))
         self.columns = <int**>self.zeros(len(rules), sizeof(int*))
         self.exact = self.ints(len(rules), True)
@@ -41,7 +44,7 @@ cdef class Hub(Memory):
                 raise TypeError(f"{type(constraint).__name__}.propagator() must return a Propagator")
             propagator = made
             propagator.attach(constraint, owner, self.desk, p)
-            self.propagators.append(propagator)
+            self.members.append(propagator)
             given = borrow(columns, &n)
             if n != propagator.n_facts:
                 raise ValueError(f"the facts of {type(constraint).__name__} changed after the problem was made")
@@ -54,7 +57,7 @@ cdef class Hub(Memory):
         for c in range(model.n_columns):
             self.first[c + 2] += self.first[c + 1]
         self.watches = <Watch*>self.zeros(total, sizeof(Watch))
-        for p, propagator in enumerate(self.propagators):
+        for p, propagator in enumerate(self.members):
             for f in range(propagator.n_facts):
                 c = self.columns[p][f]
                 if c >= 0:
@@ -98,18 +101,18 @@ cdef class Hub(Memory):
         if self.taken == self.desk.demands.size:
             self.taken = self.desk.demands.size = 0
             return NULL
-        self.taken += sizeof(Demand) // sizeof(int)
-        return <Demand*>(self.desk.demands.data + self.taken) - 1
+        self.taken += 1
+        return &self.desk.demands.data[self.taken - 1]
 
     cdef int mark(self) noexcept nogil:
-        return <int>(self.desk.trail.size // (sizeof(Change) // sizeof(int)))
+        return <int>self.desk.trail.size
 
     cdef void undo(self, int mark) noexcept nogil:
-        cdef Change* changes = <Change*>self.desk.trail.data
+        cdef Change* changes = self.desk.trail.data
         cdef int k
         for k in range(self.mark() - 1, mark - 1, -1):
             changes[k].where[0] = changes[k].old
-        self.desk.trail.size = mark * (sizeof(Change) // sizeof(int))
+        self.desk.trail.size = mark
         self.taken = self.desk.demands.size = 0
 
     cdef int explain(self, const Demand* demand) except -1 nogil:
@@ -133,7 +136,7 @@ cdef class Hub(Memory):
             value = seen(<Propagator>self.each[p], f) if 0 <= f < (<Propagator>self.each[p]).n_facts else OPEN
             if value == OPEN:
                 with gil:
-                    name = type(self.propagators[p]).__name__
+                    name = type(self.members[p]).__name__
                     raise ValueError(f"{name} gave fact {f} as a reason, but it was not settled at the time")
             if self.columns[p][f] >= 0:
                 push(&self.reason, 2 * self.columns[p][f] + (value == TRUE))
@@ -142,30 +145,38 @@ cdef class Hub(Memory):
         return 0
 
     cdef int key(self) except -1 nogil:
-        cdef int p, f
+        cdef int p
         cdef Ints* output = &self.desk.output
         cdef Py_ssize_t begin
         output.size = 0
         for p in range(self.n_propagators):
             begin = output.size
-            if not self.exact[p] or not (<Propagator>self.each[p]).on_key():
-                output.size = begin
-                for f in range((<Propagator>self.each[p]).n_facts):
-                    if f % 15 == 0:
-                        push(output, 0)
-                    output.data[output.size - 1] |= (<Propagator>self.each[p]).values[f] << 2 * (f % 15)
-                push(output, -1)
-            else:
+            if self.exact[p] and (<Propagator>self.each[p]).on_key():
                 push(output, <int>(output.size - begin))  # so that the parts can be told apart, from the end
+            else:
+                output.size = begin
+                write_values(<Propagator>self.each[p], output)
         return 0
 
 
-cdef inline int rejected(Hub hub, int propagator, bint judged) noexcept nogil:
-    hub.rejecter, hub.judged = propagator, judged
+cdef int write_values(Propagator propagator, Ints* output) except -1 nogil:
+    """Appends the default key: the values of all facts, and then -1."""
+    cdef int f
+    for f in range(propagator.n_facts):
+        if f % FACTS_PER_INT == 0:
+            push(output, 0)
+        output.data[output.size - 1] |= propagator.values[f] << 2 * (f % FACTS_PER_INT)
+    return push(output, -1)
+
+
+cdef inline int rejected(PropagatorSet propagators, int propagator, bint judged) noexcept nogil:
+    """Notes who rejected, for explain(), and returns 0."""
+    propagators.rejecter, propagators.judged = propagator, judged
     return 0
 
 
 cdef inline int settle(Propagator propagator, int fact, bint value) except -1 nogil:
+    """Tells one propagator the value of one fact, unless it knows it already."""
     if propagator.values[fact] != OPEN:
         return 1
     put(propagator, &propagator.values[fact], value)

@@ -2,7 +2,6 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from dlx_core._memory cimport pop, push, reserve
-from dlx_core._engines.memo.cache cimport extra_of
 from dlx_core._engines.memo.naturals cimport add_multiple, to_int, trimmed
 
 cdef enum:
@@ -10,7 +9,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Tally(Memory):
+cdef class OptionCounts(Memory):
     def __init__(self, int n_options, Py_ssize_t size):
         self.n_options, self.size = n_options, size + 1
         self.sums, self.product = self.ints(n_options * self.size, 0), self.ints(self.size, 0)
@@ -19,23 +18,25 @@ cdef class Tally(Memory):
         self.own(&self.vacant)
         new_number(self, &self.weights)[0] = 1
 
-    def counts(self):
+    def to_list(self):
         if self.vacant.size * self.size != self.waiting.size:
             raise RuntimeError("a constraint answered differently when it was told the same facts again")
         return [to_int(trimmed(self.sums + k * self.size, self.size)) for k in range(self.n_options)]
 
     cdef int postpone(self, Entry* entry) except -1 nogil:
-        cdef int* record = extra_of(entry)
-        if not record[0] and not record[1]:
-            return 0
-        record[1] -= not record[0]
-        record[0] = (record[0] - 1) & 0x3FFFFFFF
-        if not record[2] and self.vacant.size:
-            record[2] = pop(&self.vacant)
-        elif not record[2]:
-            new_number(self, &self.waiting)
-            record[2] = <int>(self.waiting.size // self.size)
-        add_multiple(self.waiting.data + (record[2] - 1) * self.size, weight(self), 1)
+        cdef Visits* visits = visits_of(entry)
+        if visits.low == 0:
+            if visits.high == 0:
+                return 0
+            visits.high -= 1
+        visits.low -= 1
+        if not visits.cell:
+            if self.vacant.size:
+                visits.cell = pop(&self.vacant)
+            else:
+                new_number(self, &self.waiting)
+                visits.cell = <int>(self.waiting.size // self.size)
+        add_multiple(self.waiting.data + (visits.cell - 1) * self.size, weight(self), 1)
         self.work += 60 + 4 * self.size
         return 1
 
@@ -43,12 +44,12 @@ cdef class Tally(Memory):
         cdef int* top = new_number(self, &self.weights)
         cdef int* paths
         memcpy(top, top - self.size, self.size * sizeof(int))
-        if entry and extra_of(entry)[2] > 0:
-            paths = self.waiting.data + (extra_of(entry)[2] - 1) * self.size
+        if entry and visits_of(entry).cell > 0:
+            paths = self.waiting.data + (visits_of(entry).cell - 1) * self.size
             add_multiple(top, trimmed(paths, self.size), 1)
             memset(paths, 0, self.size * sizeof(int))
-            push(&self.vacant, extra_of(entry)[2])
-            extra_of(entry)[2] = OPENED
+            push(&self.vacant, visits_of(entry).cell)
+            visits_of(entry).cell = OPENED
         self.work += 40 + 4 * self.size
         return 0
 
@@ -67,12 +68,14 @@ cdef class Tally(Memory):
         self.work += 40 + 2 * count.size * paths.size + (n + 1) * (10 + 2 * self.size)
 
 
-cdef inline int* new_number(Tally tally, Ints* numbers) except NULL nogil:
-    reserve(numbers, tally.size)
-    memset(numbers.data + numbers.size, 0, tally.size * sizeof(int))
-    numbers.size += tally.size
-    return numbers.data + numbers.size - tally.size
+cdef inline int* new_number(OptionCounts counts, Ints* numbers) except NULL nogil:
+    """Appends the number 0 to a vector of numbers, and returns its limbs."""
+    reserve(numbers, counts.size)
+    memset(numbers.data + numbers.size, 0, counts.size * sizeof(int))
+    numbers.size += counts.size
+    return numbers.data + numbers.size - counts.size
 
 
-cdef inline Natural weight(Tally tally) noexcept nogil:
-    return trimmed(tally.weights.data + tally.weights.size - tally.size, tally.size)
+cdef inline Natural weight(OptionCounts counts) noexcept nogil:
+    """The number of paths to the open subproblem."""
+    return trimmed(counts.weights.data + counts.weights.size - counts.size, counts.size)
