@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -109,26 +110,31 @@ class Builder:
     def facts(self, items: ArrayLike, colour: ArrayLike) -> Sequence[Coloured]:
         """A value for a constraint's `facts`: for each of these secondary items in turn, that it has this colour."""
         ids = _ids(items, "items")
-        colours = _ints(np.broadcast_to(colour, ids.shape), "colours").reshape(-1).copy()
-        ids = ids.reshape(-1).copy()
-        if ids.size and (ids.min() < 0 or ids.max() >= self._n_items or self._are_primary()[ids].any()):
+        colours = np.full(ids.shape, _ints(colour, "colours"), np.int32).reshape(-1)
+        ids = ids.flatten()
+        if ids.size and not self._are_secondary(ids):
             raise ValueError("facts are about secondary items of this builder")
         return NumberedFacts(self._names, ids, colours, self._names)
 
     def build(self, constraints: Iterable[Constraint] = (), labels: Iterable[Any] | None = None) -> Problem:
         """Makes the problem. Nothing can be added afterwards."""
-        draft, names, primary = self._open_draft(), self._names, self._are_primary()
-        ids = np.concatenate([primary.nonzero()[0], (~primary).nonzero()[0]])
-        numbers = np.empty(len(ids), np.int32)
-        numbers[ids] = np.arange(len(ids), dtype=np.int32)
+        draft, names = self._open_draft(), self._names
+        # A problem numbers its primary items first. The last entry of `numbers` is for the id -1.
+        in_order = sorted(names.blocks, key=lambda block: not block.primary)
+        numbers, count = np.arange(self._n_items + 1, dtype=np.int32), 0
+        for block in in_order:
+            if count != block.first:
+                numbers[block.first : block.first + block.size] += count - block.first
+            count += block.size
+        n_primary = sum(block.size for block in in_order if block.primary)
         for item in self._unlimited:
             self._bounds[item] = checked_bounds(item, (self._bounds[item][0], None), len(draft))
         bounded_items = numbers[list(self._bounds)].tolist() if self._bounds else []
         bounds = dict(zip(bounded_items, self._bounds.values()))
         problem = Problem.__new__(Problem)
         self._built = problem, numbers
-        model = draft.finish(int(np.count_nonzero(primary)), len(ids), bounds, numbers)
-        problem._adopt(model, Lazy(len(ids), lambda x: names(int(ids[x]))), range(2**31), labels)
+        model = draft.finish(n_primary, count, bounds, numbers[:-1])
+        problem._adopt(model, Lazy(count, _ItemNamer(names, numbers)), range(2**31), labels)
         for constraint in constraints:
             problem._constrain(constraint, names, numbers)
         problem._warn_of_dropped_options()
@@ -140,11 +146,13 @@ class Builder:
             raise RuntimeError("call build() first")
         problem, numbers = self._built
         ids = _ids(items, "items")
-        if ids.size and not -1 <= ids.min() <= ids.max() < len(numbers):
+        if ids.size and (ids + 1).view(np.uint32).max() > self._n_items:  # unsigned, an id below -1 is too large too
             raise IndexError("these are not all items of this builder")
-        colouring = problem._model.colouring(existing_options(solution, problem._model.n_options))
-        by_id = np.frombuffer(colouring, np.int32)[numbers]
-        return np.append(by_id, np.int32(-1))[ids]  # the id -1, which is no item, reads the appended -1
+        if type(solution) is not tuple or (solution and type(solution[0]) is not int):  # unlike what a search returns
+            solution = existing_options(solution, problem._model.n_options)
+        colouring = problem._model.colouring(solution)
+        colouring.append(-1)  # for the id -1
+        return np.frombuffer(colouring, np.int32).take(numbers.take(ids))
 
     def _open_draft(self) -> ArrayDraft:
         poll()
@@ -152,31 +160,53 @@ class Builder:
             raise RuntimeError("the problem has been built; use a new Builder")
         return self._draft
 
-    def _are_primary(self) -> NDArray[np.bool_]:
-        blocks = self._names.blocks
-        sizes = np.array([block.size for block in blocks], np.intp)
-        return np.array([block.primary for block in blocks], bool).repeat(sizes)
+    def _are_secondary(self, ids: Ints) -> bool:
+        low, high = int(ids.min()), int(ids.max())
+        if low < 0 or high >= self._n_items:
+            return False
+        between = [block for block in self._names.blocks if block.first <= high and low < block.first + block.size]
+        return not any(
+            ((block.first <= ids) & (ids < block.first + block.size)).any() for block in between if block.primary
+        )
 
     def _declare(
         self, primary: bool, stem: str, shape: Shape, name: Callable[..., Hashable] | None, where: ArrayLike | None
     ) -> Ints:
-        ids = np.full(shape, -1, np.int32)
-        places = None if where is None else np.full(shape, where, bool).ravel().nonzero()[0]
-        first = self._n_items
-        count = ids.size if places is None else len(places)
-        self._open_draft().declare(count, primary)
-        new_ids = np.arange(first, first + count, dtype=np.int32)
-        if places is None:
-            ids = new_ids.reshape(ids.shape)
+        ids, first = np.empty(shape, np.int32), self._n_items
+        if where is None:
+            places, count = None, ids.size
+            ids = np.arange(first, first + count, dtype=np.int32).reshape(ids.shape)
         else:
-            ids.reshape(-1)[places] = new_ids
+            present = np.empty(ids.shape, bool)
+            present[...] = where
+            places = present.ravel().nonzero()[0]
+            count = len(places)
+            ids.fill(-1)
+            ids.put(places, np.arange(first, first + count, dtype=np.int32))
+        self._open_draft().declare(count, primary)
         self._names.declare(Block(first, count, primary, stem, ids.shape, places, name))
         self._n_items += count
         return ids
 
 
+class _ItemNamer:
+    """Gives the name of an item from its number in the problem."""
+
+    def __init__(self, names: ItemNames, numbers: Ints) -> None:
+        self._names, self._numbers = names, numbers
+
+    @cached_property
+    def _ids(self) -> list[int]:
+        return self._numbers.argsort().tolist()
+
+    def __call__(self, number: int) -> Hashable:
+        return self._names(self._ids[number])
+
+
 def _ints(values: ArrayLike, what: str) -> Ints:
     array = np.asarray(values)
+    if array.ndim == 0 and type(values) is int and abs(values) < 2**31:
+        return array.astype(np.int32)
     if array.size and array.dtype != np.int32:
         if array.dtype.kind not in "iub":
             raise TypeError(f"{what} must be integers, not {array.dtype}")

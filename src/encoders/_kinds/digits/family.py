@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from encoders import kit
 from encoders.kit import Board, Cell, Encoding
 
@@ -57,7 +55,7 @@ def without_givens(shape: Sudoku) -> tuple[Encoding, Any]:
     """The problem that all grids of one shape share, and its option for each cell and digit."""
     model = kit.Model()
     digits = _state_sudoku(shape, model)
-    return model.encoding(digits), digits.options().reshape(-1, shape.side)
+    return model.encoding(digits), digits.options().reshape(-1)
 
 
 def _labels(groups: Iterable[Group], side: int) -> list[list[tuple[int, ...]]]:
@@ -109,9 +107,8 @@ class SharedProblem(SudokuFamily):
 
     def parts(self, puzzle: Sudoku) -> list[Encoding]:
         blank, options = without_givens(replace(puzzle, givens=()))
-        givens = np.array(puzzle.givens)
-        (cells,) = givens.nonzero()
-        return [Encoding(blank.problem, blank.decode, chosen=options[cells, givens[cells] - 1].tolist())]
+        chosen = [cell * puzzle.side + digit - 1 for cell, digit in enumerate(puzzle.givens) if digit]
+        return [Encoding(blank.problem, blank.decode, chosen=options.take(chosen).tolist())]
 
     def encode(self, puzzle: Sudoku) -> Encoding:
         """A problem of the puzzle's own, which holds the givens."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
+
+import numpy as np
 
 from dlx_core import InputError
 from encoders import kit
@@ -126,21 +128,21 @@ def _runs(board: Board[Block]) -> Kakuro:
     blocks = {r * cols + c: block for (r, c), block in board.clues.items()}
     if len(blocks) == rows * cols:
         raise InputError("there is no cell to fill: those are written as 0")
-    runs, places, size = [], [], rows * cols
-    for way, step, words in (1, 1, "the run across from"), (0, cols, "the run down from"):
-        for first in range(0, size, cols) if way else range(cols):
+    cells, runs, places = tuple(range(rows * cols)), [], []
+    across = 1, "the run across from", [cells[r * cols : (r + 1) * cols] for r in range(rows)]
+    down = 0, "the run down from", [cells[c::cols] for c in range(cols)]
+    for way, words, strips in across, down:
+        for strip in strips:
             kit.poll()
-            strip = range(first, first + cols if way else size, step)
-            start, total, cells = first, 0, list[int]()
-            for cell in (*strip, size):  # the cell past the last ends the strip's last run
-                if cell not in blocks and cell < size:
-                    cells.append(cell)
-                    continue
-                if cells or total:
-                    runs.append(Group(name_at(words, start, cols), tuple(cells), total or None))
-                    check_total(runs[-1], 9, divmod(start, cols))
-                    places += [start] if total else []
-                start, total, cells = cell, blocks[cell][way] if cell < size else 0, []
+            cuts = [k for k, cell in enumerate(strip) if cell in blocks]
+            for before, after in pairwise([-1, *cuts, len(strip)]):
+                total = blocks[strip[before]][way] if before >= 0 else 0
+                if total or after > before + 1:
+                    head = strip[max(before, 0)]
+                    runs.append(Group(name_at(words, head, cols), strip[before + 1 : after], total or None))
+                    check_total(runs[-1], 9, divmod(head, cols))
+                    if total:
+                        places.append(head)
     return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
 
 
@@ -159,7 +161,8 @@ class KakuroKind(kit.GridKind[Kakuro]):
         return Board(puzzle.rows, puzzle.cols, {divmod(k, puzzle.cols): block for k, block in puzzle.blocks.items()})
 
     def state_rules(self, puzzle: Kakuro, model: kit.Model) -> kit.Variables:
-        is_white = ~kit.mask(puzzle.rows, puzzle.cols, self.board(puzzle).clues)
+        is_white = np.ones((puzzle.rows, puzzle.cols), bool)
+        is_white.put(list(puzzle.blocks), False)
         digits = model.digits(is_white.shape, 9, where=is_white)
         model.different_sum(
             digits.groups(run.cells for run in puzzle.runs),

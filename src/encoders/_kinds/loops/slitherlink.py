@@ -7,8 +7,6 @@ import warnings
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from dlx_core import InputError, ProblemWarning
 from encoders import kit
 from encoders.kit import Board, puzzlink, tatham
@@ -36,11 +34,12 @@ def _state_corners(puzzle: Board[int], model: kit.Model, loop: kit.Lines, cells:
     A corner is *odd* if the loop uses just one of its two edges. The loop uses an even number of the edges at a point,
     so two opposite corners there are both odd or both even. One variable a diagonal therefore serves them both.
     """
-    falling, rising = 0, 1
+    falling, rising = 0, 1  # the two diagonals through a point
     odd = model.variables("c", (puzzle.rows + 1, puzzle.cols + 1, 2))
     model.define(odd, loop.spokes(), _corners_at_point, rule="opposite corners at a point agree")
-    r, c = np.array(cells).T[:, :, None]
-    clockwise = odd[r + np.array([0, 0, 1, 1]), c + np.array([0, 1, 1, 0]), [falling, rising, falling, rising]]
+    clockwise = kit.side_by_side(
+        [odd[:-1, :-1, falling], odd[:-1, 1:, rising], odd[1:, 1:, falling], odd[1:, :-1, rising]]
+    )[cells]
     model.define(clockwise, loop.sides(cells), _corners_of_cell, rule="a number sees the corners of its cell")
 
 

@@ -37,9 +37,10 @@ def _state_labels(labels: Labels, model: kit.Model) -> tuple[kit.Lines, kit.Vari
     n_digits, given = max(int(labels.max()), 0).bit_length(), labels.ravel()
     digits = model.variables("d", (labels.size, n_digits), choice="s")
     model.given(digits[given >= 0], given[given >= 0, None] >> np.arange(n_digits) & 1)
-    edge, digit = np.divmod(np.arange(len(paths) * n_digits), max(n_digits, 1))
+    edge_of_digit = np.arange(len(paths)).repeat(n_digits)
+    at_both_ends = kit.side_by_side([digits[end].reshape(-1) for end in paths.ends().T])
     model.table(
-        (paths[edge], digits[paths.ends()[edge], digit[:, None]]),
+        (paths[edge_of_digit], at_both_ends),
         _joins_equal_digits,
         rule="a path keeps the label of its ends",
         name=lambda k: f"l{k // n_digits},{k % n_digits}",
@@ -60,7 +61,9 @@ def state_every_way(labels: Labels, fill: bool, model: kit.Model) -> kit.Lines:
 
 def _dark(labels: Labels) -> NDArray[np.bool_]:
     """Whether each cell is dark on a chessboard."""
-    return np.indices(labels.shape).sum(axis=0) % 2 == 0
+    dark = np.zeros(labels.shape, bool)
+    dark[::2, ::2] = dark[1::2, 1::2] = True
+    return dark
 
 
 def dark_excess(labels: Labels) -> int:
@@ -104,7 +107,7 @@ def state_tidy_ways(labels: Labels, spare: int | None, model: kit.Model) -> kit.
     is_free, excess, rule = labels < 0, dark_excess(labels), "the paths are tidy"
     fits = model.variables("b", (*labels.shape, 4))
     model.table((paths.spokes(~is_free), fits[~is_free]), _tidy_end, rule=rule)
-    inner = kit.side_by_side([fits[..., bend].around(is_free, [step]) for bend, step in enumerate(_INSIDE)])
+    inner = kit.side_by_side([fits[..., bend].around(is_free, [step])[:, 0] for bend, step in enumerate(_INSIDE)])
     cells = paths.spokes(is_free), paths.near(is_free, _U_TURNS), fits[is_free], inner
     if spare == 0 == excess:
         model.table(cells, _tidy_visit, rule=rule)

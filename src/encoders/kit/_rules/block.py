@@ -111,6 +111,7 @@ class Block(Rule):
         for start in range(0, len(places), _OPTIONS_IN_A_BATCH):
             batch = slice(start, start + _OPTIONS_IN_A_BATCH)
             self._first_option = builder.add(*self._entries(places[batch], indices[batch])).start - start
+        self.attachments = []  # they refer back to the block, which would then outlive its problem
 
     def _entries(self, places: Ints, indices: Ints) -> tuple[Ints, Ints | None]:
         """The items and colours of the options that give these variables these values."""
@@ -130,7 +131,9 @@ class Block(Rule):
     @cached_property
     def options(self) -> Ints:
         """For each place and value, the option that chooses it, or -1."""
-        options = np.full((self.size + 1, len(self.values)), -1)
+        if self._chosen is not None and len(self._option_places) == self.size * len(self.values):
+            return self._first_option + np.arange(len(self._option_places)).reshape(self.size, len(self.values))
+        options = np.full((self.size, len(self.values)), -1)
         if self._chosen is not None:
             options[self._option_places, self._option_indices] = (
                 np.arange(len(self._option_places)) + self._first_option

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,23 +12,22 @@ from .rule import Ints, Rule
 
 
 class _SharedBuilder(Builder):
-    """A builder that several rules use. It keeps their stems apart, and remembers who declared each primary item."""
+    """A builder that several rules use. It keeps their stems apart, and lists the primary items."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.declaring: Rule
-        self.owners: list[tuple[Rule, Ints]] = []
-        self._uses: Counter[str] = Counter()
+        self.declared: list[Ints] = []  # the primary items of each declaration
+        self._uses: dict[str, int] = {}
 
     def _unused(self, stem: str, name: object) -> str:
         if name is not None:
             return stem
-        self._uses[stem] += 1
+        self._uses[stem] = self._uses.get(stem, 0) + 1
         return stem if self._uses[stem] == 1 else f"{stem}{self._uses[stem]}_"
 
     def primary(self, stem: str, shape: Any = (), bounds: Any = (1, 1), name: Any = None, where: Any = None) -> Any:
         items = super().primary(self._unused(stem, name), shape, bounds, name, where)
-        self.owners.append((self.declaring, items))
+        self.declared.append(items)
         return items
 
     def secondary(
@@ -42,12 +40,14 @@ class Compiled:
     """The problem of some rules, and words for its primary items."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._builder = builder = _SharedBuilder()
+        builder = _SharedBuilder()
+        self._declared: list[tuple[Rule, Ints]] = []
         for rule in rules:
             rule.prepare()
         for rule in rules:
-            builder.declaring = rule
             rule.declare(builder)
+            while builder.declared:
+                self._declared.append((rule, builder.declared.pop(0)))
         for rule in rules:
             rule.add_options(builder)
         self.problem = builder.build([constraint for rule in rules for constraint in rule.constraints(builder)])
@@ -55,7 +55,7 @@ class Compiled:
     @cached_property
     def _owners(self) -> dict[Hashable, tuple[Rule, int]]:
         """A problem lists its primary items in the order in which they were declared."""
-        owners = [(rule, item) for rule, items in self._builder.owners for item in items[items >= 0].tolist()]
+        owners = [(rule, item) for rule, items in self._declared for item in items[items >= 0].tolist()]
         return dict(zip(self.problem.primary, owners))
 
     def describe(self, name: Hashable) -> str | None:

@@ -52,9 +52,10 @@ class Different(Rule):
             cause = f"sums of different values are too large to build for more than {MOST_VALUES_WITH_SUMS} values"
             raise RuleError.of(words, cause)
         self.stated.append(groups)
-        self.totals += [None] * len(groups) if totals is None else totals
-        self.clues += [None] * len(groups) if clues is None else clues
-        self.statements += [words] * len(groups)
+        nothing = [None] * len(groups)
+        self.totals += nothing if totals is None else totals
+        self.clues += nothing if clues is None else clues
+        self.statements += [words] * len(nothing)
         self.has_sums |= totals is not None
 
     def prepare(self) -> None:
@@ -95,10 +96,11 @@ class Different(Rule):
             self.slots[:-1] = np.maximum(primary, secondary)
         if self.has_sums:
             self.items = builder.primary("s", len(self.groups))
-        self._slots_by_variable = self.slots.take(self.seating.groups, axis=0).swapaxes(1, 2)  # [place, value, layer]
+        by_variable = self.slots.take(self.seating.groups, axis=0).swapaxes(1, 2)  # [place, value, layer]
+        self._slots_by_value = by_variable.reshape(self.block.size * len(values), by_variable.shape[2])
 
     def _slots_of(self, places: Ints, indices: Ints) -> tuple[Ints, None]:
-        return self._slots_by_variable[places, indices], None
+        return self._slots_by_value.take(places * len(self.block.values) + indices, axis=0), None
 
     def add_options(self, builder: Builder) -> None:
         if self.has_sums:

@@ -109,17 +109,20 @@ def seat(const Py_ssize_t[:] places, const Py_ssize_t[:] starts, const uint8_t[:
     one variable twice, it raises a ValueError whose argument is the group's number.
     """
     cdef Py_ssize_t size = len(exists) - 1, n_layers = 0, group, layer, k, place
-    groups_array, seats_array = np.full((2, size, 4), -1, np.intp)
+    both = np.empty((2, size, 8), np.intp)
+    both.fill(-1)
     sizes_array = np.zeros(len(starts) - 1, np.intp)
-    cdef Py_ssize_t[:, ::1] groups = groups_array, seats = seats_array
+    cdef Py_ssize_t[:, ::1] groups = both[0], seats = both[1]
     cdef Py_ssize_t[::1] sizes = sizes_array
     for group in range(len(sizes)):
         layer = 0
         while layer < n_layers and not is_free(groups, layer, places, starts[group], starts[group + 1]):
             layer += 1
         if layer == groups.shape[1]:
-            groups = groups_array = np.pad(groups_array, ((0, 0), (0, layer)), constant_values=-1)
-            seats = seats_array = np.pad(seats_array, ((0, 0), (0, layer)), constant_values=-1)
+            wider = np.full((2, size, 2 * layer), -1, np.intp)
+            wider[:, :, :layer] = both
+            both = wider
+            groups, seats = both[0], both[1]
         n_layers = max(n_layers, layer + 1)
         for k in range(starts[group], starts[group + 1]):
             place = places[k]
@@ -128,7 +131,7 @@ def seat(const Py_ssize_t[:] places, const Py_ssize_t[:] starts, const uint8_t[:
                     raise ValueError(group)
                 groups[place, layer], seats[place, layer] = group, sizes[group]
                 sizes[group] += 1
-    return groups_array[:, :n_layers], seats_array[:, :n_layers], sizes_array
+    return both[0, :, :n_layers], both[1, :, :n_layers], sizes_array
 
 
 cdef inline bint is_free(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
 from math import prod
 from operator import index
 from typing import Any
@@ -419,7 +419,7 @@ def _counter(value: int, wanted: int | None) -> Relation:
 
 def _checked_values(values: Iterable[int], words: str) -> tuple[int, ...]:
     try:
-        domain = sorted({index(value) for value, _ in zip(values, range(_MOST_VALUES + 1))})
+        domain = sorted(set(map(index, islice(values, _MOST_VALUES + 1))))
     except TypeError:
         domain = []
     if not 0 < len(domain) <= _MOST_VALUES or not 0 <= domain[0] <= domain[-1] < 2**31:

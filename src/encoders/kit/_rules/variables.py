@@ -49,10 +49,13 @@ class Variables:
         return (self[k] for k in range(len(self)))
 
     def __getitem__(self, index: Any) -> Variables:
-        if _is_list_of_cells(index) and self._places.ndim >= 2:
+        is_mask = isinstance(index, np.ndarray) and index.dtype == bool and index.shape == self.shape[:2]
+        if len(self.shape) >= 2 and (is_mask or _is_list_of_cells(index)):
             rows, cols, *more = self.shape
             return self._at(self._places.reshape(rows * cols, *more).take(self._numbers(index), axis=0))
         try:
+            if isinstance(index, np.ndarray) and index.dtype.kind == "i":  # `take` is far quicker, and does the same
+                return self._at(self._places.take(index, axis=0))
             return self._at(np.asarray(self._places[index]))
         except IndexError as error:
             raise RuleError(f"{self._block.words} have the shape {self.shape}: {error}") from None
@@ -157,8 +160,8 @@ class Variables:
         self._block.attachments.append(attachment)
 
     def options(self) -> Ints:
-        """For each variable and value, the option that chooses it, or -1. The model must have been compiled."""
-        return self._block.options[self._places]
+        """In a compiled model, the option that gives each of these variables each value, or -1."""
+        return self._block.options.take(self._places, axis=0)
 
     def _at(self, places: Ints) -> Variables:
         return Variables(self._block, places)
@@ -173,11 +176,14 @@ class Variables:
 
 
 def side_by_side(arrays: Sequence[Variables]) -> Variables:
-    """One array with the columns of several, which have equally many rows of variables that were declared together."""
+    """One array with a further axis, which runs through these arrays. They are all from one declaration."""
     first = arrays[0]
-    if any(array._block is not first._block or array.shape[:1] != first.shape[:1] for array in arrays):
-        raise RuleError(f"{first._block.words} can stand only beside equally many rows of the same variables")
-    return first._at(np.column_stack([array._places for array in arrays]))
+    places = np.empty((*first.shape, len(arrays)), np.intp)
+    for k, array in enumerate(arrays):
+        if array._block is not first._block or array.shape != first.shape:
+            raise RuleError(f"{first._block.words} can stand only beside more of themselves, in the same shape")
+        places[..., k] = array._places
+    return first._at(places)
 
 
 def _is_list_of_cells(index: object) -> bool:
