@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import AtMost
 
 from dlx_core import Problem
 from encoders import kit
@@ -92,7 +93,7 @@ def tables(draw, space):
         rows = [row if row[0] % 2 else (row[0], *[kit.ANY] * len(row[1:])) for row in rows]
 
     def state(model, x, clue):
-        scope = (pick(x),) if form == "lazy" else pick(x)
+        scope = {"lazy": (pick(x),), "eager": x.groups(groups)}.get(form, pick(x))
         holds = {"eager": lambda *row: colour(row), "lazy": colour}.get(form, rows)
         model.table(scope, holds, rule=form, clues=clue)
 
@@ -319,3 +320,26 @@ def test_a_rule_at_a_point_that_leaves_some_spokes_open(engine):
     loop = model.loop(kit.Lattice(3, 3))
     model.table(loop.spokes([(1, 1)]), [(1, kit.ANY, kit.ANY, kit.ANY)], rule="the loop goes up from the centre")
     assert model.encoding(loop).problem.count(engine=engine) == 6
+
+
+class NoTwoOnes(kit.Rule):
+    """A rule of the lower level: a constraint on the hook, about the colours of some variables."""
+
+    words = "at most one is 1"
+
+    def __init__(self, variables):
+        self.variables = variables
+
+    def prepare(self):
+        self.variables.use_colours()
+
+    def constraints(self, builder):
+        return [AtMost(builder.facts(self.variables.items(), 1), 1, "explain")]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_rule_of_the_lower_level(engine):
+    model = kit.Model()
+    digits = model.digits(4, 3)
+    model.add(NoTwoOnes(digits))
+    assert model.encoding(digits).problem.count(engine=engine) == 2**4 + 4 * 2**3

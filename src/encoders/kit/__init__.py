@@ -10,6 +10,7 @@ from ._answers import Cell, WrongAnswer, answer_cells, answer_edges, answer_rows
 from ._board import Board, ClueError, rooms_of
 from ._clues.base import Clues, ClueType
 from ._clues.cells import CellClues, Numbers, Symbol, Symbols
+from ._clues.digits import DigitBoard, Digits, read_digits
 from ._clues.kind import BoardKind, read_board
 from ._clues.outside import Outside
 from ._clues.rooms import Cages, Rooms
@@ -56,6 +57,8 @@ __all__ = [
     "ClueError",
     "ClueType",
     "Clues",
+    "DigitBoard",
+    "Digits",
     "Encoding",
     "Flag",
     "Format",
@@ -97,6 +100,7 @@ __all__ = [
     "puzzlink",
     "pzprv3",
     "read_board",
+    "read_digits",
     "read_grid",
     "read_size",
     "rooms_of",

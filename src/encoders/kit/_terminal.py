@@ -154,12 +154,15 @@ def _line(row: list[tuple[str, str]], colour: bool) -> str:
 
 def terminal_text(picture: Picture, colour: bool, ascii: bool) -> str:
     """The picture's lines, without a final newline."""
-    picture = picture._with_margins()
+    framed = picture._with_margins()
+    picture, has_margins = framed, framed is not picture
     if picture.style == "pixels":
         rows = [[_pixel(picture, (r, c)) for c in range(picture.cols)] for r in range(picture.rows)]
     else:
         rows = _grid_rows(picture)
     lines = [_line(row, colour) for row in rows]
+    if has_margins:
+        lines = "\n".join(lines).strip("\n").split("\n")
     if picture.caption:
         lines.append(printable(picture.caption))
     if picture.below is not None:

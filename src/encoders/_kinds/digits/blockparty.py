@@ -14,12 +14,12 @@ from encoders import kit
 from encoders.kit import Board, WrongAnswer, at
 
 from .checks import verify_digits
-from .clues import REGIONS, Givens, givens_of, groups_of, with_givens
+from .clues import REGIONS, givens_of, groups_of, with_givens
 from .puzzle import Cells, Group
 
 _MAX_SIDE = 30
 _MAX_REGION = 20
-GIVENS = Givens(_MAX_REGION)
+GIVENS = kit.Digits(_MAX_REGION)
 
 Array = NDArray[Any]
 

@@ -3,40 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from encoders import kit
-from encoders.kit import Board, Cell, ClueError
+from encoders.kit import Board, Cell, ClueError, DigitBoard
 
-from .formats.tokens import read_givens
-from .puzzle import MAX_SIDE, Cells, Group, Symbols, name_at, square_side
+from .puzzle import Cells, Group, Symbols, name_at
 
 MAX_SIDE_WITH_SUMS = 16
-
-
-@dataclass(frozen=True)
-class DigitBoard(Board[int]):
-    symbols: Symbols = ()  # how the digits are written, if they start at 0
-
-
-class Givens(kit.Numbers):
-    """Digits up to `top` or, without one, up to the side of a square grid, in which they may also be letters."""
-
-    name = "digit"
-    saved_sizes = 1
-
-    def __init__(self, top: int | None = None) -> None:
-        super().__init__(1, top or MAX_SIDE, hidden="empty")
-        self.top = top
-
-    def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:
-        digits, symbols = read_givens(grid, self.top or square_side(grid.rows, grid.cols), letters=not self.top)
-        return with_givens(grid.rows, grid.cols, digits, symbols=symbols)
-
-    def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
-        symbols = getattr(board, "symbols", ())
-        return f"the {symbols[value - 1] if symbols else value} at {kit.at(*cell)}"
 
 
 class _Sums(kit.Numbers):
@@ -46,7 +19,7 @@ class _Sums(kit.Numbers):
         return kit.number(token, 0, self.high) or None
 
 
-GIVENS = Givens()
+GIVENS = kit.Digits()
 REGIONS = kit.Rooms("region")
 CAGES = kit.Cages("cage", _Sums(1, sum(range(MAX_SIDE_WITH_SUMS + 1))))
 

@@ -19,25 +19,12 @@ from typing import Any
 import numpy as np
 
 from dlx_core import Builder, InputError
-from encoders.kit import (
-    EMPTY,
-    Encoding,
-    Format,
-    Kind,
-    Picture,
-    WrongAnswer,
-    answer_cells,
-    at,
-    check_size,
-    read_grid,
-    read_size,
-)
+from encoders import kit
+from encoders.kit import Board, Cell, Encoding, Picture, WrongAnswer, answer_cells, at, check_size, read_size
 
 MAX_SIDE = 1000
 SMALL = 20  # up to this side, any order of the options finds an answer at once
 ATTEMPTS = 8
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -47,10 +34,10 @@ class Puzzle:
     blocked: frozenset[Cell] = frozenset()
 
 
-def _square(rows: int, cols: int, line: int | None = None) -> int:
-    check_size(rows, cols, line, MAX_SIDE)
+def _square(rows: int, cols: int) -> int:
+    check_size(rows, cols, limit=MAX_SIDE)
     if rows != cols:
-        raise InputError(f"the board is square, not {rows}x{cols}", line=line)
+        raise kit.ClueError(f"the board is square, not {rows}x{cols}")
     return rows
 
 
@@ -60,18 +47,16 @@ def _read_size(text: str) -> Puzzle:
     return Puzzle(_square(*size))
 
 
-def _mark(token: str) -> str:
-    if token not in (*EMPTY, "q", "x", "#"):
-        raise ValueError("expected Q, x or - (for queens in coloured regions, see starbattle)")
-    return token
+class _Marks(kit.CellClues[str]):
+    """A queen that is already placed, or a blocked square."""
 
+    name = "mark"
+    values = ("Q", "x")
 
-def _read_grid(text: str) -> Puzzle:
-    grid = read_grid(text)
-    side = _square(grid.rows, grid.cols, grid.lines[0])
-    marks = {(r, c): mark for r, row in enumerate(grid.cells(_mark)) for c, mark in enumerate(row) if mark not in EMPTY}
-    given = frozenset(cell for cell, mark in marks.items() if mark == "q")
-    return Puzzle(side, given, frozenset(marks) - given)
+    def parse(self, token: str) -> str:
+        if token not in ("q", "x", "#"):
+            raise ValueError("expected Q, x or - (for queens in coloured regions, see starbattle)")
+        return "Q" if token == "q" else "x"
 
 
 def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
@@ -100,11 +85,19 @@ def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
     return Encoding(b.build(), decode, describe=describe)
 
 
-class Queens(Kind[Puzzle]):
+class Queens(kit.BoardKind[Puzzle]):
     name = "queens"
     rules = "Put N queens on an N x N board so that no two share a row, a column or a diagonal."
     example = "8"
-    formats = (Format("size", _read_size, read_size, one_line=True), Format("grid", _read_grid))
+    clue_types = (_Marks(),)
+    more_formats = (kit.Format("size", _read_size, read_size, one_line=True),)
+
+    def assemble(self, board: Board[str], **flags: Any) -> Puzzle:
+        given = frozenset(cell for cell, mark in board.clues.items() if mark == "Q")
+        return Puzzle(_square(board.rows, board.cols), given, frozenset(board.clues) - given)
+
+    def board(self, puzzle: Puzzle) -> Board[str]:
+        return Board(puzzle.side, puzzle.side, dict.fromkeys(puzzle.blocked, "x") | dict.fromkeys(puzzle.given, "Q"))
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         return _encoding(puzzle)

@@ -21,27 +21,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
-from encoders.kit import (
-    EMPTY,
-    Clue,
-    Encoding,
-    Flag,
-    Format,
-    Kind,
-    Picture,
-    WrongAnswer,
-    answer_cells,
-    at,
-    number,
-    puzzlink,
-    pzprv3,
-    read_grid,
-)
+from encoders import kit
+from encoders.kit import EMPTY, Board, Clue, Encoding, Flag, Format, Picture, WrongAnswer, at, puzzlink, pzprv3
 
 BLOCKED = -1
 SMALLEST_WITH_TWO_STARS = 8
 SMALL = 10  # up to this side, plain backtracking is quicker than learning
 WITH_LEFTOVERS = range(11, 41)  # on smaller grids they cost more than they save, and on larger ones too much memory
+
+_REGIONS = kit.Rooms("region")
 
 Ints = NDArray[np.intp]
 
@@ -78,7 +66,7 @@ def _puzzle(regions: list[list[int]], written: int | None, stars: int | None, li
 
 
 def _read_grid(text: str, stars: int | None) -> Puzzle:
-    grid = read_grid(text, extra=1)
+    grid = kit.read_grid(text, extra=1)
     labels: dict[str, int] = {}
 
     def region(token: str) -> int:
@@ -99,11 +87,26 @@ def _read_link(text: str, stars: int | None) -> Puzzle:
     return _puzzle(regions, int(written[1]), stars)
 
 
+def _board(puzzle: Puzzle) -> Board[Any]:
+    labels = [[None if region == BLOCKED else region for region in row] for row in puzzle.regions]
+    return Board(len(labels), len(labels), rooms=kit.rooms_of(labels))
+
+
+def _write_grid(puzzle: Puzzle) -> str:
+    labels = [["#" if region == BLOCKED else region + 1 for region in row] for row in puzzle.regions]
+    return kit.write_grid(labels, extra=[puzzle.stars])
+
+
+def _write_link(puzzle: Puzzle) -> str:
+    side = len(puzzle.regions)
+    return puzzlink.write("starbattle", side, side, f"{puzzle.stars}/{_REGIONS.write_link(_board(puzzle))}")
+
+
 def _read_saved(text: str, stars: int | None) -> Puzzle:
     """After the size come the numbers of stars and of regions."""
     grid = pzprv3.read(text, "starbattle", numbers=4)
     labels: dict[int, int] = {}
-    regions = grid.cells(lambda token: labels.setdefault(number(token, 0, grid.rows * grid.cols), len(labels)))
+    regions = grid.cells(lambda token: labels.setdefault(kit.number(token, 0, grid.rows * grid.cols), len(labels)))
     return _puzzle(regions, grid.extra[0], stars, grid.lines[0])
 
 
@@ -136,16 +139,25 @@ def _bands(side: int) -> tuple[Ints, ...]:
     return np.triu_indices(side + 1, 1)
 
 
-class StarBattle(Kind[Puzzle]):
+class StarBattle(kit.BoardKind[Puzzle]):
     name = "starbattle"
     rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
     example = "https://puzz.link/p?starbattle/6/6/1/cb84c02shve8"
-    formats = (
+    clue_types = (_REGIONS,)
+    formats = (  # they are its own, since each also holds the number of stars
         Format("pzprv3", _read_saved, pzprv3.recognise),
-        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True),
-        Format("grid", _read_grid),
+        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
+        Format("grid", _read_grid, write=_write_grid),
     )
     flags = (Flag("stars", int, "The stars in each row, column and region, if the grid does not say.", metavar="K"),)
+
+    def assemble(self, board: Board[Any], **flags: Any) -> Puzzle:
+        """A cell that is in no region is blocked."""
+        table = board.table(board.room_numbers())
+        return _puzzle([[BLOCKED if k is None else k for k in row] for row in table], None, flags["stars"])
+
+    def board(self, puzzle: Puzzle) -> Board[Any]:
+        return _board(puzzle)
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         labels = np.array(puzzle.regions)
@@ -182,7 +194,7 @@ class StarBattle(Kind[Puzzle]):
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         side = len(puzzle.regions)
-        stars = answer_cells(answer, side, side)
+        stars = kit.answer_cells(answer, side, side)
         for r, c in sorted(stars):
             if puzzle.regions[r][c] == BLOCKED:
                 raise WrongAnswer(f"the star at {at(r, c)} is on a blocked cell")

@@ -10,7 +10,7 @@ Options: a rectangle that holds one clue and has its area.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
@@ -20,23 +20,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError, Problem
-from encoders.kit import (
-    EMPTY,
-    Encoding,
-    Format,
-    Kind,
-    Picture,
-    WrongAnswer,
-    answer_rows,
-    at,
-    check_size,
-    number,
-    puzzlink,
-    pzprv3,
-    read_grid,
-    tatham,
-    write_grid,
-)
+from encoders import kit
+from encoders.kit import Board, Encoding, Picture, WrongAnswer, answer_rows, at, tatham
 from encoders.kit.puzzlink import UNKNOWN
 
 MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
@@ -50,9 +35,6 @@ class Puzzle:
     cols: int
     clues: dict[tuple[int, int], int]
 
-    def table(self) -> list[list[int | None]]:
-        return [[self.clues.get((r, c)) for c in range(self.cols)] for r in range(self.rows)]
-
 
 @lru_cache(1024)
 def _sizes(area: int, rows: int, cols: int) -> list[tuple[int, int]]:
@@ -62,35 +44,12 @@ def _sizes(area: int, rows: int, cols: int) -> list[tuple[int, int]]:
     return [(height, area // height) for height in range(1, rows + 1) if area % height == 0 and area <= height * cols]
 
 
-def _puzzle(
-    table: Sequence[Sequence[int | None]], error: Callable[[int, int, str], InputError] | None = None
-) -> Puzzle:
-    rows, cols = len(table), len(table[0])
-    clues = {(r, c): area for r, row in enumerate(table) for c, area in enumerate(row) if area is not None}
-    for (r, c), area in clues.items():
+def _puzzle(board: Board[int]) -> Puzzle:
+    rows, cols = board.rows, board.cols
+    for cell, area in board.clues.items():
         if area == 0 or not _sizes(area, rows, cols):
-            cause = f"no rectangle of {area} cells fits in a grid of {rows}x{cols}"
-            raise error(r, c, cause) if error else InputError(f"{at(r, c)}: {cause}")
-    return Puzzle(rows, cols, clues)
-
-
-def _read_grid(text: str) -> Puzzle:
-    grid = read_grid(text)
-    area = grid.rows * grid.cols
-    cells = grid.cells(lambda token: None if token in EMPTY else UNKNOWN if token == "?" else number(token, 1, area))
-    return _puzzle(cells, grid.error)
-
-
-def _read_link(text: str) -> Puzzle:
-    link = puzzlink.read(text, "shikaku")
-    cells = link.numbers(link.rows * link.cols)
-    link.end()
-    return _puzzle(link.table(cells))
-
-
-def _read_saved(text: str) -> Puzzle:
-    grid = pzprv3.read(text, "shikaku")
-    return _puzzle(grid.cells(lambda token: pzprv3.clue(token, 1, grid.rows * grid.cols)), grid.error)
+            raise kit.ClueError.at(cell, f"no rectangle of {area} cells fits in a grid of {rows}x{cols}")
+    return Puzzle(rows, cols, board.clues)
 
 
 def _read_game_id(text: str) -> Puzzle:
@@ -98,22 +57,13 @@ def _read_game_id(text: str) -> Puzzle:
     if not (size := re.fullmatch(r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:e[0-9]+(?:\.[0-9]+)?)?a?", parameters)):
         raise InputError("expected the game ID of a Rectangles puzzle, WIDTHxHEIGHT:DESCRIPTION")
     cols, rows = int(size[1]), int(size[2] or size[1])
-    check_size(rows, cols)
+    kit.check_size(rows, cols)
     cells = [None if cell is None else int(cell) for cell in tatham.cells(description, rows * cols, "[0-9]{1,9}")]
-    puzzle = _puzzle([cells[r * cols : (r + 1) * cols] for r in range(rows)])
+    puzzle = _puzzle(Board.of([cells[r * cols : (r + 1) * cols] for r in range(rows)]))
     total = sum(puzzle.clues.values())
     if total != rows * cols and tatham.game(text) is None:
         raise InputError(f"this is no game ID of Rectangles: its numbers add up to {total}, not to {rows * cols} cells")
     return puzzle
-
-
-def _write_grid(puzzle: Puzzle) -> str:
-    return write_grid([["?" if area == UNKNOWN else area for area in row] for row in puzzle.table()])
-
-
-def _write_link(puzzle: Puzzle) -> str:
-    body = puzzlink.write_numbers([area for row in puzzle.table() for area in row])
-    return puzzlink.write("shikaku", puzzle.rows, puzzle.cols, body)
 
 
 def _limit(size: int, limit: int) -> None:
@@ -154,17 +104,20 @@ def _batches(areas: NDArray[np.intp]) -> Iterator[slice]:
             yield from (slice(first, min(first + step, end)) for first in range(start, end, step))
 
 
-class Shikaku(Kind[Puzzle]):
+class Shikaku(kit.BoardKind[Puzzle]):
     name = "shikaku"
     rules = "Cut the grid into rectangles, each holding one number: its area."
     example = "https://puzz.link/p?shikaku/7/7/h2g6i4j2m7i9g6g3q5j5h"
     aliases = ("rect",)
-    formats = (
-        Format("pzprv3", _read_saved, pzprv3.recognise),
-        Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
-        Format("tatham", _read_game_id, tatham.recognise, one_line=True),
-        Format("grid", _read_grid, write=_write_grid),
-    )
+    clue_types = (kit.Numbers(1, kit.MAX_SIDE**2, hidden="kept"),)
+    genres = ("shikaku",)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+
+    def assemble(self, board: Board[int], **flags: Any) -> Puzzle:
+        return _puzzle(board)
+
+    def board(self, puzzle: Puzzle) -> Board[int]:
+        return Board(puzzle.rows, puzzle.cols, puzzle.clues)
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         size, clues = puzzle.rows * puzzle.cols, puzzle.clues
@@ -213,15 +166,13 @@ class Shikaku(Kind[Puzzle]):
                 raise WrongAnswer(f"{at(*cell)} is in no rectangle")
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
-        picture = Picture(puzzle.rows, puzzle.cols)
+        picture = super().draw(puzzle, None)
         labels = [[0] * puzzle.cols for _ in range(puzzle.rows)]
         for k, (top, left, bottom, right) in enumerate(answer or ()):
             for r, c in product(range(top, bottom + 1), range(left, right + 1)):
                 labels[r][c] = k
                 picture.fill(r, c, k)
         picture.regions(labels)
-        for (r, c), area in puzzle.clues.items():
-            picture.write(r, c, "?" if area == UNKNOWN else area, given=True)
         return picture
 
 

@@ -137,20 +137,26 @@ class BoardKind(Kind[P]):
     def _in_link_order(self) -> list[ClueType]:
         return sorted(self.clue_types, key=lambda clue_type: _ORDER_IN_A_LINK.index(clue_type.place))
 
+    def _may_be_left_out(self, clue_type: ClueType) -> bool:
+        """After outside clues, the site writes the cells only if one of them has a clue."""
+        return clue_type.place == "cell" and any(other.place == "outside" for other in self.clue_types)
+
     def read_link(self, text: str, **flags: Any) -> P:
         """Read a puzz.link URL."""
         link = puzzlink.read(text, *self.genres, flags=self.link_flags)
         margin = max(clue_type.margin for clue_type in self.clue_types)
         board: Board[Any] = Board(link.rows + margin, link.cols + margin)
         for clue_type in self._in_link_order():
-            board = clue_type.read_link(link, board)
+            if link.more() or not self._may_be_left_out(clue_type):
+                board = clue_type.read_link(link, board)
         link.end(link.blanks)
         return self.assemble(board, **flags)
 
     def write_link(self, puzzle: P) -> str:
         """Write a puzz.link URL."""
         board, margin = self.board(puzzle), max(clue_type.margin for clue_type in self.clue_types)
-        body = "".join(clue_type.write_link(board) for clue_type in self._in_link_order())
+        written = [each for each in self._in_link_order() if board.clues or not self._may_be_left_out(each)]
+        body = "".join(clue_type.write_link(board) for clue_type in written)
         return puzzlink.write(self.genres[0], board.rows - margin, board.cols - margin, body)
 
     def keep(self, puzzle: P, cells: Iterable[Cell]) -> P:

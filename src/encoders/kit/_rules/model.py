@@ -150,13 +150,16 @@ class Model:
     ) -> None:
         """In each place, the function `holds` is true of the variables' values; or the values are one of its rows.
 
-        If `scope` is one array, each row of it is a place, and the function gets each value as an argument. If it is a
+        If `scope` is one array, or groups of one size, each row or group is a place, and the function gets each value as an argument. If it is a
         tuple of arrays, they have an entry for each place, and the function gets an argument from each: a number for a
         variable, and a sequence for a row of variables.
 
         With `equals`, the function's result must instead equal `equals[k]` in the kth place. The result None means that
         the values are impossible whatever the clue. `name` names the table's items.
         """
+        if isinstance(scope, Groups) and not len(scope):
+            self._switched(clues, 0, rule)
+            return
         parts, arguments = parts_of(scope, rule)
         n_places, first = len(self._own(parts[0], rule)), parts[0]
         for part in parts[1:]:

@@ -10,11 +10,12 @@ import numpy as np
 from dlx_core import Builder
 
 from .._encoding import Clue
+from .groups import Groups
 from .relations import Argument, Rows, outside, rows_of
 from .rule import ClueList, Flags, Ints, Rule, RuleError, switch
 from .variables import Variables, n_rows
 
-Scope = Variables | Sequence[Variables]
+Scope = Variables | Groups | Sequence[Variables]
 Name = str | Callable[[int], Hashable]  # of a table's items: a stem, or a function of the number of the place
 
 MOST_ENTRIES = 400_000_000  # in the options of one table
@@ -22,6 +23,11 @@ MOST_ENTRIES = 400_000_000  # in the options of one table
 
 def parts_of(scope: Scope, words: str) -> tuple[list[Variables], list[Argument]]:
     """The scope as arrays [place, column], which stand side by side, and the arguments of the table's function."""
+    if isinstance(scope, Groups):
+        sizes = set(np.diff(scope._starts).tolist())
+        if len(sizes) > 1:
+            raise RuleError.of(words, f"the groups of a table have one size, not {min(sizes)} to {max(sizes)}")
+        scope = Variables(scope._block, scope._places.reshape(len(scope), max(sizes, default=0)))
     if isinstance(scope, Variables):
         places = scope._places.reshape(n_rows(scope._places), scope.shape[-1] if scope.shape else 1)
         part = Variables(scope._block, places, scope._sites)

@@ -151,6 +151,14 @@ class Variables:
         """For each variable and each of `values`, whether its declaration and its givens allow that value."""
         return np.vstack([self._block.allowed(), np.zeros(len(self.values), bool)])[self._places]
 
+    def use_colours(self) -> None:
+        """Give the variables secondary items, whose colours are their values. Call it in the rule's `prepare`."""
+        self._block.coloured = True
+
+    def items(self) -> Ints:
+        """Those items, or -1 for a missing variable. They exist from the rule's `add_options` on."""
+        return self._block.items.take(self._places)
+
     def attach(self, attachment: Attachment) -> None:
         """Add further items to the options that choose the values of all the variables declared with these.
 

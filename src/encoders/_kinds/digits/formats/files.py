@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from dlx_core import InputError
-from encoders.kit import Grid, read_grid, split_before, split_grids
+from encoders.kit import Grid, read_digits, read_grid, split_before, split_grids
 
 from ..puzzle import Group, Sudoku, box_shape, gather, square_side
-from .tokens import read_givens
 
 _KNUTH_DIGITS = "0123456789abcdefghijklmnopqrstuvw"
 _SECTION = re.compile(r"^[ \t]*\[([A-Za-z ]+)\][ \t]*$", re.MULTILINE)
@@ -25,7 +24,7 @@ def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Su
         grid = read_grid(text, boxed=True)
     side = square_side(grid.rows, grid.cols)
     try:
-        givens, symbols = read_givens(grid, side)
+        givens, symbols = read_digits(grid, side)
     except InputError as error:
         hint = "; Knuth's programs allow any mark: say --format knuth or knuth-general"
         if not (grid.packed and side == 9 and "expected" in error.cause):

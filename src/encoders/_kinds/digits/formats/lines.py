@@ -8,11 +8,11 @@ from math import isqrt
 from urllib.parse import unquote
 
 from dlx_core import InputError
-from encoders.kit import Grid
+from encoders.kit import Grid, read_digits
 
 from ..puzzle import Cells, Sudoku, Symbols, box_shape, square_side
-from .symbols import SYMBOLS
-from .tokens import read_givens
+
+SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 
 _SEPARATOR = re.compile(r"""[\s,;:|#"']+""")
 _SMALL = re.compile(r"[0-4.*_xX-]{16}|[0-6.*_xX-]{36}")
@@ -86,7 +86,7 @@ def read_line(text: str, box: str | None = None, diagonals: bool = False) -> Sud
 
     def cells(field: str) -> tuple[Cells, Symbols]:
         rows = [list(field[k : k + side]) for k in range(0, size, side)]
-        return read_givens(Grid(side, side, (), rows, [line] * side, headed=False, packed=True), side)
+        return read_digits(Grid(side, side, (), rows, [line] * side, headed=False, packed=True), side)
 
     grids = [cells(field) for field in fields if len(field) == size]
     givens, symbols = max(grids, key=lambda grid: grid[0].count(0))

@@ -7,9 +7,10 @@ import warnings
 from collections.abc import Sequence, Set
 
 from dlx_core import ProblemWarning
-from encoders.kit import EMPTY, Grid
 
-from ..puzzle import Symbols
+from .._grid import EMPTY, Grid
+
+Symbols = tuple[str, ...]  # how the digits 1, 2 and so on are written
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 BLANKS = EMPTY | {"0", "-1", "*", "?", "x"}  # what may stand for an empty cell
