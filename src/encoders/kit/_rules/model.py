@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, islice
-from math import prod
 from operator import index
 from typing import Any
 
@@ -150,9 +149,9 @@ class Model:
     ) -> None:
         """In each place, the function `holds` is true of the variables' values; or the values are one of its rows.
 
-        If `scope` is one array, or groups of one size, each row or group is a place, and the function gets each value as an argument. If it is a
-        tuple of arrays, they have an entry for each place, and the function gets an argument from each: a number for a
-        variable, and a sequence for a row of variables.
+        If `scope` is one array, or groups of one size, each row or group is a place, and the function gets each value
+        as an argument. If it is a tuple of arrays, they have an entry for each place, and the function gets an argument
+        from each: a number for a variable, and a sequence for a row of variables.
 
         With `equals`, the function's result must instead equal `equals[k]` in the kth place. The result None means that
         the values are impossible whatever the clue. `name` names the table's items.
@@ -219,11 +218,12 @@ class Model:
         if n_groups and (low.min() < 0 or (high is not low and high.min() < 0)):
             raise RuleError.of(rule, "a count cannot be negative")
 
-        is_array = isinstance(scope, Variables) and exactly is not None
-        if is_array and len(block.values) ** prod(scope.shape[-1:]) <= _MOST_ROWS_TO_COUNT:  # type: ignore[union-attr]
-            same, each = (exactly, None) if isinstance(exactly, int) else (None, low.tolist())
-            self.table(scope, _counter(value, same), equals=each, rule=rule, clues=clues, name="count")  # type: ignore[arg-type]
-            return
+        if isinstance(scope, Variables) and exactly is not None:
+            row_length = scope.shape[-1] if scope.shape else 1
+            if len(block.values) ** row_length <= _MOST_ROWS_TO_COUNT:
+                same, each = (exactly, None) if isinstance(exactly, int) else (None, low.tolist())
+                self.table(scope, _counter(value, same), equals=each, rule=rule, clues=clues, name="count")
+                return
         groups = as_groups(scope)
         switched = self._switched(clues, n_groups, rule)
         if switched is not None:
