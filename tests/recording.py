@@ -321,6 +321,12 @@ def other_values():
     }
 
 
+def puzzle_problems():
+    """Their constraints name the points of a lattice through a class of `encoders`."""
+    kinds = map(encoders.kind, ["slitherlink", "masyu", "simpleloop", "yajilin", "numberlink"])
+    return {kind.name: kind.encode(kind.parse(kind.example)).problem for kind in kinds}
+
+
 def puzzle_counts():
     """Counts to leave half done: the kind, the text and the flags."""
     yield "queens", "9", {}
@@ -400,6 +406,7 @@ def record(release, shared, scratch):
     write_pickle("results", found)
     write_lines("results", map(result_summary, found))
     write_pickle("others", other_values())
+    write_pickle("puzzle-problems", puzzle_problems())
 
 
 if __name__ == "__main__":

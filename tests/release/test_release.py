@@ -122,6 +122,13 @@ def test_pickled_problems(release):
         assert {"name": record["name"], **recording.problem_summary(problems[record["name"]])} == record
 
 
+def test_pickled_problems_of_puzzles(release):
+    fresh = recording.puzzle_problems()
+    for name, problem in unpickled(release, "puzzle-problems").items():
+        assert recording.problem_digest(problem) == recording.problem_digest(fresh[name])
+        assert problem.describe(problem.first()) == fresh[name].describe(fresh[name].first())
+
+
 def test_pickled_results(release):
     for result, record in zip(unpickled(release, "results"), records(release, "results"), strict=True):
         assert recording.result_summary(result) == record
