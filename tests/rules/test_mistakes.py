@@ -12,6 +12,7 @@ RULE = {"rule": "my rule"}
     [
         (lambda m, x: m.table((x[0], x[1, :2]), min, **RULE), r"shapes are \(9,\) and \(2,\)"),
         (lambda m, x: m.table(x.groups([[0], [1, 2]]), min, **RULE), "one size, not 1 to 2"),
+        (lambda m, x: m.table(x[0, :2], max, equals=[[1]], **RULE), "not a list"),
         (lambda m, x: m.table([1, 2], min, **RULE), "about an array of variables"),
         (lambda m, x: m.table(x.pairs(), lambda a, b, c: True, **RULE), "failed with TypeError"),
         (lambda m, x: m.table(x.pairs(), lambda a, b: a // (b - 1), **RULE), "ZeroDivisionError"),

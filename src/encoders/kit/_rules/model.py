@@ -166,6 +166,8 @@ class Model:
         switched = self._switched(clues, n_places, rule)
         if equals is not None and not (hasattr(equals, "__len__") and len(equals) == n_places):
             raise RuleError.of(rule, f"it holds in {n_places} places, so it needs a list of {n_places} results")
+        if equals is not None and n_places and not isinstance(equals[0], Hashable):
+            raise RuleError.of(rule, f"a result is a number, a tuple or the like, not a {type(equals[0]).__name__}")
 
         lines, points = self._lines.get(first._block), first._sites and first._sites.points
         is_at_points = points is not None and first.shape[1] <= _MOST_SPOKES_TO_READ

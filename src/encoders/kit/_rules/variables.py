@@ -120,7 +120,7 @@ class Variables:
 
     def labelled(self, labels: ArrayLike, n_groups: int) -> Groups:
         """The group k is the variables with the label k, and -1 is no label. A further axis gives each several."""
-        array, size = np.asarray(labels, np.intp), self._places.size
+        array, size = np.maximum(np.asarray(labels, np.intp), -1), self._places.size
         if array.shape[: len(self.shape)] != self.shape or (array.size and array.max() >= n_groups):
             raise RuleError(f"{self._block.words} need labels of the shape {self.shape}, each below {n_groups}")
         layers = array.reshape(size, prod(array.shape[len(self.shape) :]))
