@@ -221,3 +221,12 @@ def test_the_example_kind_agrees_with_its_verify(labels, totals):
     cells = list(product(range(2), range(3)))
     tries = ([list(cell) for cell, wet in zip(cells, water) if wet] for water in product((0, 1), repeat=6))
     assert sorted(kind.encode(puzzle).answers()) == sorted(a for a in tries if kind.check(puzzle, a) is None)
+
+
+def test_a_grid_refuses_what_it_cannot_hold():
+    with_a_hole = encoders.jigsaw_sudoku.parse("...\n.#.\n...\n", "knuth")
+    with pytest.raises(InputError, match="divide the whole grid"):
+        encoders.jigsaw_sudoku.write(with_a_hole)
+    killer = encoders.killer_sudoku.parse(encoders.killer_sudoku.example)
+    with pytest.raises(InputError, match="with givens"):
+        encoders.killer_sudoku.write(replace(killer, givens=(1, *killer.givens[1:])))

@@ -16,14 +16,13 @@ def verify_digits(
     """The answer's cells, if they hold 1 to `top` (0 in holes), keep the givens and satisfy the groups."""
     digits = [digit for row in answer_rows(answer, len(givens) // cols, cols) for digit in row]
     for cell, (digit, given) in enumerate(zip(digits, givens)):
-        if cell in holes:
-            fault = digit != 0 and "takes no digit, so it must be 0"
-        elif not 1 <= digit <= top:
-            fault = f"must hold one of 1 to {top}"
-        else:
-            fault = given not in (0, digit) and f"is given as {given}"
-        if fault:
-            raise WrongAnswer(f"{at(*divmod(cell, cols))} {fault}, not {digit}")
+        place = at(*divmod(cell, cols))
+        if cell in holes and digit != 0:
+            raise WrongAnswer(f"{place} takes no digit, so it must be 0, not {digit}")
+        if cell not in holes and not 1 <= digit <= top:
+            raise WrongAnswer(f"{place} must hold one of 1 to {top}, not {digit}")
+        if given not in (0, digit):
+            raise WrongAnswer(f"{place} is given as {given}, not {digit}")
     for group in groups:
         held = [digits[cell] for cell in group.cells]
         for digit in held:

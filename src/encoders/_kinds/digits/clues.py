@@ -24,7 +24,7 @@ REGIONS = kit.Rooms("region")
 CAGES = kit.Cages("cage", _Sums(1, sum(range(MAX_SIDE_WITH_SUMS + 1))))
 
 
-def with_givens(rows: int, cols: int, givens: Cells, groups: Iterable[Group] = (), symbols: Symbols = ()) -> DigitBoard:
+def with_givens(rows: int, cols: int, givens: Cells, groups: Sequence[Group] = (), symbols: Symbols = ()) -> DigitBoard:
     """A board with these digits, 0 being none, and these groups as its rooms."""
     clues = {divmod(cell, cols): digit for cell, digit in enumerate(givens) if digit}
     rooms = tuple(tuple(divmod(cell, cols) for cell in group.cells) for group in groups)

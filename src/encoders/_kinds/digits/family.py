@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -39,9 +39,8 @@ def _state_sudoku(puzzle: Sudoku, model: kit.Model) -> kit.Variables:
     return digits
 
 
-def state_cages(cages: Iterable[Group], digits: kit.Variables, model: kit.Model) -> None:
+def state_cages(cages: Sequence[Group], digits: kit.Variables, model: kit.Model) -> None:
     """The digits of each cage are different, and add up to its sum."""
-    cages = list(cages)
     model.different_sum(
         digits.groups(cage.cells for cage in cages),
         [cage.total for cage in cages],
@@ -56,15 +55,6 @@ def without_givens(shape: Sudoku) -> tuple[Encoding, Any]:
     model = kit.Model()
     digits = _state_sudoku(shape, model)
     return model.encoding(digits), digits.options().reshape(-1)
-
-
-def _labels(groups: Iterable[Group], side: int) -> list[list[tuple[int, ...]]]:
-    """For each cell, the groups that it is in. A border is drawn wherever one of them ends."""
-    table: list[list[tuple[int, ...]]] = [[()] * side for _ in range(side)]
-    for number, group in enumerate(groups):
-        for cell in group.cells:
-            table[cell // side][cell % side] += (number,)
-    return table
 
 
 class SudokuFamily(kit.GridKind[Sudoku]):
@@ -93,8 +83,10 @@ class SudokuFamily(kit.GridKind[Sudoku]):
             if digit := given if answer is None else answer[r][c]:
                 picture.write(r, c, puzzle.symbols[digit - 1] if puzzle.symbols else digit, given=bool(given))
         picture.diagonals = puzzle.diagonals
-        if puzzle.regions:
-            picture.regions(_labels(puzzle.regions, side))
+        if puzzle.regions:  # which may overlap, so a border is drawn wherever one of them ends
+            regions = [set(region.cells) for region in puzzle.regions]
+            labels = [tuple(cell in region for region in regions) for cell in range(side * side)]
+            picture.regions([labels[r * side : (r + 1) * side] for r in range(side)])
         elif puzzle.box is not None and 1 not in puzzle.box:
             picture.regions([[(r // puzzle.box[0], c // puzzle.box[1]) for c in range(side)] for r in range(side)])
         for hole in puzzle.holes:

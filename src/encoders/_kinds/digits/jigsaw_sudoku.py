@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from dlx_core import InputError
 from encoders.kit import Board, Format, tatham
 
 from .clues import GIVENS, REGIONS, givens_of, jigsaw_regions
@@ -27,6 +28,12 @@ class JigsawSudoku(SharedProblem):
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
         side, symbols = square_side(board.rows, board.cols), getattr(board, "symbols", ())
         return Sudoku(side, givens_of(board), None, flags["diagonals"], jigsaw_regions(board), symbols=symbols)
+
+    def write_grid(self, puzzle: Sudoku) -> str:
+        sizes, cells = {len(region.cells) for region in puzzle.regions}, {c for r in puzzle.regions for c in r.cells}
+        if sizes != {puzzle.side} or not len(cells) == len(puzzle.givens) == len(puzzle.regions) * puzzle.side:
+            raise InputError("this format can hold only regions that divide the whole grid equally")
+        return super().write_grid(puzzle)
 
 
 KIND = JigsawSudoku()

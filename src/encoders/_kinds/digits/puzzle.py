@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from math import isqrt
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from dlx_core import InputError
 from encoders.kit import at, read_size
-
-T = TypeVar("T", bound=Hashable)
 
 MAX_SIDE = 64
 
@@ -61,25 +58,13 @@ def _houses(side: int, box: Box | None, diagonals: bool) -> list[Group]:
     houses = [Group(f"row {k + 1}", tuple(cells[k * side : (k + 1) * side])) for k in range(side)]
     houses += [Group(f"column {k + 1}", tuple(cells[k::side])) for k in range(side)]
     if box is not None:
-        boxes = gather((cell // side // box[0], cell % side // box[1]) for cell in cells)
-        houses += [group_at("box", members, side) for members in boxes.values()]
+        for top, left in product(range(0, side, box[0]), range(0, side, box[1])):
+            members = tuple((top + r) * side + left + c for r, c in product(*map(range, box)))
+            houses.append(Group(f"the box at {at(top, left)}", members))
     if diagonals:
         houses.append(Group("the falling diagonal", tuple(k * side + k for k in range(side))))
         houses.append(Group("the rising diagonal", tuple(k * side + side - 1 - k for k in range(side))))
     return houses
-
-
-def gather(labels: Iterable[T | None]) -> dict[T, Cells]:
-    """The cells that have each label."""
-    found: dict[Any, list[int]] = defaultdict(list)
-    for cell, label in enumerate(labels):
-        found[label].append(cell)
-    return {label: tuple(cells) for label, cells in found.items() if label is not None}
-
-
-def group_at(noun: str, cells: Cells, cols: int) -> Group:
-    """A group that is named after its first cell."""
-    return Group(name_at(f"the {noun} at", cells[0], cols), cells)
 
 
 @lru_cache(1 << 14)

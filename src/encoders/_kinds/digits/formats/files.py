@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from dlx_core import InputError
 from encoders.kit import Grid, read_digits, read_grid, split_before, split_grids
 
-from ..puzzle import Group, Sudoku, box_shape, gather, square_side
+from ..puzzle import Group, Sudoku, box_shape, square_side
 
 _KNUTH_DIGITS = "0123456789abcdefghijklmnopqrstuvw"
 _SECTION = re.compile(r"^[ \t]*\[([A-Za-z ]+)\][ \t]*$", re.MULTILINE)
@@ -158,10 +159,11 @@ def read_general(text: str, box: str | None = None, diagonals: bool = False) -> 
     marks = [mark for row in grid.cells(given) for mark in row]
     boxes: dict[str, set[int]] = {}
     for block in range(1, len(grid.tokens) // side):
-        for name, cells in gather(name for row in grid.cells(label, block) for name in row).items():
-            boxes.setdefault(name, set()).update(cell for cell in cells if marks[cell] >= 0)
-            if len(boxes[name]) > side:
-                raise grid.error(*divmod(cells[-1], side), f"box {name} has more than {side} cells", block)
+        for cell, name in enumerate(chain.from_iterable(grid.cells(label, block))):
+            if name is not None:
+                boxes.setdefault(name, set()).update([cell] if marks[cell] >= 0 else [])
+                if len(boxes[name]) > side:
+                    raise grid.error(*divmod(cell, side), f"box {name} has more than {side} cells", block)
     regions = tuple(Group(f"box {name}", tuple(sorted(cells))) for name, cells in boxes.items() if cells)
     holes = frozenset(cell for cell, mark in enumerate(marks) if mark < 0)
     shape = None if box is None else box_shape(side, box)
