@@ -9,8 +9,9 @@ DOCS = Path(__file__).parent
 LARGER = {"tiles": DOCS.parent / "examples" / "tiles.txt"}  # one that has a monster
 INTRODUCTION = """# Gallery
 
-Each picture is what `dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds` lists, or for
-`examples/tiles.txt`. `python docs/make_gallery.py` writes this page.
+This page shows a solved puzzle of each [kind](puzzles.md), with its rules. Each picture is what
+`dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds` lists, except that the tiles come from
+`examples/tiles.txt`. The page is written by `python docs/make_gallery.py`.
 """
 
 
