@@ -107,7 +107,7 @@ class SearchFlags:
     seed: Annotated[int | None, amount("--seed", "S", "Seed --sample, or shuffle the search.", 0, 2**64 - 1)] = None
     timeout: Timeout = None
     max_nodes: MaxNodes = None
-    engine: Annotated[Engine, Option("--engine", help="The search strategy.")] = Engine.auto
+    engine: Annotated[Engine, Option("--engine", help="The engine that searches.")] = Engine.auto
     jobs: Annotated[
         int | None, amount("--jobs", "N", "Threads.  [default: every core for --count and batches]", most=4096)
     ] = None

@@ -1,7 +1,7 @@
 """The keywords of the package's functions, as classes from which editors and type checkers learn them."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
 from dlx_core._runtime.keywords import SearchKeywords
@@ -12,7 +12,7 @@ class BuiltInFlags(TypedDict, total=False):
 
     box: str | None
     diagonals: bool | None
-    dictionary: str | os.PathLike[str] | None
+    dictionary: str | os.PathLike[str] | Iterable[str] | None
     fill: bool | None
     max_blanks: int | None
     min_blanks: int | None
