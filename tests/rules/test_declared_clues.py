@@ -230,3 +230,10 @@ def test_a_grid_refuses_what_it_cannot_hold():
     killer = encoders.killer_sudoku.parse(encoders.killer_sudoku.example)
     with pytest.raises(InputError, match="with givens"):
         encoders.killer_sudoku.write(replace(killer, givens=(1, *killer.givens[1:])))
+
+
+def test_a_url_has_its_sides_in_the_sites_order_whatever_the_text_has():
+    sides = kit.Outside(["left", "right", "top", "bottom"], kit.Numbers(1, 9))
+    other = type("Other", (Skyscrapers,), {"clue_types": (sides, Skyscrapers.GIVENS)})()
+    url = "https://puzz.link/p?skyscrapers/4/4/g3i2j21h22\n"
+    assert other.parse(url) == Skyscrapers().parse(url) and other.write(other.parse(url), "puzzlink") == url

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from dlx_core import InputError
 
 from ._answers import Cell, at
-from ._grid import write_grid
 
 T = TypeVar("T")
 Room = tuple[Cell, ...]  # in reading order
@@ -55,10 +54,6 @@ class Board(Generic[T]):
         """A board of this size that has just the clues in these cells."""
         return Board(self.rows, self.cols, {cell: self.clues[cell] for cell in sorted(cells)})
 
-    def grid_text(self, spell: Callable[[T], object] = str) -> str:
-        """The clues of the cells, in the `grid` format."""
-        return write_grid(self.table({cell: spell(clue) for cell, clue in self.clues.items()}))
-
 
 def by_cell(table: Sequence[Sequence[T | None]]) -> dict[Cell, T]:
     """The entries of a table that are not None."""
@@ -71,6 +66,31 @@ def rooms_of(labels: Sequence[Sequence[Hashable]]) -> tuple[Room, ...]:
     for cell, label in by_cell(labels).items():
         rooms.setdefault(label, []).append(cell)
     return tuple(map(tuple, rooms.values()))
+
+
+def labels_between(rows: int, cols: int, right: Sequence[int], down: Sequence[int]) -> list[list[int]]:
+    """Each cell's room, numbered from 0 in the order of their first cells.
+
+    `right` says, in reading order, which cells have a wall on their right, leaving out the last column. `down` says
+    which have a wall below.
+    """
+    labels, count = [-1] * (rows * cols), 0
+    for first in range(rows * cols):
+        if labels[first] < 0:
+            labels[first], region = count, [first]
+            for cell in region:
+                r, c = divmod(cell, cols)
+                for to, joined in (
+                    (cell + 1, c + 1 < cols and not right[cell - r]),
+                    (cell - 1, c > 0 and not right[cell - r - 1]),
+                    (cell + cols, r + 1 < rows and not down[cell]),
+                    (cell - cols, r > 0 and not down[cell - cols]),
+                ):
+                    if joined and labels[to] < 0:
+                        labels[to] = count
+                        region.append(to)
+            count += 1
+    return [labels[r * cols : (r + 1) * cols] for r in range(rows)]
 
 
 class ClueError(InputError):

@@ -62,6 +62,11 @@ class Kind(ABC, Generic[P]):
     genres: Sequence[str] = ()  # its names on puzz.link; the first is the one that is written
     aliases: Sequence[str] = ()  # other names by which a link may call it, such as that of Tatham's game
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if isinstance(cls.genres, str):
+            raise TypeError(f"genres is a tuple of names; a tuple of one needs a comma, as in ({cls.genres!r},)")
+
     @abstractmethod
     def encode(self, puzzle: P) -> Encoding | Iterable[Encoding]:
         """The puzzle's problem; or, lazily, several parts, with each answer in exactly one of them."""

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 from dlx_core import InputError, ProblemWarning
 
+from ._board import labels_between
 from ._codec import DIGITS, NUMBERS, UNKNOWN, Code, Hexadecimal, Misspelt, gaps, packed
 from ._grid import check_size
 from ._mail import unwrapped
@@ -157,23 +158,7 @@ class Link:
         """Each cell's region, from the borders. Regions are numbered from 0, in the order of their first cells."""
         rows, cols = self.rows, self.cols
         right, down = self.packed(rows * (cols - 1), 2, 5), self.packed((rows - 1) * cols, 2, 5)
-        labels, count = [-1] * (rows * cols), 0
-        for first in range(rows * cols):
-            if labels[first] < 0:
-                labels[first], region = count, [first]
-                for cell in region:
-                    r, c = divmod(cell, cols)
-                    for to, joined in (
-                        (cell + 1, c + 1 < cols and not right[cell - r]),
-                        (cell - 1, c > 0 and not right[cell - r - 1]),
-                        (cell + cols, r + 1 < rows and not down[cell]),
-                        (cell - cols, r > 0 and not down[cell - cols]),
-                    ):
-                        if joined and labels[to] < 0:
-                            labels[to] = count
-                            region.append(to)
-                count += 1
-        return self.table(labels)
+        return labels_between(rows, cols, right, down)
 
     def table(self, values: Sequence[T]) -> list[list[T]]:
         """Values in reading order as the grid's rows."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from dlx_core import InputError
 
-from ._board import Board
+from ._board import Board, labels_between, rooms_of
 from ._grid import check_size
 from ._mail import unwrapped
 
@@ -76,3 +76,20 @@ def board(text: str, game: str, suffix: str, clues: Mapping[str, T]) -> Board[T]
     check_size(rows, cols)
     marks = cells(description, rows * cols, "|".join(clues))
     return Board(rows, cols, {divmod(k, cols): clues[mark] for k, mark in enumerate(marks) if mark})
+
+
+def rooms(description: str, side: int, noun: str = "room") -> Board[Any]:
+    """The rooms of a square, as Solo spells them. `noun` is their name in an error.
+
+    Each letter counts the open edges before the next wall: first the edges inside each row, then inside each column.
+    """
+    n_edges = 2 * side * (side - 1)
+    if not re.fullmatch(f"[_a-z]{{1,{n_edges + 1}}}", description):
+        raise InputError(f"the game ID's {noun}s do not fit its grid")
+    walls: list[int] = []
+    for mark in description:
+        walls += [0] * 25 if mark == "z" else [0] * "_abcdefghijklmnopqrstuvwxy".index(mark) + [1]
+    if len(walls) != n_edges + 1:
+        raise InputError(f"the game ID's {noun}s do not fit its grid")
+    down = [walls[n_edges // 2 + c * (side - 1) + r] for r in range(side - 1) for c in range(side)]
+    return Board(side, side, rooms=rooms_of(labels_between(side, side, walls, down)))

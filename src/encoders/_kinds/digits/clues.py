@@ -16,7 +16,10 @@ class _Sums(kit.Numbers):
     name = "sum"
 
     def parse(self, token: str) -> int | None:
-        return kit.number(token, 0, self.high) or None
+        try:
+            return kit.number(token, 0, self.high) or None
+        except ValueError:
+            raise ValueError("expected the sum of a cage, or -") from None
 
 
 GIVENS = kit.Digits()

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from dlx_core import InputError
-from encoders.kit import Board, ClueError, Format, Setter, tatham
+from encoders.kit import Board, Format, Setter, tatham
 
 from .clues import GIVENS, givens_of
 from .family import BOX, DIAGONALS, SharedProblem, without_givens
@@ -62,9 +62,6 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
 
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
         side = square_side(board.rows, board.cols)
-        for cell, digit in board.clues.items():
-            if digit > side:
-                raise ClueError.at(cell, f"expected a number from 1 to {side}, not {digit}")
         return Sudoku(side, givens_of(board), box_shape(side, flags["box"]), flags["diagonals"])
 
     def write_grid(self, puzzle: Sudoku) -> str:

@@ -16,7 +16,7 @@ import numpy as np
 
 from dlx_core import InputError
 from encoders import kit
-from encoders.kit import EMPTY, Board, Cell, Clue, Encoding, Grid, WrongAnswer, at, puzzlink
+from encoders.kit import EMPTY, Board, Cell, Clue, Encoding, Grid, WrongAnswer, at
 
 from .tidy_paths import Labels, dark_excess, state_every_way, state_tidy_ways
 
@@ -48,15 +48,14 @@ class _Ends(kit.CellClues[Label]):
     values = range(_MAX_NUMBER + 1)
 
     def parse(self, token: str) -> Label:
+        if token == "?":
+            raise ValueError("a hidden number is not supported: expected a number or one letter")
         if len(token) == 1 and token.isalpha():
             return token
         try:
             return kit.number(token, 0, _MAX_NUMBER)
         except ValueError as error:
             raise ValueError(f"{error} or one letter") from None
-
-    def parse_saved(self, token: str) -> Label:
-        return puzzlink.UNKNOWN if token == "-" else kit.number(token, 0, _MAX_NUMBER)
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
         """`A` and `a` are two pairs if each occurs twice, and otherwise one."""
@@ -121,8 +120,6 @@ class Numberlink(kit.GridKind[Board[Label]]):
 
     def assemble(self, board: Board[Label], **flags: Any) -> Board[Label]:
         for label, cells in _pairs(board).items():
-            if label == puzzlink.UNKNOWN:
-                raise kit.ClueError.at(cells[0], "a hidden number (?) is not supported")
             if len(cells) != 2:
                 times = "once" if len(cells) == 1 else f"{len(cells)} times"
                 raise kit.ClueError.at(cells[-1], f"{label} occurs {times}, not twice")

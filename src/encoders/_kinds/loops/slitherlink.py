@@ -43,6 +43,14 @@ def _state_corners(puzzle: Board[int], model: kit.Model, loop: kit.Lines, cells:
     model.define(clockwise, loop.sides(cells), _corners_of_cell, rule="a number sees the corners of its cell")
 
 
+def _state_what_follows(puzzle: Board[int], model: kit.Model, loop: kit.Lines, numbers: kit.Clues) -> None:
+    """Statements that follow from the rules, and so change no answer."""
+    if 6 * len(numbers) >= puzzle.rows * puzzle.cols:  # fewer numbers seldom touch, and corners slow counting down
+        _state_corners(puzzle, model, loop, numbers.cells)
+    if not any(numbers.values) and not model.switching:
+        loop.demand_an_edge()
+
+
 def _read_game_id(text: str) -> Board[int]:
     """Loopy reads a bare size as parameters, but never writes one. Several other games do."""
     board = tatham.board(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
@@ -80,10 +88,7 @@ class Slitherlink(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
             rule="a number says how many sides of its cell the loop uses",
             clues=numbers,
         )
-        if 6 * len(numbers) >= puzzle.rows * puzzle.cols:  # fewer numbers seldom touch, and corners slow counting down
-            _state_corners(puzzle, model, loop, numbers.cells)
-        if not any(numbers.values) and not model.switching:
-            loop.demand_an_edge()
+        _state_what_follows(puzzle, model, loop, numbers)
         return loop
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:

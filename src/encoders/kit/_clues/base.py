@@ -41,9 +41,9 @@ class Clues(Sequence[Clue]):
 class ClueType(ABC):
     """One sort of clue that a kind has. An editor can tell from `place`, `places` and `values` what may go where."""
 
-    name: str  # of one clue: "number", "pearl"
+    name = "clue"  # of one clue: "number", "pearl"
     place: Place
-    values: Sequence[Any]  # that a clue can have
+    values: Sequence[Any] = ()  # that a clue can have, for an editor; none if they cannot be listed
     removed: Any = None  # what is left where a clue is removed: a wall stays a wall when it loses its number
     blocks = 0  # how many blocks of rows it takes in the `grid` format
     margin = 0  # how many rows and columns, at the top and the left, puzz.link leaves out of the grid's size

@@ -41,8 +41,8 @@ class CellClues(ClueType, Generic[T]):
         return self.parse("?" if token == "-" else token)
 
     def from_link(self, value: Any) -> T | None:
-        """The clue for what `code` has read. It may raise ValueError too."""
-        return value
+        """The clue for what `code` has read. It may raise ValueError too. A hidden number is read as a `?` is."""
+        return self.parse("?") if value == UNKNOWN else value
 
     def spell(self, value: T) -> str:
         """What `parse` reads."""

@@ -13,6 +13,7 @@ from dlx_core import InputError
 from .._answers import Cell, at
 from .._board import Board
 from .._grid import Grid, number
+from ..puzzlink import Link
 from .cells import Numbers
 from .digit_symbols import BLANKS, Symbols, mark_of, symbols_from_one, symbols_from_zero
 
@@ -46,6 +47,12 @@ class Digits(Numbers):
         digits, symbols = read_digits(grid, self.top or grid.rows, letters=self.top is None)
         clues = {divmod(cell, grid.cols): digit for cell, digit in enumerate(digits) if digit}
         return DigitBoard(grid.rows, grid.cols, clues, outside=board.outside, symbols=symbols)
+
+    def read_link(self, link: Link, board: Board[Any]) -> Board[Any]:
+        return Numbers(1, self.top or board.rows, hidden="empty").read_link(link, board)
+
+    def read_saved(self, grid: Grid) -> Board[Any]:
+        return Numbers(1, self.top or grid.rows, hidden="empty").read_saved(grid)
 
     def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
         symbols = board.symbols if isinstance(board, DigitBoard) else ()

@@ -75,6 +75,17 @@ class BoardKind(Kind[P]):
     more_formats: Sequence[Format] = ()
     style: Literal["cells", "dots"] = "cells"  # with "dots", the picture marks the cells' corners and rules no lines
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        types = getattr(cls, "clue_types", ())
+        if not isinstance(types, tuple | list) or not all(isinstance(each, ClueType) for each in types):
+            raise TypeError("clue_types is a tuple of types of clue; a tuple of one needs a comma, as in (NUMBERS,)")
+        places = [each.place for each in types]
+        if len(set(places)) < len(places):
+            raise TypeError("clue_types has two types for the same place; for mixed clues in cells, subclass CellClues")
+        if "room" in places and "cell" in places[places.index("room") :]:
+            raise TypeError("clue_types must list the rooms after the clues in cells, as the text has them")
+
     def assemble(self, board: Board[Any], **flags: Any) -> P:
         """The puzzle for a board, whatever format it came from. Raise `ClueError` for clues that cannot be meant."""
         return cast(P, board)

@@ -20,7 +20,8 @@ from .cells import Numbers
 
 Side = Literal["top", "bottom", "left", "right"]
 
-_OUTWARDS = {"top": (-1, 0), "bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
+# The step away from the grid on each side, in the order of a URL.
+_OUTWARDS: dict[Side, Cell] = {"top": (-1, 0), "bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
 _HEADER = re.compile(r"([0-9]{1,9})(?:[ x,;\t]+([0-9]{1,9}))(?:[ ,;\t]+[0-9]{1,9})?[ ,;\t]*")
 
@@ -36,6 +37,8 @@ class Outside(ClueType):
     _field = "outside"
 
     def __init__(self, sides: Sequence[Side], number: Numbers, *, lists: bool = False) -> None:
+        if isinstance(sides, str) or not set(sides) <= _OUTWARDS.keys():
+            raise TypeError(f"the sides are a list of some of {', '.join(_OUTWARDS)}, not {sides!r}")
         self.sides, self.number, self.lists = sides, number, lists
         self.name, self.values = number.name, number.values
 
@@ -106,9 +109,10 @@ class Outside(ClueType):
 
     def _slots(self, board: Board[Any]) -> list[Cell]:
         """The place of each number of a URL. A list has room for as many as its line could need, the last first."""
+        places = [place for side in _OUTWARDS if side in self.sides for place in _along(board, side)]
         if not self.lists:
-            return self.places(board)
-        return [place for place in self.places(board) for _ in range((len(self.line(board, place)) + 1) // 2)]
+            return places
+        return [place for place in places for _ in range((len(self.line(board, place)) + 1) // 2)]
 
     def read_link(self, link: Link, board: Board[Any]) -> Board[Any]:
         slots = self._slots(board)
@@ -126,7 +130,7 @@ class Outside(ClueType):
 
     def write_link(self, board: Board[Any]) -> str:
         if not self.lists:
-            return self.number.code.write([board.outside.get(place) for place in self.places(board)])
+            return self.number.code.write([board.outside.get(place) for place in self._slots(board)])
         waiting = {place: list(numbers) for place, numbers in board.outside.items()}
         if len(waiting) < len(self.places(board)):
             raise InputError("a URL cannot hold a row or column that has no clue")

@@ -101,17 +101,16 @@ class Chains(Rule):
     """An automaton for each group. A group with a clue also has the moves that break the rule, to be switched off."""
 
     def __init__(self, words: str, groups: Groups, automata: Sequence[Automaton], clues: ClueList | None) -> None:
-        self.words, self.groups, self.automata = words, groups, automata
+        """The automata are run at once, while any variables that their functions refer to are as the caller meant."""
+        self.words, self.groups = words, groups
         self.clues = [None] * len(groups) if clues is None else clues
-        self.block = groups._block
-
-    def prepare(self) -> None:
-        block, allowed = self.block, self.block.allowed().tolist()
+        self.block = block = groups._block
+        allowed = block.allowed().tolist()
         places: list[int] = []  # of the variable of each step, through all the lines
         lines: list[int] = []  # the line of each step
         moves: list[tuple[int, int, int, int]] = []  # a step, and one of its moves
         self.last_steps: list[int] = []
-        for number, (line, automaton, clue) in enumerate(zip(self.groups._members, self.automata, self.clues)):
+        for number, (line, automaton, clue) in enumerate(zip(groups._members, automata, self.clues)):
             if not line:  # one step, which reads nothing, gives the verdict an item
                 line, automaton = [-1], automaton._replace(step=lambda state, _: state)
             domains = [
@@ -125,7 +124,9 @@ class Chains(Rule):
             self.last_steps.append(len(places) - 1)
         self.places, self.lines = np.array(places, np.intp), lines
         self.moves = np.array(moves, np.int32).reshape(-1, 4)
-        block.colour(self.places)
+
+    def prepare(self) -> None:
+        self.block.colour(self.places)
 
     def declare(self, builder: Builder) -> None:
         steps, before = self.moves[:, 0], self.moves[:, 1]

@@ -55,6 +55,8 @@ class Block(Rule):
         self.coloured = False  # whether the variables need secondary items
         self.uncoloured: Flags | None = self.exists  # those that some solution might leave so; None if none is left
         self.attachments: list[Attachment] = []
+        # Rules that have only secondary items. An explanation names them through the variables' primary ones.
+        self.rules_without_items: list[str] = []
         self.switched_givens: list[tuple[Ints, Ints, ClueList]] = []  # places, indices of values, and their clues
 
     def allowed(self) -> Flags:
@@ -147,8 +149,11 @@ class Block(Rule):
                 if clue is not None:
                     yield switch(clue, self.options[place], every_index == index)
 
-    def describe(self, item: int) -> None:
-        return None
+    def describe(self, item: int) -> str | None:
+        if not self.rules_without_items:
+            return None
+        place = int((self._choosers == item).argmax())
+        return f"{' and '.join(self.rules_without_items)} at {self.place_in_words(place)}"
 
     def read(self, solution: Sequence[int], places: Ints) -> Ints:
         """The values that a solution gives the variables at these places."""

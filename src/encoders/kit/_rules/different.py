@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -94,6 +95,7 @@ class Different(Rule):
             primary = builder.primary("g", shape, name=name, where=exists & ~has_room[:, None])
             secondary = builder.secondary("g", shape, name=name, where=exists & has_room[:, None])
             self.slots[:-1] = np.maximum(primary, secondary)
+            self.block.rules_without_items += dict.fromkeys(compress(self.statements, has_room))
         if self.has_sums:
             self.items = builder.primary("s", len(self.groups))
         by_variable = self.slots.take(self.seating.groups, axis=0).swapaxes(1, 2)  # [place, value, layer]

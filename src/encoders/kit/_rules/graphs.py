@@ -11,7 +11,7 @@ import numpy as np
 from .._answers import at
 from .geometry import SIDES, Cells, numbers_of
 from .indexing import edges_near, lattice_edges, spell_edges
-from .rule import Flags, Ints, RuleError
+from .rule import Flags, Ints, RuleError, checked_mask
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -95,7 +95,7 @@ class Lattice(Graph):
         self.rows, self.cols = rows, cols
         self._short = 2 * max(rows, cols) <= len(_DIGITS)
         self._names = PointNames(rows, cols, self._short)
-        is_point = np.full((rows, cols), True if where is None else where, bool)
+        is_point = checked_mask(True if where is None else where, (rows, cols), "the points of a lattice")
         self._is_point = None if where is None else is_point.ravel()
         self._edge_shape = rows, cols, 2  # to the right of each point, and down from it
         self._edge_places, self._ends = lattice_edges(is_point.view(np.uint8))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, islice
+from math import prod
 from operator import index
 from typing import Any
 
@@ -24,9 +25,9 @@ from .graphs import Graph
 from .groups import Groups, seating
 from .lines import LineRule, Lines
 from .relations import Relation, listed_rows, matching, outside, rows_of
-from .rule import ClueList, Flags, Rule, RuleError, one_for_each
+from .rule import ClueList, Rule, RuleError, check_length, checked_mask, one_for_each
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
-from .variables import Shading, Variables, as_groups, n_rows
+from .variables import Shading, Variables, as_groups
 
 Shape = int | Sequence[int]
 Clues = Clue | ClueList | None  # one clue for the whole rule, or one for each of its places
@@ -79,9 +80,9 @@ class Model:
         words = f"the variables {name}"
         size = (index(shape),) if isinstance(shape, int | np.integer) else tuple(map(index, shape))
         domain = _checked_values(values, words)
-        block = Block(name, size, domain, None if where is None else _mask(where, size, words), choice=choice)
+        block = Block(name, size, domain, None if where is None else checked_mask(where, size, words), choice=choice)
         if allowed is not None:
-            block.declared = _mask(allowed, (*size, len(domain)), words).reshape(block.size, len(domain))
+            block.declared = checked_mask(allowed, (*size, len(domain)), words).reshape(block.size, len(domain))
             block.restricted = block.declared.copy()
         self.add(block)
         return Variables(block, block.places)
@@ -89,13 +90,16 @@ class Model:
     def shading(self, shape: Shape, *, where: ArrayLike | None = None) -> Shading:
         """A variable for each cell, which is 1 if the cell is shaded. Cells where `where` is false never are."""
         cells = self.variables("shade", shape, where=where)
+        cells._block.words = "the cells to shade"
         return Shading(cells._block, cells._places)
 
     def digits(
         self, shape: Shape, top: int, *, where: ArrayLike | None = None, allowed: ArrayLike | None = None
     ) -> Variables:
         """A variable for each cell, with a value from 1 to `top`."""
-        return self.variables("p", shape, range(1, top + 1), where=where, allowed=allowed)
+        digits = self.variables("p", shape, range(1, top + 1), where=where, allowed=allowed)
+        digits._block.words = "the digits"
+        return digits
 
     def loop(self, graph: Graph | Iterable[tuple[Hashable, Hashable]], *, rule: str = "there is one loop") -> Lines:
         """A variable for each edge, and the rule that those that are 1 form one loop. It may miss some points."""
@@ -117,7 +121,7 @@ class Model:
     def given(self, variables: Variables, values: ArrayLike, *, rule: str = "a given", clues: Clues = None) -> None:
         """Each of the variables has its value."""
         block, places = self._own(variables, rule)._block, variables._places.ravel()
-        wanted = one_for_each(values, len(places), rule, "values")
+        wanted = one_for_each(values, variables.shape, rule, "values")
         is_wanted = wanted[:, None] == np.array(block.values)
         if not is_wanted.any(axis=1).all():
             raise RuleError.of(rule, outside(int(wanted[~is_wanted.any(axis=1)][0]), block.values))
@@ -133,7 +137,7 @@ class Model:
     def restrict(self, variables: Variables, allowed: ArrayLike, *, rule: str) -> None:
         """Each variable has one of the values for which `allowed[..., k]` is true."""
         block, places = self._own(variables, rule)._block, variables._places.ravel()
-        mask = _mask(allowed, (*variables.shape, len(block.values)), f"the rule {rule!r}")
+        mask = checked_mask(allowed, (*variables.shape, len(block.values)), f"the rule {rule!r}")
         present = block.exists[places]
         block.restrict(places[present], mask.reshape(len(places), len(block.values))[present])
 
@@ -164,8 +168,8 @@ class Model:
         for part in parts[1:]:
             self._own(part, rule)
         switched = self._switched(clues, n_places, rule)
-        if equals is not None and not (hasattr(equals, "__len__") and len(equals) == n_places):
-            raise RuleError.of(rule, f"it holds in {n_places} places, so it needs a list of {n_places} results")
+        if equals is not None:
+            check_length(equals, n_places, rule, "results")
         if equals is not None and n_places and not isinstance(equals[0], Hashable):
             raise RuleError.of(rule, f"a result is a number, a tuple or the like, not a {type(equals[0]).__name__}")
 
@@ -211,12 +215,14 @@ class Model:
         block = self._own(scope, rule)._block
         if value not in block.values:
             raise RuleError.of(rule, outside(value, block.values))
-        if exactly is at_most is None and np.ndim(at_least) == 0 and at_least == 0:
-            raise RuleError.of(rule, "it has no bound: give exactly, at_least or at_most")
-        n_groups = n_rows(scope._places) if isinstance(scope, Variables) else len(scope)
-        low = high = one_for_each(at_least if exactly is None else exactly, n_groups, rule, "numbers")
+        has_range = at_most is not None or not isinstance(at_least, int) or at_least != 0
+        if has_range == (exactly is not None):
+            raise RuleError.of(rule, "give either exactly, or else at_least, at_most or both")
+        shape = scope.shape[:-1] if isinstance(scope, Variables) else (len(scope),)
+        n_groups = prod(shape)
+        low = high = one_for_each(at_least if exactly is None else exactly, shape, rule, "numbers")
         if exactly is None:
-            high = one_for_each(_NO_LIMIT if at_most is None else at_most, n_groups, rule, "numbers")
+            high = one_for_each(_NO_LIMIT if at_most is None else at_most, shape, rule, "numbers")
         if n_groups and (low.min() < 0 or (high is not low and high.min() < 0)):
             raise RuleError.of(rule, "a count cannot be negative")
 
@@ -277,8 +283,10 @@ class Model:
         `pencil_marks` rules values out before the problem is built, which pays where most of them go, as in kakuro.
         """
         groups = as_groups(self._own(scope, rule))
-        if len(totals) != len(groups):
-            raise RuleError.of(rule, f"it holds in {len(groups)} places, but has {len(totals)} totals")
+        check_length(totals, len(groups), rule, "totals")
+        for sort in set(map(type, totals)):
+            if not issubclass(sort, int | np.integer | None):
+                raise RuleError.of(rule, f"a total is a whole number or None, not a {sort.__name__}")
         different = self._different_for(groups._block, rule)
         different.extend(rule, groups, totals, self._switched(clues, len(groups), rule))
         different.pencil_marks |= pencil_marks and not self.switching
@@ -301,8 +309,8 @@ class Model:
         """The values of each group add up to its total, and may repeat. The kth counts `weights[k]` times."""
         groups = as_groups(self._own(scope, rule))
         automata = []
-        for group, total in zip(groups._members, one_for_each(totals, len(groups), rule, "totals").tolist()):
-            factors = one_for_each(1 if weights is None else weights, len(group), rule, "weights")
+        for group, total in zip(groups._members, one_for_each(totals, (len(groups),), rule, "totals").tolist()):
+            factors = one_for_each(1 if weights is None else weights, (len(group),), rule, "weights")
             automata.append(adding(factors.tolist(), total))
         self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
 
@@ -311,7 +319,8 @@ class Model:
     ) -> None:
         """Along the kth group, the unbroken runs of values other than 0 have the lengths `lengths[k]`, in order."""
         groups = as_groups(self._own(scope, rule))
-        if len(lengths) != len(groups) or not all(isinstance(some, Collection) for some in lengths):
+        check_length(lengths, len(groups), rule, "lists of lengths")
+        if not all(isinstance(some, Collection) for some in lengths):
             raise RuleError.of(rule, f"it holds along {len(groups)} lines, and needs a list of lengths for each")
         if any(not isinstance(length, int | np.integer) or length < 1 for some in lengths for length in some):
             raise RuleError.of(rule, "the length of a run is a whole number from 1 up")
@@ -335,8 +344,10 @@ class Model:
         is broken. `result` of the last state must be true or, with `equals`, must equal `equals[k]` for the kth group.
         """
         groups = as_groups(self._own(scope, rule))
-        if equals is not None and len(equals) != len(groups):
-            raise RuleError.of(rule, f"it holds along {len(groups)} lines, but has {len(equals)} results")
+        if equals is not None:
+            check_length(equals, len(groups), rule, "results")
+        if start is None:
+            raise RuleError.of(rule, "its first state cannot be None, which means that the rule is broken")
 
         def giving(wanted: Hashable) -> Automaton:
             return Automaton(start, step, lambda state: result(state) == wanted)
@@ -409,8 +420,7 @@ class Model:
         self.has_clues = True
         if isinstance(clues, Clue):
             clues = [clues] * n_places
-        if len(clues) != n_places:
-            raise RuleError.of(words, f"it holds in {n_places} places, but has {len(clues)} clues")
+        check_length(clues, n_places, words, "clues")
         return list(clues) if self.switching else None
 
 
@@ -430,10 +440,3 @@ def _checked_values(values: Iterable[int], words: str) -> tuple[int, ...]:
     if not 0 < len(domain) <= _MOST_VALUES or not 0 <= domain[0] <= domain[-1] < 2**31:
         raise RuleError(f"{words} need from 1 to {_MOST_VALUES:,} values, which are whole numbers from 0 up")
     return tuple(domain)
-
-
-def _mask(flags: ArrayLike, shape: tuple[int, ...], owner: str) -> Flags:
-    try:
-        return np.full(shape, flags, bool)
-    except ValueError:
-        raise RuleError(f"{owner}: a mask of the shape {np.shape(flags)} does not fit the shape {shape}") from None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import reprlib
+from collections.abc import Iterable, Sequence, Sized
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -58,16 +60,38 @@ class Rule:
         return self.words
 
 
-def one_for_each(values: ArrayLike, n_places: int, words: str, what: str) -> Ints:
+def one_for_each(values: ArrayLike, shape: tuple[int, ...], words: str, what: str) -> Ints:
     """A whole number for each place of a rule, given either that or one number for all of them."""
-    array = np.asarray(values)
+    array, n_places = np.asarray(values), prod(shape)
     if array.size and array.dtype.kind not in "iub":
         raise RuleError.of(words, f"{what} must be whole numbers, not {array.ravel()[:1].tolist()[0]!r}")
     if array.ndim == 0:
         return np.full(n_places, array, np.int64)
     if array.size != n_places:
         raise RuleError.of(words, f"it holds in {n_places} places, but has {array.size} {what}")
+    if array.ndim > 1 and array.shape != shape:
+        raise RuleError.of(words, f"its places have the shape {shape}, but its {what} have the shape {array.shape}")
     return array.astype(np.int64, copy=False).ravel()
+
+
+def checked_mask(flags: ArrayLike, shape: tuple[int, ...], owner: str) -> Flags:
+    """The flags, repeated to fill the shape. `owner` starts the message of an error."""
+    array = np.asarray(flags)
+    if array.dtype != bool and not (array.dtype.kind in "iu" and np.isin(array, (0, 1)).all()):
+        advice = "kit.mask makes one from a list of cells"
+        raise RuleError(f"{owner}: a mask holds only True and False, unlike {reprlib.repr(flags)}; {advice}")
+    try:
+        return np.full(shape, array, bool)
+    except ValueError:
+        raise RuleError(f"{owner}: a mask of the shape {array.shape} does not fit the shape {shape}") from None
+
+
+def check_length(values: object, n_places: int, words: str, what: str) -> None:
+    """Refuse anything but a list with an entry for each place of a rule."""
+    if not isinstance(values, Sized):
+        raise RuleError.of(words, f"it needs a list of {what}, one for each of its {n_places} places")
+    if len(values) != n_places:
+        raise RuleError.of(words, f"it holds in {n_places} places, but has {len(values)} {what}")
 
 
 def switch(clue: Clue, options: Ints, agrees: Flags) -> Clue:

@@ -28,7 +28,7 @@ class Sites(NamedTuple):
 
 
 class Variables:
-    """An array of variables, which is indexed like one of NumPy's, or with a list of cells.
+    """An array of variables, which is indexed like one of NumPy's, or with cells: a list or an array of them.
 
     A variable that is missing, such as a neighbour outside the grid, counts as the constant 0.
     """
@@ -67,7 +67,10 @@ class Variables:
         raise RuleError(f"{self._block.words} have no values yet: compare values in the function of a table")
 
     def reshape(self, *shape: int) -> Variables:
-        return self._at(self._places.reshape(shape))
+        try:
+            return self._at(self._places.reshape(shape))
+        except (TypeError, ValueError):
+            raise RuleError(f"{self._block.words} have the shape {self.shape}, which cannot become {shape}") from None
 
     def rows(self) -> Variables:
         """A group for each row of a grid."""
@@ -196,7 +199,9 @@ def side_by_side(arrays: Sequence[Variables]) -> Variables:
 
 def _is_list_of_cells(index: object) -> bool:
     """A tuple is NumPy's index for several axes, unless its members are tuples, as those of a room are."""
-    if isinstance(index, np.ndarray) or not isinstance(index, Collection):
+    if isinstance(index, np.ndarray):
+        return index.shape[1:] == (2,) and index.dtype.kind in "iu"
+    if not isinstance(index, Collection):
         return False
     first = next(iter(index), ())
     return isinstance(first, tuple) or (isinstance(first, list) and not isinstance(index, tuple))
