@@ -7,15 +7,16 @@ from itertools import product
 from math import exp
 from random import Random
 
-_PAD = 3
+_PAD = 3  # faces round the grid, which stay outside the loop
 
 
 def _keeps_one_loop(ring: tuple[int, ...]) -> bool:
     """Whether a face may change sides, given those of its eight neighbours, clockwise from the one above."""
-    return sum(ring[k] != ring[k - 1] for k in range(8)) == 2 and 0 < sum(ring[::2]) < 4
+    changes = [k for k in range(8) if ring[k] != ring[k - 1]]
+    return len(changes) == 2 and set(ring[::2]) == {0, 1}  # of those that share a side, some are inside and some not
 
 
-_FREE = frozenset(ring for ring in product((0, 1), repeat=8) if _keeps_one_loop(ring))
+_FLIPPABLE = frozenset(ring for ring in product((0, 1), repeat=8) if _keeps_one_loop(ring))
 
 
 class Region:
@@ -39,23 +40,21 @@ class Region:
 
     def sides(self, face: int) -> int:
         """How many of a face's sides are on the loop."""
-        inside, w = self.inside, self.width
-        around = inside[face - w] + inside[face + 1] + inside[face + w] + inside[face - 1]
+        inside = self.inside
+        around = inside[face - self.width] + inside[face + 1] + inside[face + self.width] + inside[face - 1]
         return 4 - around if inside[face] else around
 
-    def shake(self, faces: Sequence[int], sweeps: int, gain: Callable[[int], float]) -> None:
-        """Flip random faces by Metropolis's rule. `gain` is told of each flip, and of its undoing, once it is made."""
-        inside, w, chance = self.inside, self.width, self.random.random
+    def shake(self, faces: Sequence[int], sweeps: int, gain: Callable[[int], float], coldness: float) -> None:
+        """Flip random faces by Metropolis's rule. `gain` is called after each flip, and again if that is undone."""
+        inside, width, chance = self.inside, self.width, self.random.random
         for _ in range(sweeps * len(faces)):
             face = faces[int(chance() * len(faces))]
-            up, down = face - w, face + w
-            ring = (
-                *(inside[up], inside[up + 1], inside[face + 1], inside[down + 1]),
-                *(inside[down], inside[down - 1], inside[face - 1], inside[up - 1]),
-            )
-            if ring in _FREE:
+            up, down = face - width, face + width
+            first_half = inside[up], inside[up + 1], inside[face + 1], inside[down + 1]
+            second_half = inside[down], inside[down - 1], inside[face - 1], inside[up - 1]
+            if first_half + second_half in _FLIPPABLE:
                 inside[face] ^= 1
-                if chance() >= exp(min(gain(face), 0)):
+                if chance() >= exp(min(coldness * gain(face), 0)):
                     inside[face] ^= 1
                     gain(face)
 
@@ -63,14 +62,15 @@ class Region:
         """Spread from one face over the whole grid. Each further edge is worth `winding`."""
         self.inside[self.place(self.random.randrange(self.rows), self.random.randrange(self.cols))] = 1
         faces = self.faces()
-        self.shake(faces, 2 * (self.rows + self.cols), lambda face: 4 * (self.sides(face) - 2))
-        self.shake(faces, 10, lambda face: 2 * winding * (self.sides(face) - 2))
+        for sweeps, coldness in (2 * (self.rows + self.cols), 2), (10, winding):
+            # A flip puts some sides of the face on the loop, and takes its other sides off.
+            self.shake(faces, sweeps, lambda face: 2 * self.sides(face) - 4, coldness)
         return self
 
     def enclose(self, edges: Iterable[Sequence[Sequence[int]]]) -> Region:
-        """Become the inside of this loop."""
-        for (r, c), (_, other) in edges:
-            if c == other:
+        """Become the inside of this loop. Each vertical edge flips all the faces to its right."""
+        for (r, c), (_, other_col) in edges:
+            if c == other_col:
                 for face in range(self.place(r, c), self.place(r, self.cols)):
                     self.inside[face] ^= 1
         return self

@@ -17,6 +17,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 from encoders import kit
@@ -59,30 +60,44 @@ class _Marks(kit.CellClues[str]):
         return "Q" if token == "q" else "x"
 
 
-def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
-    n, b = puzzle.side, Builder()
-    outwards = np.argsort(abs(2 * np.arange(n) - n + 1), kind="stable")
-    lines = b.primary("line", (n, 2), name=lambda k, axis: f"{('row', 'col')[axis]}{outwards[k]}")
-    rows, cols = lines[np.argsort(outwards)].T
-    rising, falling = b.secondary("rising", 2 * n - 1), b.secondary("falling", 2 * n - 1)
-    free = np.ones((n, n), bool)
+def _open_squares(puzzle: Puzzle) -> tuple[NDArray[np.intp], ...]:
+    """The rows and the columns of the squares where a queen may stand, in reading order."""
+    is_open = np.ones((puzzle.side, puzzle.side), bool)
     for cell in puzzle.blocked:
-        free[cell] = False
+        is_open[cell] = False
     for row, col in puzzle.given:
-        free[row] &= np.arange(n) == col
-    r, c = np.nonzero(free)
+        is_open[row, :col] = False
+        is_open[row, col + 1 :] = False
+    return np.nonzero(is_open)
+
+
+def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
+    """The puzzle's problem. With `random`, its options are shuffled."""
+    side = puzzle.side
+    builder = Builder()
+    distance_from_middle = abs(np.arange(side) - (side - 1) / 2)
+    outwards = np.argsort(distance_from_middle, kind="stable")
+    lines = builder.primary("line", (side, 2), name=lambda k, axis: f"{('row', 'col')[axis]}{outwards[k]}")
+    rows, cols = lines[np.argsort(outwards)].T  # the same items, by the number of the row or the column
+    rising = builder.secondary("rising", 2 * side - 1)
+    falling = builder.secondary("falling", 2 * side - 1)
+
+    r, c = _open_squares(puzzle)
     if random:
         order = np.frombuffer(random.randbytes(4 * len(r)), "<u4").argsort(kind="stable")
         r, c = r[order], c[order]
-    b.add(np.stack([rows[r], cols[c], rising[r + c], falling[r - c + n - 1]], axis=1))
+    builder.add(np.stack([rows[r], cols[c], rising[r + c], falling[r - c + side - 1]], axis=1))
 
     def decode(solution: Sequence[int]) -> list[list[int]]:
-        return sorted([int(r[k]), int(c[k])] for k in solution)
+        return sorted([int(r[option]), int(c[option])] for option in solution)
 
     def describe(item: Hashable) -> str:
-        return f"{'row' if str(item)[0] == 'r' else 'column'} {int(str(item)[3:]) + 1}"
+        name = str(item)
+        if name.startswith("row"):
+            return f"row {int(name.removeprefix('row')) + 1}"
+        return f"column {int(name.removeprefix('col')) + 1}"
 
-    return Encoding(b.build(), decode, describe=describe)
+    return Encoding(builder.build(), decode, describe=describe)
 
 
 class Queens(kit.BoardKind[Puzzle]):
@@ -104,29 +119,33 @@ class Queens(kit.BoardKind[Puzzle]):
 
     def attempts(self, puzzle: Puzzle, seed: int | None) -> Iterator[Encoding]:
         """In reading order a large board leads into vast dead ends; in a random order it seldom does."""
+        if puzzle.side <= SMALL:
+            return
         random = Random(str(seed or 0))
-        for k in range(ATTEMPTS if puzzle.side > SMALL else 0):
-            yield replace(_encoding(puzzle, random), engine="links", max_nodes=puzzle.side + (1000 << k))
+        for attempt in range(ATTEMPTS):
+            yield replace(_encoding(puzzle, random), engine="links", max_nodes=puzzle.side + 1000 * 2**attempt)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         queens = answer_cells(answer, puzzle.side, puzzle.side)
-        for cell in sorted(puzzle.given - queens):
-            raise WrongAnswer(f"the given queen at {at(*cell)} is missing")
-        for cell in sorted(puzzle.blocked & queens):
-            raise WrongAnswer(f"the queen at {at(*cell)} is on a blocked square")
+        if missing := puzzle.given - queens:
+            raise WrongAnswer(f"the given queen at {at(*min(missing))} is missing")
+        if misplaced := puzzle.blocked & queens:
+            raise WrongAnswer(f"the queen at {at(*min(misplaced))} is on a blocked square")
         seen: dict[tuple[str, int], Cell] = {}
         for r, c in sorted(queens):
             for line in (("row", r), ("column", c), ("rising diagonal", r + c), ("falling diagonal", r - c)):
-                if seen.setdefault(line, (r, c)) != (r, c):
+                if line in seen:
                     raise WrongAnswer(f"the queens at {at(*seen[line])} and {at(r, c)} share a {line[0]}")
+                seen[line] = (r, c)
         if len(queens) != puzzle.side:
             raise WrongAnswer(f"there are {len(queens)} queens, not {puzzle.side}")
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
         picture = Picture(puzzle.side, puzzle.side)
         for r in range(puzzle.side):
-            for c in range(1 - r % 2, puzzle.side, 2):
-                picture.fill(r, c, 0)
+            for c in range(puzzle.side):
+                if (r + c) % 2 == 1:  # a dark square of the chessboard
+                    picture.fill(r, c, 0)
         for r, c in sorted(puzzle.blocked):
             picture.fill(r, c, "black")
         for r, c in answer or sorted(puzzle.given):

@@ -2,10 +2,10 @@
 
 Rules: put K stars in each row, column and region. No two stars touch, even at a corner. A blocked cell has no star.
 
-Items: each row, column and region is primary, to be covered K times. So are some sets of cells that must then have
-K stars too, which search alone is slow to see. Each 2x2 square is secondary.
+Items: each row, column and region is primary, to be covered K times. So are some leftovers: sets of cells that must
+then have K stars too, which search alone is slow to see. Each 2x2 square is secondary.
 
-Options: a star in a cell, which covers its row, column, region and sets, and the four squares round it.
+Options: a star in a cell, which covers its row, column, region and leftovers, and the four squares round it.
 """
 
 from __future__ import annotations
@@ -32,6 +32,7 @@ WITH_LEFTOVERS = range(11, 41)  # on smaller grids they cost more than they save
 _REGIONS = kit.Rooms("region")
 
 Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Puzzle:
 
 def _puzzle(regions: list[list[int]], written: int | None, stars: int | None, line: int | None = None) -> Puzzle:
     """`written` is the number of stars in the input, and `stars` that of the flag."""
-    side, count = len(regions), max(map(max, regions)) + 1
+    side = len(regions)
+    count = max(map(max, regions)) + 1
     if len(regions[0]) != side:
         raise InputError(f"a Star Battle grid is square, not {side}x{len(regions[0])}", line=line)
     if count != side:
@@ -72,7 +74,9 @@ def _read_grid(text: str, stars: int | None) -> Puzzle:
     def region(token: str) -> int:
         if token in EMPTY:
             raise ValueError("expected the label of a region, or # for a blocked cell")
-        return BLOCKED if token in ("#", "@") else labels.setdefault(token.removesuffix(".0"), len(labels))
+        if token in ("#", "@"):
+            return BLOCKED
+        return labels.setdefault(token.removesuffix(".0"), len(labels))
 
     return _puzzle(grid.cells(region), grid.extra[0] if grid.extra else None, stars, grid.lines[0])
 
@@ -110,33 +114,69 @@ def _read_saved(text: str, stars: int | None) -> Puzzle:
     return _puzzle(regions, grid.extra[0], stars, grid.lines[0])
 
 
-def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which of these cells can have no star, and [set, cell] for sets that hold just as many stars as a row.
+def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[Bools, Bools]:
+    """Which of these cells can have no star, and [leftover, cell] for the leftovers that hold exactly K stars.
 
-    Take a band of neighbouring rows or columns. What is left of it without the regions that lie inside it has a row's
-    stars for each line too many. So has what sticks out of it, of the regions that meet it, for each region too many.
+    A band is a run of n neighbouring rows or columns, so it holds n * K stars. If m regions lie wholly inside it, the
+    rest of the band holds (n - m) * K stars. If m regions meet it, their cells outside it hold (m - n) * K stars.
+
+        A A B B C    The top two rows are a band, and A and B lie inside it. So its three cells of C have no star.
+        A B B C C    A, B and C meet the band. So the two cells of C below it hold K stars.
+        D D D C C
     """
-    lines = np.array([r, c])
-    met = np.zeros((2, side + 1, side), int)  # [axis, k, region] -> how many of the first k lines meet the region
-    met[[[0], [1]], lines + 1, region] = 1
-    met = met.cumsum(axis=1)
+    lines = np.array([r, c])  # [axis, cell] -> its row or its column
+    meets = np.zeros((2, side + 1, side), int)  # [axis, line + 1, region]
+    meets[0, r + 1, region] = 1
+    meets[1, c + 1, region] = 1
+    lines_before = meets.cumsum(axis=1)  # [axis, k, region] -> how many of the first k lines meet the region
     start, end = _bands(side)
-    within = met[:, end] - met[:, start]  # [axis, band, region]
-    inside, meeting = within == met[:, -1:], within > 0
-    regions = np.array([inside, meeting])
-    counts = regions.sum(axis=3)
-    spare = np.array([end - start - counts[0], counts[1] - (end - start)])
-    way, axis, band = np.nonzero((spare <= 1) & (counts > 0) & (counts < side))
-    in_band = (start[band, None] <= lines[axis]) & (lines[axis] < end[band, None])
-    sets, tight = in_band ^ regions[way, axis, band][:, region], spare[way, axis, band] == 1
-    different = {cells.tobytes(): cells for cells in sets[tight]}
-    return sets[~tight].any(axis=0), np.array(list(different.values()), bool).reshape(-1, len(r))
+    lines_in_band = lines_before[:, end] - lines_before[:, start]  # [axis, band, region]
+    inside = lines_in_band == lines_before[:, -1:]
+    meeting = lines_in_band > 0
+
+    # A band is compared with two groups of regions: those inside it, and those that meet it.
+    in_group = np.array([inside, meeting])  # [group, axis, band, region]
+    group_size = in_group.sum(axis=3)
+    band_size = end - start
+    multiple_of_k = np.array([band_size - group_size[0], group_size[1] - band_size])  # the stars in each leftover
+    group, axis, band = np.nonzero((multiple_of_k <= 1) & (group_size > 0) & (group_size < side))
+
+    cells_of_band = (start[band, None] <= lines[axis]) & (lines[axis] < end[band, None])
+    cells_of_group = in_group[group, axis, band][:, region]
+    leftovers = cells_of_band != cells_of_group
+    has_stars = multiple_of_k[group, axis, band] == 1
+    starless = leftovers[~has_stars].any(axis=0)
+    different = {cells.tobytes(): cells for cells in leftovers[has_stars]}
+    return starless, np.array(list(different.values()), bool).reshape(-1, len(r))
 
 
 @cache
 def _bands(side: int) -> tuple[Ints, ...]:
     """Each band's first line, and the line after its last."""
     return np.triu_indices(side + 1, 1)
+
+
+def _add_sets(builder: Builder, puzzle: Puzzle, leftovers: int) -> NDArray[np.int32]:
+    """Add the items that need K stars: the rows, then the columns, the regions and the leftovers."""
+    side = len(puzzle.regions)
+
+    def name(k: int) -> str:
+        if k >= 3 * side:
+            return f"leftover{k - 3 * side}"
+        group, number = divmod(k, side)
+        return f"{('row', 'col', 'region')[group]}{number}"
+
+    obeyed = None
+    if puzzle.ignored:
+        obeyed = [True] * (2 * side) + [region not in puzzle.ignored for region in range(side)]
+    return builder.primary("set", 3 * side + leftovers, bounds=(puzzle.stars, puzzle.stars), name=name, where=obeyed)
+
+
+def _add_squares(builder: Builder, side: int, r: Ints, c: Ints) -> NDArray[np.int32]:
+    """Add an item for each 2x2 square. Return [corner, cell] -> the square round that corner, or -1 on the rim."""
+    squares = np.full((side + 1, side + 1), -1, np.int32)  # by the lattice point in the middle
+    squares[1:-1, 1:-1] = builder.secondary("square", (side - 1, side - 1))
+    return np.array([squares[:-1, :-1], squares[:-1, 1:], squares[1:, :-1], squares[1:, 1:]])[:, r, c]
 
 
 class StarBattle(kit.BoardKind[Puzzle]):
@@ -161,29 +201,25 @@ class StarBattle(kit.BoardKind[Puzzle]):
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         labels = np.array(puzzle.regions)
-        side, b = len(labels), Builder()
-        r, c = np.nonzero(labels != BLOCKED)
-        region, leftovers = labels[r, c], np.zeros((0, len(r)), bool)
+        side = len(labels)
+        r, c = np.nonzero(labels != BLOCKED)  # the cell of each option
+        leftovers = np.zeros((0, len(r)), bool)
         if side in WITH_LEFTOVERS and not puzzle.ignored:
-            starless, leftovers = _leftovers(side, r, c, region)
-            r, c, region, leftovers = r[~starless], c[~starless], region[~starless], leftovers[:, ~starless]
+            starless, leftovers = _leftovers(side, r, c, labels[r, c])
+            r, c = r[~starless], c[~starless]
+            leftovers = leftovers[:, ~starless]
 
-        def name(k: int) -> str:
-            group = min(k // side, 3)
-            return f"{('row', 'col', 'region', 'leftover')[group]}{k - group * side}"
-
-        obeyed = [k - 2 * side not in puzzle.ignored for k in range(3 * side)] if puzzle.ignored else None
-        sets = b.primary("set", 3 * side + len(leftovers), (puzzle.stars, puzzle.stars), name, obeyed)
-        squares = np.full((side + 1, side + 1), -1, np.int32)
-        squares[1:-1, 1:-1] = b.secondary("square", (side - 1, side - 1))
-        round_it = squares.take(r * (side + 1) + c + [[0], [1], [side + 1], [side + 2]])
+        builder = Builder()
+        sets = _add_sets(builder, puzzle, len(leftovers))
+        rows, cols, regions = sets[: 3 * side].reshape(3, side)
+        squares = _add_squares(builder, side, r, c)
         implied = np.where(leftovers, sets[3 * side :, None], -1)
-        b.add(np.concatenate([sets.take([r, side + c, 2 * side + region]), round_it, implied]).T)
+        builder.add(np.concatenate([[rows[r], cols[c], regions[labels[r, c]]], squares, implied]).T)
 
         def decode(solution: Sequence[int]) -> list[list[int]]:
             return np.array([r, c]).T[sorted(solution)].tolist()
 
-        return Encoding(b.build(), decode, engine="links" if side <= SMALL else "learn")
+        return Encoding(builder.build(), decode, engine="links" if side <= SMALL else "learn")
 
     def clues(self, puzzle: Puzzle) -> list[Clue]:
         return [Clue(puzzle.region_name(k), puzzle.first_cell(k)) for k in range(len(puzzle.regions))]

@@ -27,6 +27,7 @@ from encoders.kit.puzzlink import UNKNOWN
 MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
 MAX_ENTRIES = 30_000_000  # the cells of all options
 _CELLS_IN_A_BATCH = 1_000_000
+_BATCH_AREAS = (0, 17, 65, 257, 1025, 4097, 16385, 65537, 1 << 30)  # a batch's areas lie between two of these
 
 
 @dataclass(frozen=True)
@@ -73,35 +74,54 @@ def _limit(size: int, limit: int) -> None:
 
 def _rectangles(puzzle: Puzzle) -> NDArray[np.intp]:
     """The top, left, height and width of each rectangle that suits a clue and holds no other; the smallest first."""
-    rows, cols, clues = puzzle.rows, puzzle.cols, puzzle.clues
-    sizes = [_sizes(area, rows, cols) for area in clues.values()]
-    counts = [len(some) for some in sizes]
-    _limit(sum(counts), MAX_RECTANGLES)
-    places = np.array(list(clues)).T
-    place, size = places.repeat(counts, axis=1), np.array([pair for some in sizes for pair in some]).T
-    first = np.maximum(place - size + 1, 0)
-    freedom = np.minimum(place, [[rows], [cols]] - size) - first + 1
-    ways = freedom[0] * freedom[1]
-    _limit(ways.sum(), MAX_RECTANGLES)
-    found = np.vstack([first, size]).repeat(ways, axis=1)
-    found[:2] += np.divmod(np.arange(found.shape[1]) - (ways.cumsum() - ways).repeat(ways), freedom[1].repeat(ways))
+    rectangles = _rectangles_round_clues(puzzle)
+    rectangles = rectangles[:, _clues_inside(puzzle, rectangles) == 1]
+    _, _, height, width = rectangles
+    return rectangles[:, np.argsort(height * width, kind="stable")]
 
-    before = np.zeros((rows + 1, cols + 1), int)  # the clues above and to the left of each lattice point
-    before[places[0] + 1, places[1] + 1] = 1
-    before = before.cumsum(0).cumsum(1)
-    top, left = found[:2]
-    bottom, right = found[:2] + found[2:]
-    found = found[:, before[bottom, right] - before[top, right] - before[bottom, left] + before[top, left] == 1]
-    return found[:, np.argsort(found[2] * found[3], kind="stable")]
+
+def _rectangles_round_clues(puzzle: Puzzle) -> NDArray[np.intp]:
+    """The top, left, height and width of each rectangle of the grid that covers a clue and has its area."""
+    sizes_by_clue = [_sizes(area, puzzle.rows, puzzle.cols) for area in puzzle.clues.values()]
+    counts = [len(sizes) for sizes in sizes_by_clue]
+    _limit(sum(counts), MAX_RECTANGLES)
+
+    # These arrays have a column for each size of each clue. Their first row is vertical, and their second horizontal.
+    clue = np.array(list(puzzle.clues)).T.repeat(counts, axis=1)
+    size = np.array([size for sizes in sizes_by_clue for size in sizes]).T
+    first_corner = np.maximum(clue - size + 1, 0)
+    last_corner = np.minimum(clue, [[puzzle.rows], [puzzle.cols]] - size)
+    tops, lefts = last_corner - first_corner + 1  # how many there are to choose from
+    positions = tops * lefts
+    _limit(positions.sum(), MAX_RECTANGLES)
+
+    # Each rectangle starts at the first corner, and is shifted to its own position. Positions go in reading order.
+    rectangles = np.vstack([first_corner, size]).repeat(positions, axis=1)
+    starts = positions.cumsum() - positions
+    position = np.arange(rectangles.shape[1]) - starts.repeat(positions)
+    rectangles[:2] += np.divmod(position, lefts.repeat(positions))
+    return rectangles
+
+
+def _clues_inside(puzzle: Puzzle, rectangles: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many clues each rectangle holds, from a summed-area table."""
+    r, c = np.array(list(puzzle.clues)).T
+    marks = np.zeros((puzzle.rows + 1, puzzle.cols + 1), int)
+    marks[r + 1, c + 1] = 1
+    before = marks.cumsum(axis=0).cumsum(axis=1)  # the clues above and to the left of each lattice point
+    top, left, height, width = rectangles
+    bottom, right = top + height, left + width
+    return before[bottom, right] - before[top, right] - before[bottom, left] + before[top, left]
 
 
 def _batches(areas: NDArray[np.intp]) -> Iterator[slice]:
     """Cuts the sorted rectangles into batches of similar areas, which need little padding, and of moderate size."""
-    ends = np.searchsorted(areas, [0, 17, 65, 257, 1025, 4097, 16385, 65537, 1 << 30]).tolist()
+    ends = np.searchsorted(areas, _BATCH_AREAS).tolist()
     for start, end in pairwise(ends):
         if start < end:
             step = _CELLS_IN_A_BATCH // int(areas[end - 1])
-            yield from (slice(first, min(first + step, end)) for first in range(start, end, step))
+            for first in range(start, end, step):
+                yield slice(first, min(first + step, end))
 
 
 class Shikaku(kit.BoardKind[Puzzle]):
@@ -120,29 +140,36 @@ class Shikaku(kit.BoardKind[Puzzle]):
         return Board(puzzle.rows, puzzle.cols, puzzle.clues)
 
     def encode(self, puzzle: Puzzle) -> Encoding:
-        size, clues = puzzle.rows * puzzle.cols, puzzle.clues
-        total = sum(map(abs, clues.values()))
+        size = puzzle.rows * puzzle.cols
+        clues = puzzle.clues
+        total = sum(1 if area == UNKNOWN else area for area in clues.values())  # the least that the clues can cover
         if total > size or (total < size and UNKNOWN not in clues.values()):
             cause = f"the clues, which cannot add up to the grid's {size} cells"
             return Encoding(Problem([], primary=["area"]), list, describe=lambda item: cause)
-        b = Builder()
-        cells = b.primary("cell", (puzzle.rows, puzzle.cols)).ravel()
-        top, left, height, width = rectangles = _rectangles(puzzle)
-        area = height * width
-        _limit(area.sum(), MAX_ENTRIES)
-        for some in _batches(area):
-            down, right = np.divmod(np.arange(area[some][-1]), width[some, None])
-            inside = (top[some, None] + down) * puzzle.cols + left[some, None] + right
-            b.add(np.where(down < height[some, None], cells.take(inside, mode="clip"), -1))
+        builder = Builder()
+        cells = builder.primary("cell", (puzzle.rows, puzzle.cols)).ravel()
+        rectangles = _rectangles(puzzle)
+        top, left, height, width = rectangles
+        areas = height * width
+        _limit(areas.sum(), MAX_ENTRIES)
+        for batch in _batches(areas):
+            # List as many cells of each rectangle as the largest has. Those that fall below it become padding.
+            largest = areas[batch][-1]
+            down, right = np.divmod(np.arange(largest), width[batch, None])
+            cell_numbers = (top[batch, None] + down) * puzzle.cols + left[batch, None] + right
+            is_inside = down < height[batch, None]
+            builder.add(np.where(is_inside, cells.take(cell_numbers, mode="clip"), -1))
 
         def decode(solution: Sequence[int]) -> list[list[int]]:
             return sorted([r, c, r + h - 1, c + w - 1] for r, c, h, w in rectangles[:, solution].T.tolist())
 
         def describe(item: Hashable) -> str:
             r, c = map(int, re.findall("[0-9]+", str(item)))
-            return f"the {'?' if clues.get((r, c)) == UNKNOWN else clues.get((r, c), 'cell')} at {at(r, c)}"
+            if (r, c) not in clues:
+                return f"the cell at {at(r, c)}"
+            return f"the {'?' if clues[r, c] == UNKNOWN else clues[r, c]} at {at(r, c)}"
 
-        return Encoding(b.build(), decode, engine="learn", describe=describe)
+        return Encoding(builder.build(), decode, engine="learn", describe=describe)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         covered = set()

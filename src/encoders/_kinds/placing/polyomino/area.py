@@ -11,7 +11,7 @@ from .shapes import Puzzle, Shape
 
 def area(shape: Shape) -> int:
     """The number of cells that have no suffix."""
-    return sum(not cell[3] for cell in shape)
+    return len([suffix for _, _, _, suffix in shape if not suffix])
 
 
 def piece_areas(puzzle: Puzzle) -> list[int] | None:
@@ -28,11 +28,16 @@ def can_be_filled(puzzle: Puzzle) -> bool:
     spare = area(puzzle.board) - sum(piece.fewest * size for piece, size in zip(puzzle.pieces, sizes))
     if spare < 0:
         return False
+    # This is a subset sum. Copies are added in batches of 1, 2, 4 and so on, which can make up any number of them.
     totals = 1  # bit t is set if further copies can cover t cells
+    up_to_spare = (1 << (spare + 1)) - 1
     for piece, size in zip(puzzle.pieces, sizes):
-        copies, batch = spare // size if piece.most is None else min(piece.most - piece.fewest, spare // size), 1
+        copies = spare // size
+        if piece.most is not None:
+            copies = min(copies, piece.most - piece.fewest)
+        batch = 1
         while copies:
-            totals = (totals | totals << batch * size) & (2 << spare) - 1
+            totals |= (totals << (batch * size)) & up_to_spare
             copies -= batch
             batch = min(2 * batch, copies)
     return bool(totals >> spare)

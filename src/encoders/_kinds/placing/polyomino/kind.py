@@ -29,43 +29,59 @@ from .placings import Bounds, Ints, Placings
 from .shapes import Puzzle
 from .symmetry import Tally, pivot, symmetries, unchanged_by
 
+_LONGEST_CYCLE = 6  # any symmetry of a cube is the identity after at most this many repeats
+
+
+def _add_cells(builder: Builder, puzzle: Puzzle) -> Ints:
+    """Add an item for each cell of the board, and return them in the board's order."""
+
+    def name(k: int) -> str:
+        return ",".join(map(str, puzzle.place(puzzle.board[k])))
+
+    plain = np.array([not suffix for _, _, _, suffix in puzzle.board])
+    primary = builder.primary("cell", len(plain), where=plain, name=name)
+    secondary = builder.secondary("suffixed", len(plain), where=~plain, name=name)
+    return np.where(plain, primary, secondary)
+
+
+def _add_tallies(builder: Builder, puzzle: Puzzle, tallies: Sequence[Tally], low: Ints, high: Ints) -> Ints:
+    """Add an item for each tally, with these bounds. One that must stay at 0 gets no item, and is -1 in the result."""
+
+    def name(k: int) -> str:
+        piece, uses = tallies[k]
+        return f"piece{uses if uses > 1 else ''}_{puzzle.pieces[piece].name}"
+
+    optional = (low == 0) & (high == 1)
+    primary = builder.primary("piece", len(low), bounds=(low, high.clip(1)), where=~optional & (high > 0), name=name)
+    secondary = builder.secondary("optional", len(low), where=optional, name=name)
+    return np.where(optional, secondary, primary)
+
 
 def _problem(puzzle: Puzzle, cells: Ints, tallies: Ints, bounds: Mapping[Tally, Bounds]) -> Problem:
     """Option k covers `cells[k]` and counts towards `tallies[k]`, if that has bounds."""
-    b = Builder()
-
-    def cell_name(k: int) -> str:
-        return ",".join(map(str, puzzle.place(puzzle.board[k])))
-
-    def tally_name(k: int) -> str:
-        piece, uses = counted_as[k]
-        return f"piece{uses if uses > 1 else ''}_{puzzle.pieces[piece].name}"
-
-    plain = np.array([not cell[3] for cell in puzzle.board])
-    board = np.maximum(
-        b.primary("cell", len(plain), where=plain, name=cell_name),
-        b.secondary("suffixed", len(plain), where=~plain, name=cell_name),
-    )
-    counted_as = list(bounds)
+    builder = Builder()
+    cell_items = _add_cells(builder, puzzle)
     low, high = np.array(list(bounds.values()), int).reshape(-1, 2).T
-    optional = (low == 0) & (high == 1)
-    counters = np.maximum(
-        b.primary("piece", len(low), bounds=(low, high.clip(1)), where=~optional & (high > 0), name=tally_name),
-        b.secondary("optional", len(low), where=optional, name=tally_name),
-    )
-    index = np.full((len(puzzle.pieces), 7), -1)  # no symmetry has a cycle longer than 6
-    for k, tally in enumerate(bounds):
-        index[tally] = k
-    counted = index[tuple(tallies.T)]
+    tally_items = _add_tallies(builder, puzzle, list(bounds), low, high)
+
+    tally_numbers = np.full((len(puzzle.pieces), _LONGEST_CYCLE + 1), -1)  # [piece, uses]
+    for number, tally in enumerate(bounds):
+        tally_numbers[tally] = number
+    pieces, uses = tallies.T
+    tally_of_option = tally_numbers[pieces, uses]
     poll()
-    items = np.column_stack([np.append(counters, -1)[counted], np.append(board, -1)[cells]])
-    b.add(items[np.append(high, 1)[counted] > 0])
-    return b.build()
+    # The index -1 means padding, or a tally without bounds. It picks the value that is appended to each array.
+    items = np.column_stack([np.append(tally_items, -1)[tally_of_option], np.append(cell_items, -1)[cells]])
+    usable = np.append(high > 0, True)[tally_of_option]
+    builder.add(items[usable])
+    return builder.build()
 
 
 def _tilings(placings: Placings, allowed: NDArray[np.bool_] | slice = slice(None)) -> Encoding:
     """The problem whose options are the allowed placings."""
-    puzzle, pieces, cells = placings.puzzle, placings.piece[allowed], placings.cells[allowed]
+    puzzle = placings.puzzle
+    pieces = placings.piece[allowed]
+    cells = placings.cells[allowed]
 
     def decode(solution: Sequence[int]) -> list[dict[str, Any]]:
         return [
@@ -79,10 +95,13 @@ def _tilings(placings: Placings, allowed: NDArray[np.bool_] | slice = slice(None
         if str(item).startswith("piece_"):
             return f"the piece {str(item).removeprefix('piece_')}"
         *layer, r, c = map(int, str(item).split(","))
-        return "the cell at " + "".join(f"layer {z + 1}, " for z in layer) + at(r, c)
+        if layer:
+            return f"the cell at layer {layer[0] + 1}, {at(r, c)}"
+        return f"the cell at {at(r, c)}"
 
     bounds = {(piece, 1): bounds for piece, bounds in enumerate(placings.bounds) if bounds}
-    problem = _problem(puzzle, cells, np.stack([pieces, np.ones_like(pieces)], axis=1), bounds)
+    tallies = np.stack([pieces, np.ones_like(pieces)], axis=1)  # each option uses its piece once
+    problem = _problem(puzzle, cells, tallies, bounds)
     return Encoding(problem, decode, describe=describe)
 
 
@@ -108,11 +127,13 @@ class Polyomino(Kind[Puzzle]):
         of_pivot, stands_for = pivot(placings, group)
         allowed = ~of_pivot | (stands_for > 0)
         encoding = _tilings(placings, allowed)
-        if len(group) == 1 or (of_pivot.any() and not (stands_for[of_pivot] % len(group)).any()):
+        pivot_breaks_all_symmetry = of_pivot.any() and np.isin(stands_for[of_pivot], (0, len(group))).all()
+        if len(group) == 1 or pivot_breaks_all_symmetry:
             return encoding
         images = group[:, allowed]
 
         def is_least(solution: Sequence[int]) -> bool:
+            """Whether the solution is the least of its images that use only allowed placings. The first is itself."""
             turned = np.sort(images[:, solution])
             rivals = turned[allowed[turned].all(axis=1)].tolist()
             return min(rivals) == rivals[0]
@@ -120,20 +141,21 @@ class Polyomino(Kind[Puzzle]):
         return replace(encoding, keep=is_least)
 
     def census(self, puzzle: Puzzle) -> Iterator[tuple[Fraction, Encoding]]:
-        """Burnside's lemma: the classes are the mean number of tilings that a symmetry leaves unchanged."""
+        """By Burnside's lemma, the number of classes is the mean number of tilings that a symmetry leaves unchanged."""
         placings = Placings(puzzle)
         group = symmetries(placings)
         of_pivot, stands_for = pivot(placings, group)
-        orbits = sorted(set(stands_for[of_pivot].tolist()) - {0})
+        orbit_sizes = sorted(set(stands_for[of_pivot].tolist()) - {0})
         share = Fraction(1, len(group) if puzzle.up_to_symmetry else 1)
-        if len(orbits) == 1 or (orbits and puzzle.up_to_symmetry):
-            for size in orbits:
+        if len(orbit_sizes) == 1 or (orbit_sizes and puzzle.up_to_symmetry):
+            for size in orbit_sizes:
                 yield size * share, _tilings(placings, ~of_pivot | (stands_for == size))
         else:
             yield share, _tilings(placings)
-        for images in group[1:] if puzzle.up_to_symmetry else ():
-            for parts in unchanged_by(placings, images):
-                yield share, Encoding(_problem(puzzle, *parts), list)
+        if puzzle.up_to_symmetry:
+            for images in group[1:]:
+                for cells, tallies, bounds in unchanged_by(placings, images):
+                    yield share, Encoding(_problem(puzzle, cells, tallies, bounds), list)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         rules.verify(puzzle, answer)
@@ -142,9 +164,11 @@ class Polyomino(Kind[Puzzle]):
         """Layers stand side by side."""
         layers, rows, cols = puzzle.box
         picture = Picture(rows, layers * (cols + 1) - 1)
-        spots = {
-            tuple(puzzle.place(cell)): (cell[1], cell[0] * (cols + 1) + cell[2]) for cell in puzzle.board if not cell[3]
-        }
+        spots = {}  # from a cell as an answer gives it to its row and column in the picture
+        for cell in puzzle.board:
+            layer, r, c, suffix = cell
+            if not suffix:
+                spots[tuple(puzzle.place(cell))] = (r, layer * (cols + 1) + c)
         for r, c in sorted(set(np.ndindex(picture.rows, picture.cols)) - set(spots.values())):
             picture.fill(r, c, "hole")
         labels = [[-1] * picture.cols for _ in range(rows)]
@@ -155,7 +179,10 @@ class Polyomino(Kind[Puzzle]):
         given_spots = {spots[tuple(puzzle.place(cell))] for _, cells in puzzle.placed for cell in cells}
         shown: list[dict[str, Any]] = answer or given
         for k, placed in enumerate(shown):
-            for r, c in filter(None, (spots.get(tuple(place)) for place in placed["cells"])):
+            for place in placed["cells"]:
+                if tuple(place) not in spots:  # a cell with a suffix is not drawn
+                    continue
+                r, c = spots[tuple(place)]
                 labels[r][c] = k
                 picture.fill(r, c, k)
                 picture.write(r, c, placed["piece"], given=(r, c) in given_spots)

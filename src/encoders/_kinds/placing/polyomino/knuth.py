@@ -19,6 +19,9 @@ _CELLS = re.compile(_COORDINATE * 2 + r"([^\[\]|:]{0,6})")
 _PIECE = re.compile(r"(?:(?:([0-9]{1,9}):)?([0-9]{1,9})\|)?([^|:]{1,16})")
 _START = re.compile(r"\[[0-9a-zA-Z-]+\]|[0-9][0-9a-zA-Z\[]|[a-zA-Z][0-9\[]|[a-zA-Z]{2}$")
 _PROSE = re.compile(r"[^\W\d_]{3}")
+_KEYWORD_OR_DRAWING = re.compile(
+    r'^[ \t,;"]*(board\b|[#.][#.| \t,;"]*$)|^\s*[0-9]+x[0-9]', re.IGNORECASE | re.MULTILINE
+)
 _MAX_SUFFIXES = 10
 
 
@@ -26,7 +29,10 @@ def _lines(text: str) -> list[tuple[int, list[str]]]:
     """The words of each line, without comments, and without a title above the board."""
     lines = [(n, re.findall(r'[^\s,;"]+', line)) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(n, words) for n, words in lines if words and not words[0].startswith("|")]
-    return lines[next((k for k, (_, words) in enumerate(lines) if not _is_title(words)), 0) :]
+    for k, (_, words) in enumerate(lines):
+        if not _is_title(words):
+            return lines[k:]
+    return lines
 
 
 def _is_title(words: list[str]) -> bool:
@@ -41,8 +47,10 @@ def is_knuth(text: str) -> bool:
     """Whether the text starts with cells, and has neither keywords nor drawings."""
     head = text[:100_000]
     lines = _lines(head)
-    ours = re.search(r'^[ \t,;"]*(board\b|[#.][#.| \t,;"]*$)|^\s*[0-9]+x[0-9]', head, re.IGNORECASE | re.MULTILINE)
-    return bool(lines and _START.match(lines[0][1][0]) and not ours)
+    if not lines:
+        return False
+    _, first_words = lines[0]
+    return bool(_START.match(first_words[0])) and not _KEYWORD_OR_DRAWING.search(head)
 
 
 def read_knuth(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
@@ -53,15 +61,11 @@ def read_knuth(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
     lines = _lines(text)
     if len(lines) < 2:
         raise InputError("expected a line of the board's cells, then a line for each piece", line=1)
-    board, cells = _shape(*lines[0]), 0
+    board = _shape(*lines[0])
+    cells = 0
     found: dict[str, Piece] = {}
     for n, (head, *words) in lines[1:]:
-        if not (match := _PIECE.fullmatch(head)):
-            raise InputError(f"expected a piece's name, such as L, 2|L or 0:2|L, not {reprlib.repr(head)}", line=n)
-        name, most = match[3], int(match[2] or 1)
-        fewest = int(match[1] or most)
-        if not max(fewest, 1) <= most:
-            raise InputError(f"the piece {name} cannot be used from {fewest} to {most} times", line=n)
+        name, fewest, most = _name_and_bounds(n, head)
         piece = found.get(name, Piece(name, (), fewest, most))
         if (piece.fewest, piece.most) != (fewest, most):
             raise InputError(f"the piece {name} had another multiplicity on an earlier line", line=n)
@@ -74,6 +78,18 @@ def read_knuth(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
     return puzzle
 
 
+def _name_and_bounds(line: int, word: str) -> tuple[str, int, int]:
+    """A piece's name, and its fewest and most copies, from the first word of its line."""
+    if not (match := _PIECE.fullmatch(word)):
+        raise InputError(f"expected a piece's name, such as L, 2|L or 0:2|L, not {reprlib.repr(word)}", line=line)
+    name = match[3]
+    most = int(match[2] or 1)
+    fewest = int(match[1] or most)
+    if most < 1 or most < fewest:
+        raise InputError(f"the piece {name} cannot be used from {fewest} to {most} times", line=line)
+    return name, fewest, most
+
+
 def _shape(line: int, words: list[str]) -> Shape:
     cells: set[Cell] = set()
     suffixes = set()
@@ -83,10 +99,11 @@ def _shape(line: int, words: list[str]) -> Shape:
                 f"expected two coordinates and perhaps a suffix, such as 3a or [0-5][0-9], not {reprlib.repr(word)}",
                 line=line,
             )
-        suffixes.add(match[3])
+        rows, cols, suffix = match.groups()
+        suffixes.add(suffix)
         if len(suffixes - {""}) > _MAX_SUFFIXES:
             raise InputError(f"a line has at most {_MAX_SUFFIXES} different suffixes", line=line)
-        cells.update(product([0], _values(line, match[1]), _values(line, match[2]), [match[3]]))
+        cells.update(product([0], _values(line, rows), _values(line, cols), [suffix]))
     if "" not in suffixes:
         raise InputError("expected at least one cell of just two coordinates", line=line)
     return tuple(sorted(cells))

@@ -17,10 +17,22 @@ _DRAWN = {
     "soma": "1=#./## 2=#../### 3=.#./### 4=##./.## 5=#./##|#./.. 6=#./##|../.# 7=#./##|../#.",
 }
 _TETRIS = {"J4": ".#/.#/##", "Z4": "##./.##"}  # the mirror images of L4 and S4, which are in no set
+# Sets that are computed: the letter of their pieces' names, the cells of a piece, and whether the pieces are solid.
 _GROWN = {"hexomino": ("H", 6, False), "tetracube": ("C", 4, True), "pentacube": ("Q", 5, True)}
-_STEPS = [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0), (1, 0, 0), (-1, 0, 0)]
+_FLAT_STEPS = [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0)]
+_SOLID_STEPS = [*_FLAT_STEPS, (1, 0, 0), (-1, 0, 0)]
 
-SETS = [name + {"o": "es", "e": "s", "a": ""}[name[-1]] for name in (*_DRAWN, *_GROWN)]
+SETS = [
+    "monominoes",
+    "dominoes",
+    "trominoes",
+    "tetrominoes",
+    "pentominoes",
+    "soma",
+    "hexominoes",
+    "tetracubes",
+    "pentacubes",
+]
 
 
 def set_name(word: str) -> str | None:
@@ -35,7 +47,8 @@ def named(word: str) -> dict[str, Shape] | None:
     piece = word.upper()
     if piece in _TETRIS:
         return {piece: drawn(_TETRIS[piece].split("/"))}
-    for name in (*_DRAWN, *(name for name, (letter, _, _) in _GROWN.items() if piece.startswith(letter))):
+    grown = [name for name, (letter, _, _) in _GROWN.items() if piece.startswith(letter)]  # growing a set is slow
+    for name in (*_DRAWN, *grown):
         if name != "soma" and piece in _set(name):
             return {piece: _set(name)[piece]}
     return None
@@ -47,14 +60,20 @@ def _set(name: str) -> dict[str, Shape]:
         entries = (entry.split("=") for entry in _DRAWN[name].split())
         return {piece: drawn(*(layer.split("/") for layer in text.split("|"))) for piece, text in entries}
     letter, size, solid = _GROWN[name]
+    return {f"{letter}{k}": shape for k, shape in enumerate(_all_shapes(size, solid), 1)}
+
+
+def _all_shapes(size: int, solid: bool) -> list[Shape]:
+    """Every polyomino or polycube of this many cells, sorted. They are grown one cell at a time."""
+    steps = _SOLID_STEPS if solid else _FLAT_STEPS
     shapes = {drawn(["#"])}
     for _ in range(size - 1):
         larger = {
             (*shape, cell)
             for shape in shapes
             for z, y, x, _ in shape
-            for dz, dy, dx in _STEPS[: 6 if solid else 4]
+            for dz, dy, dx in steps
             if (cell := (z + dz, y + dy, x + dx, "")) not in shape
         }
         shapes = {orientations([shape], SPACE if solid else PLANE, mirrors=not solid)[0] for shape in larger}
-    return {f"{letter}{k}": shape for k, shape in enumerate(sorted(shapes), 1)}
+    return sorted(shapes)

@@ -23,7 +23,9 @@ def with_placed(puzzle: Puzzle, marked: Mapping[str, Shape], lines: Sequence[int
     forms = [puzzle.orientations(piece) for piece in puzzle.pieces]
     used: Counter[int] = Counter()
     placed = []
-    for mark, cells in sorted(marked.items(), key=lambda item: item[0] not in numbers):
+    named_first = sorted(marked, key=lambda mark: mark not in numbers)
+    for mark in named_first:
+        cells = marked[mark]
         shape = tuple(STAY(cells))
         meant = [numbers[mark]] if mark in numbers else range(len(forms))
         alike = [k for k in meant if shape in forms[k]]

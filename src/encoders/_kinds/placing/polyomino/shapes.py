@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
-from math import prod
 from typing import NamedTuple
 
 MAX_CELLS = 100_000  # in the box round a board or a piece
@@ -23,12 +22,15 @@ class Motion(NamedTuple):
 
     @property
     def reflects(self) -> bool:
-        return prod(self.signs) * (-1) ** sum(a > b for a, b in combinations(self.axes, 2)) < 0
+        """Whether it makes a mirror image. Each exchange of two axes does, and so does each reversal of one."""
+        exchanges = [(first, second) for first, second in combinations(self.axes, 2) if first > second]
+        return (len(exchanges) + self.signs.count(-1)) % 2 == 1
 
     def __call__(self, cells: Iterable[Cell]) -> list[Cell]:
         """The cells' images, in the same order, pushed against the origin."""
-        (i, j, k), (a, b, c) = self
-        moved: list[Cell] = [(a * cell[i], b * cell[j], c * cell[k], cell[3]) for cell in cells]  # type: ignore[misc]
+        i, j, k = self.axes
+        z_sign, y_sign, x_sign = self.signs
+        moved: list[Cell] = [(z_sign * cell[i], y_sign * cell[j], x_sign * cell[k], cell[3]) for cell in cells]  # type: ignore[misc]
         front, top, left = (min(axis) for axis in list(zip(*moved))[:3])
         return [(z - front, y - top, x - left, suffix) for z, y, x, suffix in moved]
 
@@ -70,8 +72,12 @@ class Puzzle:
         return orientations(piece.shapes, self.motions if piece.turns else [STAY], piece.mirrors)
 
     def place(self, cell: Cell) -> list[int | str]:
-        """A cell as an answer gives it."""
-        return list(cell[not self.solid : 4 if cell[3] else 3])
+        """A cell as an answer gives it: with its layer only on a solid board, and with its suffix if it has one."""
+        layer, row, col, suffix = cell
+        place: list[int | str] = [layer, row, col] if self.solid else [row, col]
+        if suffix:
+            place.append(suffix)
+        return place
 
 
 def orientations(shapes: Iterable[Shape], motions: Iterable[Motion], mirrors: bool) -> tuple[Shape, ...]:

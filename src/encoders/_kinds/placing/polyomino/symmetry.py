@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from itertools import product
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ def symmetries(placings: Placings) -> Ints:
     """[symmetry, placing] -> its image. Each permutation comes once, and the identity first."""
     puzzle = placings.puzzle
     piece_images = cache(partial(_piece_images, placings))
-    all_turn = all(piece.turns for piece in puzzle.pieces)  # to such pieces, it matters only whether a motion reflects
+    all_turn = all(piece.turns for piece in puzzle.pieces)
     numbers = {cell: k for k, cell in enumerate(STAY(puzzle.board))}
     order = _sorted_by([*placings.cells.T, placings.piece])
     found = {}
@@ -30,11 +31,17 @@ def symmetries(placings: Placings) -> Ints:
         moved = [numbers.get(cell, -1) for cell in motion(puzzle.board)]
         if -1 in moved:
             continue
-        pieces = piece_images((MIRROR if motion.reflects else STAY) if all_turn else motion)
+        motion_of_pieces = motion
+        if all_turn:  # to such pieces, it matters only whether a motion reflects
+            motion_of_pieces = MIRROR if motion.reflects else STAY
+        pieces = piece_images(motion_of_pieces)
         if pieces is not None and _keeps_placed(puzzle, moved, pieces):
-            cells = np.sort(np.array([*moved, -1], np.int32)[placings.cells], axis=1)
+            moved_cells = np.array([*moved, -1], np.int32)[placings.cells]  # the padding stays -1
+            moved_cells.sort(axis=1)
+            moved_pieces = np.array(pieces)[placings.piece]
+            # The moved placings are the same set as before, so sorting both pairs each placing with its image.
             images = np.empty(len(order), np.int32)
-            images[_sorted_by([*cells.T, np.array(pieces)[placings.piece]])] = order
+            images[_sorted_by([*moved_cells.T, moved_pieces])] = order
             found[images.tobytes()] = images
     return np.array(list(found.values()))
 
@@ -83,20 +90,21 @@ def pivot(placings: Placings, group: Ints) -> tuple[NDArray[np.bool_], Ints]:
     stands for the whole orbit; the others stand for none. If every orbit is as large as the group, no symmetry is left.
     """
     poll()
-    own = np.arange(len(placings.piece))
-    stands_for = np.where(group.min(axis=0) == own, len(group) // (group == own).sum(axis=0), 0)
+    identity = np.arange(len(placings.piece))
+    is_first_of_orbit = group.min(axis=0) == identity
+    stabiliser_size = (group == identity).sum(axis=0)
+    stands_for = np.where(is_first_of_orbit, len(group) // stabiliser_size, 0)
     poll()
     pieces = len(placings.bounds)
-    swapped, symmetric, choices = (
-        np.bincount(placings.piece[which], minlength=pieces)
-        for which in (
-            (placings.piece[group] != placings.piece).any(axis=0),
-            (stands_for > 0) & (stands_for < len(group)),
-            stands_for > 0,
-        )
-    )
+
+    def count_by_piece(which: NDArray[np.bool_]) -> Ints:
+        return np.bincount(placings.piece[which], minlength=pieces)
+
+    swapped = count_by_piece((placings.piece[group] != placings.piece).any(axis=0))  # taken to another piece
+    small_orbits = count_by_piece(is_first_of_orbit & (stands_for < len(group)))
+    orbits = count_by_piece(is_first_of_orbit)
     singles = [k for k in range(pieces) if placings.bounds[k] == (1, 1) and not swapped[k]]
-    best = min(singles, key=lambda k: (symmetric[k] > 0, choices[k]), default=-1)
+    best = min(singles, key=lambda k: (small_orbits[k] > 0, orbits[k]), default=-1)
     return placings.piece == best, stands_for
 
 
@@ -106,25 +114,24 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
     Such a tiling consists of whole cycles of placings, so the cycles are the options. A cycle may use a piece several
     times; there is then a problem for each way to make up the piece's number.
     """
-    powers: list[Ints] = [np.arange(len(images))]
-    while not np.array_equal(power := images[powers[-1]], powers[0]):
-        poll()
-        powers.append(power)
-    cycles = np.array(powers).T
-    cycles = cycles[cycles.min(axis=1) == cycles[:, 0]]
-    once = np.cumsum(cycles == cycles[:, :1], axis=1) == 1  # a short cycle goes round again
+    cycles = _cycles(images)
+    order = cycles.shape[1]
+    first_round = np.cumsum(cycles == cycles[:, :1], axis=1) == 1  # false where a short cycle starts to repeat
     poll()
-    width = len(powers) * placings.cells.shape[1]
-    cells = np.sort(np.where(once[..., None], placings.cells[cycles], -1).reshape(-1, width), axis=1)
+    width = order * placings.cells.shape[1]
+    cells = np.where(first_round[..., None], placings.cells[cycles], -1).reshape(-1, width)
+    cells.sort(axis=1)
+
     # Pieces that the symmetry takes to each other are used equally often, and the first is counted for all.
     poll()
     pieces = placings.piece[cycles]
-    tallies = np.stack([pieces[:, 0], (once & (pieces == pieces[:, :1])).sum(axis=1)], axis=1)
-    most = np.array([bounds[1] if bounds else len(powers) for bounds in placings.bounds])
-    usable = ~((cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= 0)).any(axis=1) & (
-        tallies[:, 1] <= most[pieces[:, 0]]
-    )
-    cells, tallies = cells[usable], tallies[usable]
+    first_piece = pieces[:, 0]
+    uses = (first_round & (pieces == pieces[:, :1])).sum(axis=1)
+    most_uses = np.array([bounds[1] if bounds else order for bounds in placings.bounds])
+    overlaps_itself = ((cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= 0)).any(axis=1)
+    usable = ~overlaps_itself & (uses <= most_uses[first_piece])
+    cells = cells[usable]
+    tallies = np.stack([first_piece, uses], axis=1)[usable]
 
     poll()
     partners = set(pieces[pieces != pieces[:, :1]].tolist())
@@ -137,14 +144,31 @@ def unchanged_by(placings: Placings, images: Ints) -> Iterator[tuple[Ints, Ints,
         yield cells, tallies, {tally: bounds for some in way for tally, bounds in some.items()}
 
 
+def _cycles(images: Ints) -> Ints:
+    """A row for each cycle of a permutation, from its least member. A short cycle repeats until its row is full."""
+    identity = np.arange(len(images))
+    powers: list[Ints] = [identity]
+    while not np.array_equal(power := images[powers[-1]], identity):
+        poll()
+        powers.append(power)
+    cycles = np.array(powers).T
+    return cycles[cycles.min(axis=1) == cycles[:, 0]]
+
+
 def _ways(piece: int, uses: list[int], fewest: int, most: int) -> Iterator[dict[Tally, Bounds]]:
-    """Bounds on the cycles that use a piece `uses[i]` times: fixed numbers of the longer, a range of the shortest."""
+    """The ways to make up a piece's number from cycles that use it `uses[i]` times, as bounds on their tallies.
+
+    Each way fixes how many of the longer cycles there are, and leaves a range for the shortest.
+    """
     if not uses:
-        yield from [{}] * (fewest == 0)
+        if fewest == 0:
+            yield {}
         return
     shortest, *longer = uses
-    for numbers in product(*(range(most // n + 1) for n in longer)):
-        used = sum(n * number for n, number in zip(longer, numbers))
-        low, high = max(0, -((used - fewest) // shortest)), (most - used) // shortest
+    for numbers in product(*(range(most // length + 1) for length in longer)):
+        used = sum(length * number for length, number in zip(longer, numbers))
+        low = max(0, ceil((fewest - used) / shortest))
+        high = (most - used) // shortest
         if low <= high:
-            yield {(piece, shortest): (low, high), **{(piece, n): (k, k) for n, k in zip(longer, numbers)}}
+            fixed = {(piece, length): (number, number) for length, number in zip(longer, numbers)}
+            yield {(piece, shortest): (low, high), **fixed}

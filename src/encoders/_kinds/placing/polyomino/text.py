@@ -69,30 +69,36 @@ def read_text(text: str, pieces: str | None, up_to_symmetry: bool) -> Puzzle:
     if len(text) > MAX_TEXT:
         raise InputError(f"a board and its pieces may take at most {MAX_TEXT} characters")
     lines = _without_title([(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(' \t\f,;"')])
-    double_spaced = all(b - a > 1 for (a, _), (b, _) in pairwise(lines))
+    return _puzzle(_sections(lines), pieces, up_to_symmetry)
+
+
+def _sections(lines: list[tuple[int, str]]) -> list[_Section]:
+    """Group numbered lines, none of them blank, under their keywords. Titles and comments are dropped."""
+    double_spaced = all(later - earlier > 1 for (earlier, _), (later, _) in pairwise(lines))
     widths = {_width(line) for _, line in lines if (CELL in line and not _WORD.search(line)) or _has_run(line)}
     sections: list[_Section] = []
-    for k, (n, line) in enumerate(lines):
+    for k, (number, line) in enumerate(lines):
+        follows_blank_line = k > 0 and lines[k - 1][0] < number - 1
         if keyword := _KEYWORD.fullmatch(line):
-            sections.append(_Section(keyword[1].lower(), _words(keyword[2]), n))
+            sections.append(_Section(keyword[1].lower(), _words(keyword[2]), number))
         elif _WORD.search(line) and not _is_row_of_board(line, sections, widths):
             first = _words(line)[0].lower()
-            titles = not sections and not _is_near_keyword(line)
-            if not titles and not first.startswith(("#", "//")):
-                raise InputError(f"expected board, pieces, piece or a drawing, not {reprlib.repr(first)}", line=n)
+            is_title = not sections and not _is_near_keyword(line)
+            if not is_title and not first.startswith(("#", "//")):
+                raise InputError(f"expected board, pieces, piece or a drawing, not {reprlib.repr(first)}", line=number)
+        elif not sections and is_one_line(line):
+            sections.append(_Section("board", _words(line), number))
         elif not sections:
-            sections.append(
-                _Section("board", _words(line), n) if is_one_line(line) else _Section("board", [], n, [(n, line)])
-            )
-        elif sections[-1].rows and lines[k - 1][0] < n - 1 and not double_spaced:
+            sections.append(_Section("board", [], number, [(number, line)]))
+        elif sections[-1].rows and follows_blank_line and not double_spaced:
             raise InputError(
                 "a blank line parts this row from its drawing; start a piece with 'piece NAME', "
                 "and put layers side by side with | between them",
-                line=n,
+                line=number,
             )
         else:
-            sections[-1].rows.append((n, line))
-    return _puzzle(sections, pieces, up_to_symmetry)
+            sections[-1].rows.append((number, line))
+    return sections
 
 
 def split_boards(text: str) -> Iterator[tuple[int, str]]:
@@ -121,12 +127,21 @@ def _without_title(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     starts = [k for k, line in enumerate(above) if CELL in line or is_one_line(line)]
     if not starts:
         return lines
-    start, width = starts[0], _width(above[starts[0]])
-    return lines[next((k for k in range(start) if _width(above[k]) == width or "." in above[k]), start) :]
+    # The board may begin higher up, with rows that hold only gaps and placed pieces.
+    start = starts[0]
+    width = _width(above[start])
+    for k in range(start):
+        if _width(above[k]) == width or "." in above[k]:
+            return lines[k:]
+    return lines[start:]
 
 
 def _is_near_keyword(line: str) -> bool:
-    return any(get_close_matches(word.lower(), ["board", "piece", "pieces"], 1, 0.75) for word in _words(line)[:1])
+    """Whether the line's first word looks like a misspelt keyword."""
+    words = _words(line)
+    if not words:
+        return False
+    return bool(get_close_matches(words[0].lower(), ["board", "piece", "pieces"], n=1, cutoff=0.75))
 
 
 def _width(line: str) -> int:
@@ -143,7 +158,8 @@ def _is_row_of_board(line: str, sections: Sequence[_Section], widths: Collection
 
     `widths` are those of the lines that are plainly rows.
     """
-    if (sections and (sections[-1].keyword != "board" or sections[-1].words)) or not _ROW.fullmatch(line):
+    may_be_in_board = not sections or (sections[-1].keyword == "board" and not sections[-1].words)
+    if not may_be_in_board or not _ROW.fullmatch(line):
         return False
     return _width(line) in widths and (bool(sections) or CELL in line or line.isupper())
 
@@ -154,35 +170,43 @@ def _words(text: str) -> list[str]:
 
 def _puzzle(sections: Sequence[_Section], more: str | None, up_to_symmetry: bool) -> Puzzle:
     boards = [section for section in sections if section.keyword == "board"]
-    if len(boards) != 1:
-        cause = "there is already a board" if boards else "there is no board: start with 'board 6x10' or a drawing"
-        raise InputError(cause, line=boards[1].line if boards else 1)
+    if not boards:
+        raise InputError("there is no board: start with 'board 6x10' or a drawing", line=1)
+    if len(boards) > 1:
+        raise InputError("there is already a board", line=boards[1].line)
     marked, solid = _board(boards[0])
     board = tuple(sorted(chain(*marked.values())))
     rest = [section for section in sections if section.keyword != "board"]
     if not rest and more is None:
         if (len(board), solid) not in _USUAL:
-            raise InputError(f"there are no pieces: name some, such as {SETS[4]}, in the input or with --pieces")
+            raise InputError("there are no pieces: name some, such as pentominoes, in the input or with --pieces")
         more = _USUAL[len(board), solid]
     if more is not None:
         rest.append(_Section("pieces", _words(more), None))
+    marked.pop(CELL, None)
+    puzzle = Puzzle(board, _pieces(rest, solid), solid, up_to_symmetry)
+    puzzle = with_placed(puzzle, marked, [n for n, _ in boards[0].rows])
+    warn_of_wrong_area(puzzle, "add monominoes to stand for them, as in '+ I1 any'", "mark them 'optional'")
+    return puzzle
+
+
+def _pieces(sections: Sequence[_Section], solid: bool) -> tuple[Piece, ...]:
+    """The pieces that the sections draw or name. An error that has no line gets that of its section."""
     pieces: dict[str, Piece] = {}
-    for section in rest:
+    for section in sections:
         try:
-            for piece in _drawn_piece(section, solid, len(pieces)) if section.rows else _named_pieces(section, solid):
-                if pieces.setdefault(piece.name, piece) is not piece:
+            found = [_drawn_piece(section, solid, len(pieces))] if section.rows else _named_pieces(section, solid)
+            for piece in found:
+                if piece.name in pieces:
                     raise InputError(f"there is already a piece {piece.name}; for two of it, write x2 after it once")
-                if not solid and any(cell[0] for cell in piece.shapes[0]):
+                pieces[piece.name] = piece
+                if not solid and any(layer > 0 for layer, _, _, _ in piece.shapes[0]):
                     raise InputError(f"the piece {piece.name} has several layers, but the board is flat")
                 if len(pieces) > MAX_PIECES:
                     raise InputError(f"a puzzle has at most {MAX_PIECES} different pieces")
         except InputError as error:
             raise InputError(error.cause, line=error.line or section.line) from None
-    marked.pop(CELL, None)
-    puzzle = Puzzle(board, tuple(pieces.values()), solid, up_to_symmetry)
-    puzzle = with_placed(puzzle, marked, [n for n, _ in boards[0].rows])
-    warn_of_wrong_area(puzzle, "add monominoes to stand for them, as in '+ I1 any'", "mark them 'optional'")
-    return puzzle
+    return tuple(pieces.values())
 
 
 def _board(section: _Section) -> tuple[dict[str, Shape], bool]:
@@ -197,13 +221,16 @@ def _board(section: _Section) -> tuple[dict[str, Shape], bool]:
     sides = [int(side) for side in size.groups() if side]
     if not 1 <= prod(sides) <= MAX_CELLS:
         raise InputError(f"a board has 1 to {MAX_CELLS} cells, not {prod(sides)}", line=section.line)
-    layers, rows, cols = [1, *sides][-3:]
-    return {CELL: tuple(product(range(layers), range(rows), range(cols), [""]))}, len(sides) == 3
+    solid = len(sides) == 3
+    layers, rows, cols = sides if solid else (1, *sides)
+    return {CELL: tuple(product(range(layers), range(rows), range(cols), [""]))}, solid
 
 
 def _described(words: Sequence[str], solid: bool) -> tuple[Piece, list[str]]:
     """A piece, without name or shape, with the number and the sides that the words give; and the other words."""
-    counts, sides, others = [], [], []
+    counts: list[tuple[int, int | None]] = []
+    sides = []
+    others = []
     for word in words:
         if count := _COUNT.fullmatch(word.lower()):
             counts.append((int(count[1]), int(count[2] or count[1])))
@@ -212,18 +239,22 @@ def _described(words: Sequence[str], solid: bool) -> tuple[Piece, list[str]]:
         elif word.lower() not in ("optional", "any"):
             others.append(word)
     flags = {word.lower() for word in words}
-    if "fixed" in sides and "one-sided" in sides:  # which says nothing more
+    if "any" in flags:
+        counts.append((0, None))
+    if "fixed" in sides and "one-sided" in sides:  # a fixed piece is one-sided anyway
         sides.remove("one-sided")
-    if len(counts) + ("any" in flags) > 1 or len(sides) > 1:
+    if len(counts) > 1 or len(sides) > 1:
         raise InputError("these words hold for all pieces up to the next +, so they must not disagree")
-    fewest, most = counts[0] if counts else (0, None) if "any" in flags else (1, 1)
-    if most is not None and not max(fewest, 1) <= most:
+    fewest, most = counts[0] if counts else (1, 1)
+    if most is not None and (most < 1 or most < fewest):
         raise InputError("a number of copies is at least x1, and a range goes upwards, as in x0-2")
+    if "optional" in flags:
+        fewest = 0
     mirrors = "two-sided" in sides if sides else not solid
-    return Piece("", (), 0 if "optional" in flags else fewest, most, mirrors, "fixed" not in sides), others
+    return Piece("", (), fewest, most, mirrors, turns="fixed" not in sides), others
 
 
-def _drawn_piece(section: _Section, solid: bool, earlier: int) -> Iterator[Piece]:
+def _drawn_piece(section: _Section, solid: bool, earlier: int) -> Piece:
     if section.keyword == "pieces":
         raise InputError("put 'piece NAME' above each drawing", line=section.rows[0][0])
     piece, names = _described(section.words, solid)
@@ -234,7 +265,8 @@ def _drawn_piece(section: _Section, solid: bool, earlier: int) -> Iterator[Piece
     name = names[0].rstrip(":") if names else f"#{earlier + 1}"
     if not _NAME.fullmatch(name):
         raise InputError("the name of a piece has 1 to 16 characters, and no | or :")
-    yield replace(piece, name=name, shapes=(tuple(STAY(read_drawing(section.rows)[CELL])),))
+    shape = tuple(STAY(read_drawing(section.rows)[CELL]))
+    return replace(piece, name=name, shapes=(shape,))
 
 
 def _named_pieces(section: _Section, solid: bool) -> Iterator[Piece]:
@@ -249,11 +281,15 @@ def _named_pieces(section: _Section, solid: bool) -> Iterator[Piece]:
                 raise InputError(f"{reprlib.repr(word)} has no drawing and names no piece or set; {hint}")
             for name, shape in shapes.items():
                 forms = _members(name, shape, piece, solid) if set_name(word) else {name: shape}
-                yield from (replace(piece, name=name, shapes=(form,)) for name, form in forms.items())
+                for form_name, form in forms.items():
+                    yield replace(piece, name=form_name, shapes=(form,))
 
 
 def _members(name: str, shape: Shape, piece: Piece, solid: bool) -> dict[str, Shape]:
-    """What a set has of one shape. As is usual, there are 18 one-sided pentominoes and 63 fixed ones."""
+    """The pieces that one shape gives a set, where fixed or one-sided forms count as different pieces.
+
+    As is usual, there are thus 18 one-sided pentominoes and 63 fixed ones.
+    """
     if not piece.turns:
         forms = orientations([shape], SPACE if solid else PLANE, mirrors=not solid)
         return {f"{name}.{k}": form for k, form in enumerate(forms, 1)} if len(forms) > 1 else {name: shape}

@@ -5,7 +5,7 @@ arrangement of their IDs; its own turns and flips are the same answer.
 
 Items: each place and each tile is primary. Each border between two places is secondary, coloured by its pixels.
 
-Options: a tile in a place in one orientation, unless `_tiles.places` rules it out. One tile keeps its orientation, so
+Options: a tile in a place in one orientation, unless `places.py` rules it out. One tile keeps its orientation, so
 that the whole cannot turn. Each shape of rectangle is a problem of its own, the squarest first.
 """
 
@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from math import isqrt, prod
+from math import ceil, isqrt, prod
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ from dlx_core import Builder, InputError, Solver
 from encoders.kit import Encoding, Flag, Format, Kind, Parts, Picture, WrongAnswer, answer_rows, at, poll
 
 from .image import find_monsters, stitch, turns
-from .places import BOTTOM, LEFT, RIGHT, TOP, TRANSPOSE, Flags, Room, borders
+from .places import BOTTOM, LEFT, RIGHT, TOP, TRANSPOSE, Deductions, Flags, borders
 from .reading import load_pattern, read_tiles, split_sets
 
 MAX_OPTIONS = 3_000_000
@@ -86,28 +86,42 @@ def _read(text: str, pattern: Path | None) -> Puzzle:
     return Puzzle(*read_tiles(text), load_pattern(pattern))
 
 
-def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
+def _fix_one_orientation(fits: Flags) -> None:
+    """Keep the whole picture from turning: the tile with the fewest placings loses its other orientations."""
     rows, cols, _ = fits.shape
-    anchor = fits.sum(axis=(0, 1)).reshape(-1, 8).sum(axis=1).argmin()
-    turned = [k for k in range(1, 8) if rows == cols or k != TRANSPOSE]  # an oblong has no quarter turns to break
-    fits[:, :, 8 * anchor + np.array(turned)] = False
+    placings_by_tile = fits.sum(axis=(0, 1)).reshape(-1, 8).sum(axis=1)
+    tile = placings_by_tile.argmin()
+    turned = list(range(1, 8))
+    if rows != cols:  # a quarter turn makes another shape of an oblong, so the tile may still need one
+        turned.remove(TRANSPOSE)
+    fits[:, :, 8 * tile + np.array(turned)] = False
+
+
+def _encoding(puzzle: Puzzle, deductions: Deductions, fits: Flags) -> Encoding:
+    rows, cols, _ = fits.shape
+    _fix_one_orientation(fits)
     if np.count_nonzero(fits) > MAX_OPTIONS:
         raise InputError(
             f"the borders are too ambiguous: as {rows}x{cols}, the tiles have more than {MAX_OPTIONS} possible placings"
         )
     r, c, pose = np.nonzero(fits)
-    b = Builder()
-    places = b.primary("place", (rows, cols))
-    tiles = b.primary("tile", len(puzzle.ids), name=lambda k: f"tile{puzzle.ids[k]}")
-    above = np.pad(b.secondary("below", (rows - 1, cols)), ((1, 1), (0, 0)), constant_values=-1)
-    left = np.pad(b.secondary("right", (rows, cols - 1)), ((0, 0), (1, 1)), constant_values=-1)
-    items = np.stack([places[r, c], tiles[pose // 8], above[r, c], left[r, c], above[r + 1, c], left[r, c + 1]], axis=1)
+    tile = pose // 8
+    builder = Builder()
+    places = builder.primary("place", (rows, cols))
+    tiles = builder.primary("tile", len(puzzle.ids), name=lambda k: f"tile{puzzle.ids[k]}")
+    # The borders above and to the left of each place. Those on the rim have no item, and are -1.
+    above = np.pad(builder.secondary("below", (rows - 1, cols)), ((1, 1), (0, 0)), constant_values=-1)
+    left = np.pad(builder.secondary("right", (rows, cols - 1)), ((0, 0), (1, 1)), constant_values=-1)
+    items = np.stack([places[r, c], tiles[tile], above[r, c], left[r, c], above[r + 1, c], left[r, c + 1]], axis=1)
     colours = np.full_like(items, Builder.PLAIN)
-    colours[:, 2:] = np.where(items[:, 2:] < 0, 0, room.sides[[TOP, LEFT, BOTTOM, RIGHT]][:, pose].T)
+    on_rim = items[:, 2:] < 0
+    colours[:, 2:] = np.where(on_rim, 0, deductions.sides[[TOP, LEFT, BOTTOM, RIGHT]][:, pose].T)
     # Orientations that show the neighbours the same borders are one option.
-    different = np.flatnonzero(_first_alike((r * cols + c) * len(puzzle.ids) + pose // 8, colours[:, 2:]))
-    b.add(items[different], colours[different])
-    problem, names = b.build(), np.array(puzzle.ids)[pose[different] // 8]
+    tile_in_place = (r * cols + c) * len(puzzle.ids) + tile
+    different = np.flatnonzero(_first_alike(tile_in_place, colours[:, 2:]))
+    builder.add(items[different], colours[different])
+    problem = builder.build()
+    names = np.array(puzzle.ids)[tile[different]]  # the ID of each option's tile
 
     def decode(solution: Sequence[int]) -> list[list[int]]:
         return min(turn.tolist() for turn in _same_shape(names[sorted(solution)].reshape(rows, cols)))
@@ -117,16 +131,21 @@ def _encoding(puzzle: Puzzle, room: Room, fits: Flags) -> Encoding:
             return "the tiles, whose borders fit together in no rectangle"
         if str(item).startswith("tile"):
             return f"the tile {str(item).removeprefix('tile')}"
-        return f"{at(*map(int, str(item).removeprefix('place').split(',')))} of a {rows}x{cols} rectangle"
+        row, col = map(int, str(item).removeprefix("place").split(","))
+        return f"{at(row, col)} of a {rows}x{cols} rectangle"
 
-    if len(puzzle.ids) == 1 or (rows > 1 and room.poses_follow_from_places()):
+    if len(puzzle.ids) == 1 or (rows > 1 and deductions.poses_follow_from_places()):
         return Encoding(problem, decode, describe=describe)
-    solver, where = Solver(problem), (r[different], c[different])
+    solver = Solver(problem)
+    option_places = (r[different], c[different])
 
     def is_first(solution: Sequence[int]) -> bool:
         """Of the solutions that differ only in how tiles are turned, is this the one that the engine finds first?"""
-        others = (np.flatnonzero(turn[where] != names).tolist() for turn in _same_shape(np.array(decode(solution))))
-        return next(filter(None, (solver.first(forbidden=some, engine="links") for some in others))) == tuple(solution)
+        for arrangement in _same_shape(np.array(decode(solution))):
+            misplaced = np.flatnonzero(arrangement[option_places] != names).tolist()
+            if first := solver.first(forbidden=misplaced, engine="links"):
+                return first == tuple(solution)
+        raise AssertionError("the solution has one of these arrangements")
 
     return Encoding(problem, decode, describe=describe, keep=is_first)
 
@@ -137,7 +156,8 @@ def _first_alike(owners: NDArray[np.intp], borders: NDArray[np.int32]) -> Flags:
     for back in range(1, 8):
         poll()
         later = np.flatnonzero(owners[back:] == owners[:-back]) + back
-        first[later[(borders[later] == borders[later - back]).all(axis=1)]] = False
+        same_borders = (borders[later] == borders[later - back]).all(axis=1)
+        first[later[same_borders]] = False
     return first
 
 
@@ -156,20 +176,21 @@ class Tiles(Kind[Puzzle]):
         return Parts(self.parts(puzzle), lambda: self.part(puzzle))
 
     def parts(self, puzzle: Puzzle) -> Iterator[Encoding]:
-        count, room = len(puzzle.ids), Room(borders(puzzle.pixels))
+        count = len(puzzle.ids)
+        deductions = Deductions(borders(puzzle.pixels))
         shapes = [(rows, count // rows) for rows in range(isqrt(count), 0, -1) if count % rows == 0]
         possible = False
         for shape in shapes:
-            if (fits := room.fits(*shape)) is not None:
+            if (fits := deductions.fits(*shape)) is not None:
                 possible = True
-                yield _encoding(puzzle, room, fits)
-        if not possible:
-            yield _encoding(puzzle, room, np.zeros((*shapes[0], 8 * count), bool))
+                yield _encoding(puzzle, deductions, fits)
+        if not possible:  # a problem without options, so that there is something to write and to explain
+            yield _encoding(puzzle, deductions, np.zeros((*shapes[0], 8 * count), bool))
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
-        width = (
-            len(answer[0]) if answer and isinstance(answer, list | tuple) and isinstance(answer[0], list | tuple) else 1
-        )
+        width = 1
+        if answer and isinstance(answer, list | tuple) and isinstance(answer[0], list | tuple):
+            width = len(answer[0])
         grid = answer_rows(answer, None, width)
         unused = set(puzzle.ids)
         for r, row in enumerate(grid):
@@ -182,9 +203,10 @@ class Tiles(Kind[Puzzle]):
             raise WrongAnswer(f"the tile {min(unused)} is not used")
         edges = [[{turn[0].tobytes() for turn in turns(tile)} for tile in row] for row in puzzle.laid(grid)]
         for r, c in np.ndindex(len(grid), width):
-            for s, d in ((r, c + 1), (r + 1, c)):
-                if s < len(grid) and d < width and not edges[r][c] & edges[s][d]:
-                    raise WrongAnswer(f"the tiles {grid[r][c]} at {at(r, c)} and {grid[s][d]} have no border in common")
+            for next_r, next_c in ((r, c + 1), (r + 1, c)):
+                if next_r < len(grid) and next_c < width and edges[r][c].isdisjoint(edges[next_r][next_c]):
+                    neighbour = grid[next_r][next_c]
+                    raise WrongAnswer(f"the tiles {grid[r][c]} at {at(r, c)} and {neighbour} have no border in common")
         puzzle.image(grid)
 
     def extras(self, puzzle: Puzzle, answer: Any) -> dict[str, Any]:
@@ -205,7 +227,7 @@ class Tiles(Kind[Puzzle]):
             picture.write(r, c, answer[r][c])
         image = puzzle.image(answer)
         picture.below = Picture(len(image), len(image[0]), style="pixels")
-        covered = find_monsters(image, puzzle.pattern)[1]
+        _, covered = find_monsters(image, puzzle.pattern)
         for r, c in np.argwhere(image).tolist():
             picture.below.fill(r, c, "black" if covered[r, c] else "grey")
         return picture
@@ -213,11 +235,14 @@ class Tiles(Kind[Puzzle]):
 
 def _loose(pixels: Flags) -> Picture:
     """The tiles as they were given, with gaps between them."""
-    count, step = len(pixels), pixels.shape[1] + 1
-    across = isqrt(count - 1) + 1
-    picture = Picture(-(-count // across) * step - 1, across * step - 1, style="pixels")
-    for (k, r, c), dark in np.ndenumerate(pixels):
-        picture.fill(k // across * step + r, k % across * step + c, "black" if dark else "grey")
+    count, side, _ = pixels.shape
+    step = side + 1
+    across = isqrt(count - 1) + 1  # the square root, rounded up
+    down = ceil(count / across)
+    picture = Picture(down * step - 1, across * step - 1, style="pixels")
+    for (tile, r, c), dark in np.ndenumerate(pixels):
+        tile_row, tile_col = divmod(tile, across)
+        picture.fill(tile_row * step + r, tile_col * step + c, "black" if dark else "grey")
     return picture
 
 

@@ -24,18 +24,24 @@ def oriented(pixels: NDArray, orientation: int) -> NDArray:
     """An array turned or flipped in its last two axes."""
     if orientation & TRANSPOSE:
         pixels = pixels.swapaxes(-1, -2)
-    return pixels[..., :: -1 if orientation & UPSIDE_DOWN else 1, :: -1 if orientation & MIRROR else 1]
+    if orientation & UPSIDE_DOWN:
+        pixels = pixels[..., ::-1, :]
+    if orientation & MIRROR:
+        pixels = pixels[..., ::-1]
+    return pixels
 
 
 def borders(tiles: Flags) -> Ints:
     """[side, pose] -> a number for the border, read rightwards or downwards."""
     poses = [oriented(tiles, orientation) for orientation in range(8)]
-    sides = [np.stack([p[:, 0], p[:, :, 0], p[:, -1], p[:, :, -1]]) for p in poses]
+    sides = [np.stack([pose[:, 0], pose[:, :, 0], pose[:, -1], pose[:, :, -1]]) for pose in poses]
     packed = np.ascontiguousarray(np.packbits(np.stack(sides, axis=2), axis=-1))
-    return np.unique(packed.view(f"V{packed.shape[-1]}").ravel(), return_inverse=True)[1].reshape(4, -1)
+    as_bytes = packed.view(f"V{packed.shape[-1]}").ravel()  # one value for each border
+    _, numbers = np.unique(as_bytes, return_inverse=True)
+    return numbers.reshape(4, -1)
 
 
-class Room:
+class Deductions:
     """For each size of rectangle, the poses that can be its bottom right corner."""
 
     def __init__(self, sides: Ints) -> None:
@@ -49,18 +55,23 @@ class Room:
         ends = self._strip(cols) if rows == 1 else self._rectangle(rows, cols)
         if ends is None:
             return None
+        # `ends` knows only of the rectangle towards the top left corner. Reflections give the other three.
         ends &= ends[:, ::-1].take(self.poses ^ MIRROR, axis=2)
         ends &= ends[::-1].take(self.poses ^ UPSIDE_DOWN, axis=2)
-        return ends if ends.any(axis=(0, 1)).reshape(-1, 8).any(axis=1).all() else None
+        tile_has_place = ends.any(axis=(0, 1)).reshape(-1, 8).any(axis=1)
+        return ends if tile_has_place.all() else None
 
     def poses_follow_from_places(self) -> bool:
         """Whether four tiles never match in the same square in two ways."""
         if self.blocks is None:
             return False
-        squares = np.sort(np.ravel_multi_index(tuple(self.blocks // 8), (len(self.poses) // 8,) * 4))
-        return bool(np.diff(squares).all())
+        tiles = len(self.poses) // 8
+        squares = np.ravel_multi_index(tuple(self.blocks // 8), (tiles,) * 4)  # one number for a block's four tiles
+        squares.sort()
+        return bool((squares[1:] != squares[:-1]).all())
 
     def _strip(self, length: int) -> Flags | None:
+        """[0, column, pose] -> can a row of matching tiles from the left end there in this pose?"""
         ends = np.ones((1, length, len(self.poses)), bool)
         if self.pairs is not None:
             left, right = self.pairs
@@ -72,6 +83,7 @@ class Room:
         return ends if _even_enough_for_a_strip(self.sides) else None
 
     def _rectangle(self, rows: int, cols: int) -> Flags | None:
+        """[row, column, pose] -> can a rectangle of matching tiles from the top left end there in this pose?"""
         ends = np.ones((rows, cols, len(self.poses)), bool)
         if self.blocks is None:
             return ends
@@ -103,7 +115,9 @@ def _join(left: Ints, right: Ints) -> tuple[Ints, Ints] | None:
     if matches.sum() > MAX_JOIN:
         return None
     i = np.repeat(np.arange(len(left)), matches)
-    return i, order[np.arange(len(i)) + np.repeat(start - np.cumsum(matches) + matches, matches)]
+    first_pair = np.cumsum(matches) - matches  # where the pairs of each i start in the result
+    j = order[np.arange(len(i)) + np.repeat(start - first_pair, matches)]
+    return i, j
 
 
 def _pairs(sides: Ints) -> tuple[Ints, Ints] | None:
@@ -118,14 +132,17 @@ def _pairs(sides: Ints) -> tuple[Ints, Ints] | None:
 def _blocks(sides: Ints, left: Ints, right: Ints) -> Ints | None:
     """The poses of four tiles that match in a square, in reading order."""
     colours = sides.max() + 1
-    joined = _join(sides[BOTTOM, left] * colours + sides[BOTTOM, right], sides[TOP, left] * colours + sides[TOP, right])
-    if joined is None:
+    bottoms = sides[BOTTOM, left] * colours + sides[BOTTOM, right]  # one number for the two borders below a pair
+    tops = sides[TOP, left] * colours + sides[TOP, right]
+    if (joined := _join(bottoms, tops)) is None:
         return None
     poll()
     upper, lower = joined
     blocks = np.stack([left[upper], right[upper], left[lower], right[lower]])
     poll()
-    return blocks.compress((blocks[:2, None] // 8 != blocks[None, 2:] // 8).all(axis=(0, 1)), axis=1)
+    tiles = blocks // 8
+    no_tile_twice = (tiles[:2, None] != tiles[None, 2:]).all(axis=(0, 1))  # compares the upper pair with the lower
+    return blocks.compress(no_tile_twice, axis=1)
 
 
 def _even_enough_for_a_strip(sides: Ints) -> bool:
@@ -136,21 +153,32 @@ def _even_enough_for_a_strip(sides: Ints) -> bool:
     basis: dict[int, int] = {}  # by highest bit
 
     def reduced(vector: int) -> int:
+        """What is left of a vector after Gaussian elimination by the basis."""
         rest = 0
         while vector:
-            high = 1 << vector.bit_length() - 1
-            rest |= 0 if high in basis else high
-            vector ^= basis.get(high, high)
+            high = _highest_bit(vector)
+            if high in basis:
+                vector ^= basis[high]
+            else:
+                vector ^= high
+                rest |= high
         return rest
 
-    either_way = np.minimum(sides[TOP], sides[TOP, np.arange(sides.shape[1]) ^ MIRROR]).reshape(-1, 8)
+    # The top border of each pose, numbered so that a border and its reverse are the same.
+    mirrored = np.arange(sides.shape[1]) ^ MIRROR
+    either_way = np.minimum(sides[TOP], sides[TOP, mirrored]).reshape(-1, 8)
     unpaired = 0
     for top, bottom, left, right in either_way[:, [0, UPSIDE_DOWN, TRANSPOSE, TRANSPOSE | UPSIDE_DOWN]].tolist():
         poll()
-        across = 1 << left ^ 1 << right
+        across = (1 << left) ^ (1 << right)
+        along = (1 << top) ^ (1 << bottom)
         unpaired ^= across
-        if turn := reduced(across ^ 1 << top ^ 1 << bottom):
-            basis[1 << turn.bit_length() - 1] = turn
+        if turn := reduced(across ^ along):
+            basis[_highest_bit(turn)] = turn
     ends = {reduced(1 << border) for border in set(either_way.ravel().tolist())}
     unpaired = reduced(unpaired)
-    return any(unpaired ^ end in ends for end in ends)
+    return any((unpaired ^ end) in ends for end in ends)
+
+
+def _highest_bit(vector: int) -> int:
+    return 1 << (vector.bit_length() - 1)

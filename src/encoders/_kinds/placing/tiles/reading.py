@@ -30,7 +30,20 @@ def read_tiles(text: str) -> tuple[list[int], NDArray[np.bool_]]:
     """The tiles' IDs, and [tile, row, column] -> is it a `#`?"""
     if len(text) > 4 * MAX_TILES * MAX_TILE_SIDE**2 or text.count("\n") > 4 * MAX_TILES * MAX_TILE_SIDE:
         raise InputError(f"this is too long for a set of at most {MAX_TILES} tiles")
-    starts: dict[int, int] = {}  # ID -> its line
+    starts, tiles = _rows_by_tile(text)
+    if not tiles:
+        raise InputError("there are no tiles: each starts with a line such as 'Tile 2311:'", line=1)
+    widths = sorted(len(row) for rows in tiles for _, row in rows) or [0]
+    side = widths[len(widths) // 2]  # the median, so that an error blames the odd row
+    for (name, start), rows in zip(starts.items(), tiles):
+        _check(name, start, rows, side)
+    pixels = np.frombuffer("".join(row for rows in tiles for _, row in rows).encode(), np.uint8)
+    return list(starts), pixels.reshape(-1, side, side) == ord("#")
+
+
+def _rows_by_tile(text: str) -> tuple[dict[int, int], list[list[tuple[int, str]]]]:
+    """The line at which each ID stands, and the numbered rows of each tile."""
+    starts: dict[int, int] = {}
     tiles: list[list[tuple[int, str]]] = []
     for n, line in enumerate(text.split("\n"), 1):
         if tiles and line and not line.strip("#."):
@@ -38,8 +51,10 @@ def read_tiles(text: str) -> tuple[list[int], NDArray[np.bool_]]:
             continue
         row = line.translate(_NO_SEPARATORS)
         if header := _HEADER.fullmatch(line):
-            if (first := starts.setdefault(int(header[1]), n)) != n:
-                raise InputError(f"there is already a tile {int(header[1])}, at line {first}", line=n)
+            name = int(header[1])
+            if name in starts:
+                raise InputError(f"there is already a tile {name}, at line {starts[name]}", line=n)
+            starts[name] = n
             if len(starts) > MAX_TILES:
                 raise InputError(f"a set has at most {MAX_TILES} tiles", line=n)
             tiles.append([])
@@ -49,21 +64,14 @@ def read_tiles(text: str) -> tuple[list[int], NDArray[np.bool_]]:
             raise InputError(f"expected a line such as 'Tile 2311:', not {reprlib.repr(line.strip())}", line=n)
         else:
             tiles[-1].append((n, row))
-    if not tiles:
-        raise InputError("there are no tiles: each starts with a line such as 'Tile 2311:'", line=1)
-    widths = sorted(len(row) for rows in tiles for _, row in rows) or [0]
-    side = widths[len(widths) // 2]
-    for (name, start), rows in zip(starts.items(), tiles):
-        _check(name, start, rows, side)
-    pixels = np.frombuffer("".join(row for rows in tiles for _, row in rows).encode(), np.uint8)
-    return list(starts), pixels.reshape(-1, side, side) == ord("#")
+    return starts, tiles
 
 
 def split_sets(text: str) -> Iterator[tuple[int, str]]:
     """The sets of tiles in a text. A title starts one, and so do two blank lines if an ID occurs twice."""
     lines = text.split("\n")
     worded = [line for line in lines if line.strip("#.")]
-    if len(set(worded)) == len(worded) and all(map(_PLAIN_HEADER.fullmatch, worded)):  # the quick way out
+    if len(set(worded)) == len(worded) and all(map(_PLAIN_HEADER.fullmatch, worded)):  # plainly one set, as is usual
         yield 1, text
         return
     heads = [
@@ -75,9 +83,7 @@ def split_sets(text: str) -> Iterator[tuple[int, str]]:
     starts = [0]
     for k, _ in heads[1:]:
         above = k
-        while not lines[above - 1].strip(' \t,;"') or (
-            _WORD.search(lines[above - 1]) and not _HEADER.fullmatch(lines[above - 1])
-        ):
+        while _is_blank_or_prose(lines[above - 1]):
             above -= 1
         titled = any(_WORD.search(line) and not line.lstrip().startswith(("#", "//")) for line in lines[above:k])
         if titled or (repeated and k - above > 1):
@@ -86,6 +92,12 @@ def split_sets(text: str) -> Iterator[tuple[int, str]]:
         starts = [0]
     for start, end in pairwise([*starts, len(lines)]):
         yield start + 1, "\n".join(lines[start:end])
+
+
+def _is_blank_or_prose(line: str) -> bool:
+    if not line.strip(' \t,;"'):
+        return True
+    return bool(_WORD.search(line)) and not _HEADER.fullmatch(line)
 
 
 def _check(name: int, start: int, rows: list[tuple[int, str]], side: int) -> None:

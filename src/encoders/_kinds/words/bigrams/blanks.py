@@ -15,15 +15,20 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from .ranking import Ints
 from .words import Lexicon
 
 UNIT = 1000  # the score of a factor of e
 FORBIDDEN = -60 * UNIT  # for each cell by which a line misses the lengths that can be filled
 HEAT = 1100  # the worst change that is accepted at the start
-BATCH, SURVIVORS = 32, 20  # patterns annealed side by side, and those of them that the next batch starts from
-FIRST, LATER = (5, 4), (8, 8)  # for a batch: steps a cell, and patterns to try
+BATCH = 32  # patterns that are annealed side by side
+SURVIVORS = 20  # the best of them, from which the next batch starts
+# For the first batch and for later ones: the steps of annealing for each cell, and the patterns to try.
+FIRST = (5, 4)
+LATER = (8, 8)
 
 # A move toggles some corners of a rectangle. Mostly it toggles all four, which keeps every line's length.
+# The corners are in reading order, and a move is listed as often as it is likely.
 MOVES = np.array([[1, 1, 1, 1]] * 12 + [[1, 1, 0, 0]] * 3 + [[1, 0, 1, 0]] * 3 + [[1, 0, 0, 0], [0, 1, 0, 0]], bool)
 
 Grids = NDArray[np.bool_]  # [pattern, row, column] -> is it filled?
@@ -35,22 +40,17 @@ class Annealer:
     def __init__(self, lexicon: Lexicon, shape: tuple[int, int], across: Sequence[int], down: Sequence[int]) -> None:
         self.rows, self.cols = shape
         self.fewest = max(self.rows * min(across), self.cols * min(down))
-        self.line_scores = [
-            np.array(
-                [
-                    _score(len(lexicon.words[n])) if n in lengths else FORBIDDEN * min(abs(n - k) for k in lengths)
-                    for n in range(size + 1)
-                ]
-            )
-            for lengths, size in ((across, self.cols), (down, self.rows))
-        ]
+        self.row_scores = _line_scores(lexicon, across, self.cols)
+        self.col_scores = _line_scores(lexicon, down, self.rows)
         # A slot is a position, from 1, in a word of some length: length * stride + position.
         self.stride = max(shape) + 1
-        self.agreement = np.full((self.stride**2, self.stride**2), -5 * UNIT)
-        for m, n in product(across, down):
-            pairs = len(lexicon.words[m]) * len(lexicon.words[n])
-            for (i, j), agreeing in np.ndenumerate(lexicon.frequencies[m] @ lexicon.frequencies[n].T):
-                self.agreement[m * self.stride + i + 1, n * self.stride + j + 1] = _score((agreeing + 0.01) / pairs)
+        self.agreement = np.full((self.stride**2, self.stride**2), -5 * UNIT)  # [slot of the row, slot of the column]
+        for width, height in product(across, down):
+            pairs = len(lexicon.words[width]) * len(lexicon.words[height])
+            for (i, j), agreeing in np.ndenumerate(lexicon.frequencies[width] @ lexicon.frequencies[height].T):
+                row_slot = width * self.stride + i + 1
+                col_slot = height * self.stride + j + 1
+                self.agreement[row_slot, col_slot] = _score((agreeing + 0.01) / pairs)
 
     def patterns(self, random: Random) -> Iterator[Grids | None]:
         """Patterns without end, the best of each batch first; None for a batch in which none fits the words.
@@ -63,36 +63,71 @@ class Annealer:
         for steps, wanted in chain([FIRST], repeat(LATER)):
             grids = self._annealed(grids, steps * grids[0].size, random)
             grids = grids[np.argsort(-self._scores(grids), kind="stable")]
-            rows, cols = self.line_scores[0][grids.sum(axis=2)], self.line_scores[1][grids.sum(axis=1)]
-            fitting = {grid.tobytes(): grid for grid in grids[(rows >= 0).all(axis=1) & (cols >= 0).all(axis=1)]}
-            yield from list(fitting.values())[:wanted] or [None]
+            rows_fit = (self.row_scores[grids.sum(axis=2)] >= 0).all(axis=1)
+            cols_fit = (self.col_scores[grids.sum(axis=1)] >= 0).all(axis=1)
+            fitting = {grid.tobytes(): grid for grid in grids[rows_fit & cols_fit]}
+            if fitting:
+                yield from list(fitting.values())[:wanted]
+            else:
+                yield None
             grids = grids[np.arange(BATCH) % SURVIVORS]
 
     def _annealed(self, grids: Grids, steps: int, random: Random) -> Grids:
         count, rows, cols = grids.shape
-        each = np.arange(count)
         scores = self._scores(grids)
         for step in range(steps, 0, -1):
-            dice = (
-                np.frombuffer(random.randbytes(count * (rows + cols + 3)), np.uint8).astype(int).reshape(count, -1) + 1
-            )
-            r, by_row, by_col = dice[:, 0] % rows, dice[:, 3 : 3 + rows], dice[:, 3 + rows :]
-            c, d = (grids[each, r] * by_col).argmax(axis=1), (~grids[each, r] * by_col).argmax(axis=1)
-            s = ((grids[each, :, d] > grids[each, :, c]) * by_row).argmax(axis=1)
-            moved = grids.copy()
-            for corner, toggled in zip(product((r, s), (c, d)), MOVES[dice[:, 1] % len(MOVES)].T):
-                moved[(each, *corner)] ^= toggled
-            changed = self._scores(moved)
-            accepted = changed >= scores - dice[:, 2] * (HEAT * step // steps) // 256
-            grids[accepted], scores[accepted] = moved[accepted], changed[accepted]
+            # Each pattern gets numbers from 1 to 256: three of its own, then one for each row and each column.
+            random_bytes = np.frombuffer(random.randbytes(count * (3 + rows + cols)), np.uint8)
+            dice = random_bytes.astype(int).reshape(count, -1) + 1
+            row_dice, move_dice, heat_dice = dice[:, :3].T
+            moved = _moved(grids, row_dice % rows, dice[:, 3 : 3 + rows], dice[:, 3 + rows :], move_dice % len(MOVES))
+            new_scores = self._scores(moved)
+            heat = HEAT * step // steps
+            accepted = new_scores >= scores - heat_dice * heat // 256
+            grids[accepted] = moved[accepted]
+            scores[accepted] = new_scores[accepted]
         return grids
 
-    def _scores(self, grids: Grids) -> NDArray[np.intp]:
-        across, down = grids.cumsum(axis=2), grids.cumsum(axis=1)
-        widths, heights = across[:, :, -1:], down[:, -1:]
-        cells = self.agreement.take((across + widths * self.stride) * self.stride**2 + down + heights * self.stride)
-        lines = self.line_scores[0][widths].sum(axis=(1, 2)) + self.line_scores[1][heights].sum(axis=(1, 2))
-        return lines + (cells * grids).sum(axis=(1, 2))
+    def _scores(self, grids: Grids) -> Ints:
+        across = grids.cumsum(axis=2)  # each cell's position in the word of its row
+        down = grids.cumsum(axis=1)
+        widths = across[:, :, -1:]
+        heights = down[:, -1:]
+        row_slots = widths * self.stride + across
+        col_slots = heights * self.stride + down
+        crossings = self.agreement.take(row_slots * len(self.agreement) + col_slots)
+        lines = self.row_scores[widths].sum(axis=(1, 2)) + self.col_scores[heights].sum(axis=(1, 2))
+        return lines + np.where(grids, crossings, 0).sum(axis=(1, 2))
+
+
+def _moved(grids: Grids, row: Ints, row_priority: Ints, col_priority: Ints, move: Ints) -> Grids:
+    """Each pattern after its move. Where it can, the move's rectangle has these corners, chosen by priority:
+
+               filled_col   blank_col
+    row            #            .
+    other_row      .            #
+    """
+    each = np.arange(len(grids))
+    is_filled = grids[each, row]
+    filled_col = np.where(is_filled, col_priority, 0).argmax(axis=1)
+    blank_col = np.where(is_filled, 0, col_priority).argmax(axis=1)
+    is_opposite = grids[each, :, blank_col] & ~grids[each, :, filled_col]
+    other_row = np.where(is_opposite, row_priority, 0).argmax(axis=1)
+    moved = grids.copy()
+    for (r, c), toggled in zip(product((row, other_row), (filled_col, blank_col)), MOVES[move].T):
+        moved[each, r, c] ^= toggled
+    return moved
+
+
+def _line_scores(lexicon: Lexicon, lengths: Sequence[int], size: int) -> Ints:
+    """The score of a line of `size` cells, by the number of them that are filled."""
+    scores = []
+    for filled in range(size + 1):
+        if filled in lengths:
+            scores.append(_score(len(lexicon.words[filled])))
+        else:
+            scores.append(FORBIDDEN * min(abs(filled - length) for length in lengths))
+    return np.array(scores)
 
 
 def _score(factor: float) -> int:

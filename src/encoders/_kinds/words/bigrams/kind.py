@@ -17,13 +17,14 @@ from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, groupby, islice
+from itertools import combinations, groupby, islice, product
 from math import comb
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dlx_core import Builder, InputError
 from encoders.kit import (
@@ -75,9 +76,9 @@ class Puzzle:
     def placings(self) -> int:
         """In how many ways a word can stand in a line; 0 if rows and columns cannot fill equally many cells."""
         across, down = self.lengths(0), self.lengths(self.rows)
-        if not (across and down) or not (
-            self.rows * across[0] <= self.cols * down[-1] and self.cols * down[0] <= self.rows * across[-1]
-        ):
+        if not across or not down:
+            return 0
+        if self.rows * min(across) > self.cols * max(down) or self.cols * min(down) > self.rows * max(across):
             return 0
         words = self.lexicon.words
         return sum(comb(len(line), n) * len(words[n]) for i, line in enumerate(self.lines) for n in self.lengths(i))
@@ -102,42 +103,66 @@ def _read(text: str, dictionary: Any, min_blanks: int | None, max_blanks: int | 
             )
         return range(cells - most, cells - min_blanks + 1)
 
-    across, down = lengths(size[1]), lengths(size[0])
-    return Puzzle(*size, across, down, Lexicon(read_words(dictionary, sorted({*across, *down}))))
+    rows, cols = size
+    across = lengths(cols)
+    down = lengths(rows)
+    return Puzzle(rows, cols, across, down, Lexicon(read_words(dictionary, sorted({*across, *down}))))
+
+
+def _add_words(builder: Builder, lexicon: Lexicon, choices: Sequence[Choice]) -> dict[int, NDArray[np.int32]]:
+    """Add a secondary item for each word that some choice offers. Return the items by length and word."""
+    used = {length: np.zeros(len(words), bool) for length, words in lexicon.words.items()}
+    for _, filled, numbers in choices:
+        used[len(filled)][numbers] = True
+    return {
+        length: builder.secondary(f"w{length}", len(words), where=used[length], name=words.__getitem__)
+        for length, words in lexicon.words.items()
+    }
+
+
+def _line_and_length(choice: Choice) -> tuple[int, int]:
+    line, filled, _ = choice
+    return line, len(filled)
 
 
 def _encoding(puzzle: Puzzle, choices: Sequence[Choice]) -> Encoding:
-    lexicon, rows, b = puzzle.lexicon, puzzle.rows, Builder()
-    lines = b.primary("line", len(puzzle.lines), name=lambda i: f"row{i}" if i < rows else f"col{i - rows}")
-    cells = b.secondary("cell", (rows, puzzle.cols))
-    used = {length: np.zeros(len(words), bool) for length, words in lexicon.words.items()}
-    for _, filled, words in choices:
-        used[len(filled)][words] = True
-    once = {n: b.secondary(f"w{n}", len(used[n]), where=used[n], name=lexicon.words[n].__getitem__) for n in used}
-    for (i, length), group in groupby(choices, lambda choice: (choice[0], len(choice[1]))):
-        _, placings, lists = zip(*group)
-        line, words = puzzle.lines[i], np.concatenate(lists)
+    lexicon = puzzle.lexicon
+    rows = puzzle.rows
+    builder = Builder()
+    lines = builder.primary("line", len(puzzle.lines), name=lambda i: f"row{i}" if i < rows else f"col{i - rows}")
+    cells = builder.secondary("cell", (rows, puzzle.cols))
+    word_items = _add_words(builder, lexicon, choices)
+    for (i, length), group in groupby(choices, _line_and_length):
+        _, placings, word_lists = zip(*group)
+        line = puzzle.lines[i]
+        words = np.concatenate(word_lists)
         items = np.empty((len(words), 2 + len(line)), np.int32)
-        items[:, 0], items[:, 1], items[:, 2:] = lines[i], once[length][words], cells.flat[line]
+        items[:, 0] = lines[i]
+        items[:, 1] = word_items[length][words]
+        items[:, 2:] = cells.flat[line]
+        # Every cell starts blank, with the colour 0. Then the filled ones get their bigrams, numbered from 1.
         colours = np.zeros_like(items)
         colours[:, :2] = Builder.PLAIN
-        places = np.searchsorted(line, placings).repeat([len(some) for some in lists], axis=0)
-        np.put_along_axis(colours[:, 2:], places, 1 + lexicon.spellings[length][:, words].T, axis=1)
-        b.add(items, colours)
+        filled = np.searchsorted(line, placings).repeat([len(some) for some in word_lists], axis=0)
+        bigrams = lexicon.spellings[length][:, words].T
+        np.put_along_axis(colours[:, 2:], filled, 1 + bigrams, axis=1)
+        builder.add(items, colours)
     texts = [BLANK, *lexicon.bigrams]
-    return Encoding(
-        b.build(), lambda solution: [[texts[k] for k in row] for row in b.colours(solution, cells)], engine="links"
-    )
+
+    def decode(solution: Sequence[int]) -> list[list[str]]:
+        return [[texts[colour] for colour in row] for row in builder.colours(solution, cells)]
+
+    return Encoding(builder.build(), decode, engine="links")
 
 
 def _patterns(puzzle: Puzzle) -> Iterator[list[Ints]]:
     """The filled cells of each line, for every pattern of blanks. The engine lists them."""
-    b = Builder()
+    builder = Builder()
     across, down = puzzle.lengths(0), puzzle.lengths(puzzle.rows)
-    rows = b.primary("row", puzzle.rows, bounds=(across[0], across[-1]))
-    cols = b.primary("col", puzzle.cols, bounds=(down[0], down[-1]))
-    b.add(np.stack(np.broadcast_arrays(rows[:, None], cols), axis=-1).reshape(-1, 2))
-    for cells in b.build().solutions(engine="links"):
+    rows = builder.primary("row", puzzle.rows, bounds=(min(across), max(across)))
+    cols = builder.primary("col", puzzle.cols, bounds=(min(down), max(down)))
+    builder.add(np.array(list(product(rows, cols))))  # option k fills cell k
+    for cells in builder.build().solutions(engine="links"):
         yield [np.intersect1d(line, cells) for line in puzzle.lines]
 
 
@@ -169,9 +194,8 @@ class Bigrams(Kind[Puzzle]):
             yield _encoding(puzzle, choices)
         else:
             for lines in _patterns(puzzle):
-                yield _encoding(
-                    puzzle, [(i, line, every[len(line)]) for i, line in enumerate(lines) if len(line) in every]
-                )
+                choices = [(i, line, every[len(line)]) for i, line in enumerate(lines) if len(line) in every]
+                yield _encoding(puzzle, choices)
 
     def attempts(self, puzzle: Puzzle, seed: int | None) -> Iterator[Encoding]:
         if not (attempts := puzzle.placings() // OPTIONS_PER_ATTEMPT):
@@ -181,7 +205,7 @@ class Bigrams(Kind[Puzzle]):
         promises: list[int] = []
         for filled in islice(annealer.patterns(random), attempts):
             if filled is None:
-                yield replace(_encoding(puzzle, []), max_nodes=1)  # a chance to look at the clock
+                yield replace(_encoding(puzzle, []), max_nodes=1)  # an empty attempt lets the caller check its timeout
                 continue
             lines = [line[filled.flat[line]] for line in puzzle.lines]
             ranked, promise = likeliest(puzzle.lexicon, lines, puzzle.rows, random)
@@ -194,11 +218,12 @@ class Bigrams(Kind[Puzzle]):
                 yield replace(_encoding(puzzle, nearby), ranked=True, max_nodes=NODES_FOR_ITS_NEIGHBOURS)
 
     def part(self, puzzle: Puzzle, number: int = 1, seed: int | None = None) -> tuple[Encoding, bool]:
-        """Where the problem must be split, its attempts: a pattern taken in its turn would hardly have an answer."""
+        """If the problem must be split, its parts here are its attempts, since few other patterns have an answer."""
         if number >= 1 and puzzle.placings() > MAX_OPTIONS:
-            for attempt in islice(self.attempts(puzzle, seed), number - 1, None):
-                return attempt, False
-            raise InputError(f"this puzzle has no part {number}")
+            attempt = next(islice(self.attempts(puzzle, seed), number - 1, None), None)
+            if attempt is None:
+                raise InputError(f"this puzzle has no part {number}")
+            return attempt, False
         return super().part(puzzle, number, seed)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
@@ -210,14 +235,16 @@ class Bigrams(Kind[Puzzle]):
         seen: dict[str, str] = {}
         for what, lines, lengths in (("row", grid, puzzle.across), ("column", list(zip(*grid)), puzzle.down)):
             for k, line in enumerate(lines, 1):
-                word, name = "".join(cell for cell in line if cell != BLANK), f"{what} {k}"
+                word = "".join(cell for cell in line if cell != BLANK)
+                name = f"{what} {k}"
                 if len(word) // 2 not in lengths:
                     fewest, most = len(line) - lengths[-1], len(line) - lengths[0]
                     raise WrongAnswer(f"{name} has {line.count(BLANK)} blanks, but must have {fewest} to {most}")
                 if word not in puzzle.lexicon.words.get(len(word) // 2, ()):
                     raise WrongAnswer(f"{name} spells {word!r}, which is not in the dictionary")
-                if seen.setdefault(word, name) != name:
+                if word in seen:
                     raise WrongAnswer(f"{seen[word]} and {name} both spell {word!r}")
+                seen[word] = name
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
         picture = Picture(puzzle.rows, puzzle.cols)
@@ -230,8 +257,10 @@ class Bigrams(Kind[Puzzle]):
         return picture
 
     def extras(self, puzzle: Puzzle, answer: Any) -> dict[str, Any]:
-        across, down = (["".join(line).replace(BLANK, "") for line in lines] for lines in (answer, zip(*answer)))
-        return {"across": across, "down": down}
+        return {
+            "across": ["".join(row).replace(BLANK, "") for row in answer],
+            "down": ["".join(column).replace(BLANK, "") for column in zip(*answer)],
+        }
 
 
 KIND = Bigrams()

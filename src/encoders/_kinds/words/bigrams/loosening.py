@@ -12,54 +12,76 @@ from itertools import combinations
 
 import numpy as np
 
-from .ranking import Choice, Floats, Ints, heaviest
+from .ranking import BY_COLUMN, Choice, Floats, Ints, directions, heaviest
 from .words import Lexicon
 
 PULL = 6.0  # how much the pattern favours its own cells
-KEPT = (800, 500, 400, 300)  # words of each length a line, after each sweep
+KEPT = (800, 500, 400, 300)  # the words of each length that a line keeps after each sweep
 PLACINGS = 400  # kept for each line in the end
 
 
 def loosened(lexicon: Lexicon, lines: Sequence[Ints], rows: int, ranked: Sequence[Choice]) -> list[Choice]:
     """The best words and placings for each line, given those for one pattern."""
-    cells, bigrams = lines[-1][-1] + 1, len(lexicon.bigrams)
+    cells = lines[-1][-1] + 1
     pull = np.full((cells, 1), 1 / PULL)
-    said = np.zeros((2, cells, bigrams))  # [by a column?, cell, bigram]
-    said[1] = sum(found.sum(axis=0) for found in lexicon.frequencies.values())
-    said[1] *= 0.2 / said[1, 0].sum()
-    for i, filled, best in ranked:
+    for _, filled, _ in ranked:
         pull[filled] = PULL
-        for cell, column in zip(filled, lexicon.spellings[len(filled)][:, best]) if i >= rows else ():
-            said[1, cell] += 0.8 * np.bincount(column, minlength=bigrams) / max(len(best), 1)
-    lengths = [{len(filled) for i, filled, _ in ranked if (i >= rows) == down} for down in (False, True)]
-    core = {
-        length: np.unique(np.concatenate([best for _, filled, best in ranked if len(filled) == length]))
-        for length in sorted(lengths[0] | lengths[1])
-    }
-    words = [{length: core[length] for length in core if length in lengths[i >= rows]} for i in range(len(lines))]
+    messages = _first_messages(lexicon, cells, rows, ranked)
+    words = _first_words(len(lines), rows, ranked)
     for kept in KEPT:
         for i, line in enumerate(lines):
-            heard = said[int(i < rows), line] * pull[line]
-            beliefs, total = np.zeros_like(heard), 0.0
+            own, crossing = directions(i, rows)
+            incoming = messages[crossing, line] * pull[line]
+            beliefs = np.zeros_like(incoming)
+            total = 0.0
             for length, some in words[i].items():
-                weights = _weigh(lexicon.spellings[length].take(some, axis=1), heard, beliefs)
+                weights = _weigh(lexicon.spellings[length].take(some, axis=1), incoming, beliefs)
                 total += weights.sum()
                 words[i][length] = some[heaviest(weights, kept)]
-            if not 1e-250 < total < 1e250:
+            if not 1e-250 < total < 1e250:  # the weights are about to underflow or overflow
                 return []
             blank = np.maximum(total - beliefs.sum(axis=1, keepdims=True), total * 1e-9)
-            said[int(i >= rows), line] = np.divide(beliefs / blank, heard, out=beliefs, where=heard > 0)
-    return [
-        (i, line[places], best)
-        for i, line in enumerate(lines)
-        for places, best in _best_placings(lexicon, words[i], said[int(i < rows), line] * pull[line])
-    ]
+            messages[own, line] = np.divide(beliefs / blank, incoming, out=beliefs, where=incoming > 0)
+    choices = []
+    for i, line in enumerate(lines):
+        _, crossing = directions(i, rows)
+        for places, best in _best_placings(lexicon, words[i], messages[crossing, line] * pull[line]):
+            choices.append((i, line[places], best))
+    return choices
+
+
+def _first_messages(lexicon: Lexicon, cells: int, rows: int, ranked: Sequence[Choice]) -> Floats:
+    """[direction, cell, bigram] -> the odds to start from. Rows are swept first, so only the columns' are needed.
+
+    A fifth of the weight comes from the whole dictionary, and the rest from the column's best words.
+    """
+    bigrams = len(lexicon.bigrams)
+    messages = np.zeros((2, cells, bigrams))
+    messages[BY_COLUMN] = sum(found.sum(axis=0) for found in lexicon.frequencies.values())
+    messages[BY_COLUMN] *= 0.2 / messages[BY_COLUMN, 0].sum()
+    for i, filled, best in ranked:
+        if i >= rows:
+            for cell, there in zip(filled, lexicon.spellings[len(filled)][:, best]):
+                messages[BY_COLUMN, cell] += 0.8 * np.bincount(there, minlength=bigrams) / max(len(best), 1)
+    return messages
+
+
+def _first_words(lines: int, rows: int, ranked: Sequence[Choice]) -> list[dict[int, Ints]]:
+    """For each line, the words to start from by length: the best of all lines, in the lengths of its direction."""
+    across = {len(filled) for i, filled, _ in ranked if i < rows}
+    down = {len(filled) for i, filled, _ in ranked if i >= rows}
+    pool = {
+        length: np.unique(np.concatenate([best for _, filled, best in ranked if len(filled) == length]))
+        for length in across | down
+    }
+    return [{length: pool[length] for length in sorted(across if i < rows else down)} for i in range(lines)]
 
 
 def _weigh(spellings: Ints, odds: Floats, beliefs: Floats) -> Floats:
     """Each word's weight over all its placings. `beliefs` gains the weight that falls on each cell and bigram.
 
-    Row d of the arrays for a word's k-th bigram is about the placings with d blanks before it.
+    This is the forward-backward algorithm: `up_to` is the forward pass, and `after` the backward one. Row d of the
+    arrays for a word's k-th bigram is about the placings with d blanks before it.
     """
     shifts = len(odds) - len(spellings) + 1
     here = [odds[k : k + shifts].take(column, axis=1) for k, column in enumerate(spellings)]

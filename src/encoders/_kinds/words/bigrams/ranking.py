@@ -15,8 +15,15 @@ Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Choice = tuple[int, Ints, Ints]  # a line (rows come first), its filled cells, and the words that may stand in them
 
-KEPT = (8000, 2000, 1000, 300)  # words a line after each sweep
+BY_ROW, BY_COLUMN = 0, 1  # the two lines that send messages to a cell
+
+KEPT = (8000, 2000, 1000, 300)  # the words that each line keeps after each sweep
 NOISE = 0.5  # how much a cell may favour a bigram at random, so that one pattern gives many rankings
+
+
+def directions(line: int, rows: int) -> tuple[int, int]:
+    """The direction of a line, and that of the lines that cross it. Lines are numbered with the rows first."""
+    return (BY_ROW, BY_COLUMN) if line < rows else (BY_COLUMN, BY_ROW)
 
 
 def likeliest(lexicon: Lexicon, lines: Sequence[Ints], rows: int, random: Random) -> tuple[list[Choice], int]:
@@ -27,37 +34,61 @@ def likeliest(lexicon: Lexicon, lines: Sequence[Ints], rows: int, random: Random
     not depend on the processor. The promise is Bethe's estimate of the binary logarithm of the number of grids.
     """
     bigrams = len(lexicon.bigrams)
-    said = np.zeros((2, max(line.max() for line in lines) + 1, bigrams))  # [by a column?, cell, bigram]
-    liking = 1 + NOISE / 256 * np.frombuffer(random.randbytes(said[0].size), np.uint8).reshape(said[0].shape)
+    cells = max(line.max() for line in lines) + 1
+    messages = np.zeros((2, cells, bigrams))  # [direction, cell, bigram]
+    random_bytes = np.frombuffer(random.randbytes(messages[0].size), np.uint8).reshape(cells, bigrams)
+    noise = 1 + NOISE / 256 * random_bytes
     for i, line in enumerate(lines):
-        said[int(i >= rows), line] = lexicon.frequencies[len(line)]
+        own, _ = directions(i, rows)
+        messages[own, line] = lexicon.frequencies[len(line)]
     spellings = [lexicon.spellings[len(line)] for line in lines]
     words = [np.arange(spelling.shape[1]) for spelling in spellings]
     for kept in KEPT:
         for i, line in enumerate(lines):
-            heard = said[int(i < rows), line] * liking[line]
-            weights = _weights(spellings[i], heard)
+            own, crossing = directions(i, rows)
+            incoming = messages[crossing, line] * noise[line]
+            weights = _weights(spellings[i], incoming)
             best = heaviest(weights, kept)
             if kept == KEPT[-1]:
                 best = best[np.argsort(-weights[best], kind="stable")]
-            words[i], spellings[i], weights = words[i][best], spellings[i].take(best, axis=1), weights[best]
-            message = np.array([np.bincount(column, weights, bigrams) for column in spellings[i]], float)
-            np.divide(message, heard, out=message, where=heard > 0)  # do not echo what the cell said itself
-            said[int(i >= rows), line] = message / message.max(axis=1, keepdims=True).clip(1e-300)
-    of_lines = [_weights(spellings[i], said[int(i < rows), line]).sum() for i, line in enumerate(lines)]
-    of_cells = (said[0] * said[1]).sum(axis=1)[np.concatenate(lines[:rows])]
-    promise = sum(math.log2(max(z, 1e-300)) for z in of_lines) - sum(math.log2(z or 1) for z in of_cells)
-    return list(zip(range(len(lines)), lines, words)), round(promise)
+            words[i] = words[i][best]
+            spellings[i] = spellings[i].take(best, axis=1)
+            messages[own, line] = _outgoing(spellings[i], weights[best], incoming)
+    return list(zip(range(len(lines)), lines, words)), _promise(lines, rows, spellings, messages)
 
 
-def _weights(spellings: Ints, heard: Floats) -> Floats:
-    weights = heard[0].take(spellings[0])
-    for position in range(1, len(heard)):
-        weights *= heard[position].take(spellings[position])
+def _outgoing(spellings: Ints, weights: Floats, incoming: Floats) -> Floats:
+    """[position, bigram] -> the weight of a line's words that have it there, scaled so that the largest is 1."""
+    bigrams = incoming.shape[1]
+    message = np.array([np.bincount(column, weights, bigrams) for column in spellings], float)
+    np.divide(message, incoming, out=message, where=incoming > 0)  # a cell must not get its own message back
+    return message / message.max(axis=1, keepdims=True).clip(1e-300)
+
+
+def _promise(lines: Sequence[Ints], rows: int, spellings: Sequence[Ints], messages: Floats) -> int:
+    """Bethe's estimate of the binary logarithm of the number of grids."""
+    line_totals = []
+    for i, line in enumerate(lines):
+        _, crossing = directions(i, rows)
+        line_totals.append(_weights(spellings[i], messages[crossing, line]).sum())
+    filled = np.concatenate(lines[:rows])
+    cell_totals = (messages[BY_ROW] * messages[BY_COLUMN]).sum(axis=1)[filled]
+    of_lines = sum(math.log2(max(total, 1e-300)) for total in line_totals)
+    of_cells = sum(math.log2(total) for total in cell_totals if total)
+    return round(of_lines - of_cells)
+
+
+def _weights(spellings: Ints, incoming: Floats) -> Floats:
+    """Each word's weight: the product of the messages about its bigrams."""
+    weights = incoming[0].take(spellings[0])
+    for position in range(1, len(incoming)):
+        weights *= incoming[position].take(spellings[position])
     return weights
 
 
 def heaviest(weights: Floats, count: int) -> Ints:
     """Where the weights are above zero and among the `count` largest, ties included."""
     least = np.partition(weights, -count)[-count] if len(weights) > count else 0
-    return np.flatnonzero(weights >= least if least else weights)
+    if least > 0:
+        return np.flatnonzero(weights >= least)
+    return np.flatnonzero(weights)

@@ -25,16 +25,25 @@ def read_words(
     """The different lower-case words of a file or a collection that fill each of these numbers of cells."""
     if dictionary is None:
         dictionary = SYSTEM_DICTIONARY if os.path.exists(SYSTEM_DICTIONARY) else _web2()
-    file = os.fspath(dictionary) if isinstance(dictionary, str | os.PathLike) else None
-    entries = _entries(file) if file is not None else _composed("\n".join(dictionary)).split("\n")  # type: ignore[arg-type]
-    if not any(map(str.isalpha, filter(str.islower, entries))):
+    if isinstance(dictionary, str | os.PathLike):
+        file = os.fspath(dictionary)
+        entries = _entries(file)
+    else:
+        file = None
+        entries = _composed("\n".join(dictionary)).split("\n")
+    if not any(_lower_case_words(entries)):
         raise InputError("the dictionary has no lower-case words; it should have one word a line", file)
-    letters, words = np.fromiter(map(len, entries), np.intp, len(entries)), {}
+    letters = np.fromiter(map(len, entries), np.intp, len(entries))
+    words = {}
     for length in lengths:
-        fitting = map(entries.__getitem__, np.flatnonzero(letters == 2 * length).tolist())
-        if found := list(dict.fromkeys(filter(str.isalpha, filter(str.islower, fitting)))):
+        fitting = [entries[k] for k in np.flatnonzero(letters == 2 * length).tolist()]
+        if found := list(dict.fromkeys(_lower_case_words(fitting))):
             words[length] = found
     return words
+
+
+def _lower_case_words(entries: Iterable[str]) -> Iterable[str]:
+    return filter(str.isalpha, filter(str.islower, entries))
 
 
 def _web2() -> list[str]:
