@@ -52,20 +52,21 @@ def canonical(sudoku: str | Sudoku, **search: Unpack[SearchKeywords]) -> Canonic
 
     The search keywords are for solving a puzzle, but `timeout` covers the search for the form too.
     """
-    watch = _watch(search.get("timeout"))
+    check_time = _time_check(search.get("timeout"))
     puzzle, box = _plain(sudoku)
     clues = puzzle.givens
     grid = _solution(puzzle, search) if 0 in clues else clues
-    tall = box != puzzle.box
-    flat_grid, flat_clues = grid, clues
-    if tall:
-        flat_grid, flat_clues = _transposed(grid, puzzle.side), _transposed(clues, puzzle.side)
+    tall = box != puzzle.box  # `minlex` needs boxes that are no taller than wide, so tall ones are transposed first
+    flat_grid = _transposed(grid, puzzle.side) if tall else grid
+    flat_clues = _transposed(clues, puzzle.side) if tall else clues
     try:
-        symmetry, automorphisms, grid_automorphisms = minlex(bytes(flat_grid), bytes(flat_clues), *box, watch)
+        symmetry, automorphisms, grid_automorphisms = minlex(bytes(flat_grid), bytes(flat_clues), *box, check_time)
     except ValueError:
         rows = [grid[start : start + puzzle.side] for start in range(0, len(grid), puzzle.side)]
         raise NotUnique(f"this grid has no canonical form, as {KIND.check(puzzle, rows)}") from None
-    transformation = Transformation(symmetry[0] != tall, *symmetry[1:])
+    transformation = Transformation(*symmetry)
+    if tall:
+        transformation = transformation._replace(transposed=not transformation.transposed)
     solution = _one_line(transformation.apply(grid), box)
     image = solution if grid is clues else _one_line(transformation.apply(clues), box)
     return Canonical(image, automorphisms, solution, grid_automorphisms, transformation, box)
@@ -105,23 +106,24 @@ def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
     return puzzle, (min(puzzle.box), max(puzzle.box))
 
 
-def _watch(timeout: float | None) -> Callable[[], None]:
+def _time_check(timeout: float | None) -> Callable[[], None]:
     """A function that raises GaveUp once this many seconds have passed."""
     start = perf_counter()
 
-    def watch() -> None:
+    def check_time() -> None:
         seconds = perf_counter() - start
         if timeout is not None and seconds >= timeout:
             stats = Stats()
             stats.seconds = seconds
             raise GaveUp(f"gave up after {timeout:g} s, in the search for the canonical form", stats)
 
-    return watch
+    return check_time
 
 
 def _one_line(cells: Cells, box: Box) -> str:
     """A character a cell or, for a large grid or a Latin square, a game ID: `a` to `z` are 1 to 26 empty cells."""
-    if box[0] > 1 and box[0] * box[1] <= _LARGEST_LINE:
+    height, width = box
+    if height > 1 and height * width <= _LARGEST_LINE:
         return spell(cells)
     parts = []
     for given, run in groupby(cells, bool):
@@ -130,7 +132,7 @@ def _one_line(cells: Cells, box: Box) -> str:
         else:
             full_runs, rest = divmod(len(list(run)) - 1, 26)
             parts.append("z" * full_runs + chr(ord("a") + rest))
-    return f"{box[0]}x{box[1]}:{''.join(parts)}"
+    return f"{height}x{width}:{''.join(parts)}"
 
 
 def _transposed(cells: Cells, side: int) -> Cells:

@@ -60,10 +60,12 @@ def answer_edges(value: Any, rows: int, cols: int) -> set[Edge]:
     """A list of different edges between neighbouring points of a rows x cols lattice; the smaller end comes first."""
     edges: set[Edge] = set()
     for entry in _list(value, "a list of edges"):
-        a, b = sorted(_cell(end, rows, cols) for end in _list(entry, "an edge, [[row, column], [row, column]]", 2))
-        if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
-            raise WrongAnswer(f"the edge {[list(a), list(b)]} does not join neighbours")
-        if (a, b) in edges:
-            raise WrongAnswer(f"the edge {[list(a), list(b)]} is listed twice")
-        edges.add((a, b))
+        ends = _list(entry, "an edge, [[row, column], [row, column]]", 2)
+        start, end = sorted(_cell(point, rows, cols) for point in ends)
+        distance = abs(start[0] - end[0]) + abs(start[1] - end[1])
+        if distance != 1:
+            raise WrongAnswer(f"the edge {[list(start), list(end)]} does not join neighbours")
+        if (start, end) in edges:
+            raise WrongAnswer(f"the edge {[list(start), list(end)]} is listed twice")
+        edges.add((start, end))
     return edges

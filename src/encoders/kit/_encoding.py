@@ -44,7 +44,9 @@ class Encoding:
         """Lazily, every answer or at most `limit`, under the assumptions. The keywords are those of a search."""
         keywords.setdefault("engine", self.engine)
         solutions = self.problem.solutions(chosen=self.chosen, forbidden=self.forbidden, **keywords)
-        return map(self.decode, islice(filter(self.keep, solutions) if self.keep else solutions, limit))
+        if self.keep is None:
+            return map(self.decode, islice(solutions, limit))
+        return map(self.decode, islice(filter(self.keep, solutions), limit))
 
     def standalone(self) -> Encoding:
         """The same as a plain `Problem` without assumptions, which can be written to a file. It has no `keep`."""
@@ -54,11 +56,14 @@ class Encoding:
         size = len(base.options)
         forbidden = set(existing_options(self.forbidden, size))
         kept = [option for option in range(size) if option not in forbidden]
-        taken = {*base.primary, *base.secondary}
-        names = (name for k in count(1) if (name := f"given{k}") not in taken)
-        givens = dict(zip(dict.fromkeys(existing_options(self.chosen, size)), names))
+        # Each chosen option gets a primary item that no other option covers, so every solution must use it.
+        chosen = dict.fromkeys(existing_options(self.chosen, size))
+        givens = dict(zip(chosen, _unused_names(base)))
+        options = [
+            [*base.options[option], givens[option]] if option in givens else base.options[option] for option in kept
+        ]
         problem = Problem(
-            [[*base.options[option], givens[option]] if option in givens else base.options[option] for option in kept],
+            options,
             primary=[*givens.values(), *base.primary],
             secondary=base.secondary,
             bounds=base.bounds,
@@ -73,11 +78,21 @@ class Encoding:
         )
 
 
+def _unused_names(problem: Problem) -> Iterator[str]:
+    """The names given1, given2 and so on, without those that the problem's items have."""
+    taken = {*problem.primary, *problem.secondary}
+    for number in count(1):
+        name = f"given{number}"
+        if name not in taken:
+            yield name
+
+
 class Parts(Iterator[Encoding]):
     """The parts of a puzzle that may be several problems. Like an `Encoding` it has a `problem`, that of the first."""
 
     def __init__(self, parts: Iterator[Encoding], first: Callable[[], tuple[Encoding, bool]]) -> None:
-        self._parts, self._first = parts, first
+        self._parts = parts
+        self._first = first
 
     def __next__(self) -> Encoding:
         return next(self._parts)

@@ -1,4 +1,4 @@
-"""Formats that people bring and that dlx does not read. They are named, so that no cell is blamed."""
+"""Recognises formats that dlx does not read, so that an error can name the format instead of blaming a cell."""
 
 from __future__ import annotations
 
@@ -52,18 +52,28 @@ def by_start(text: str) -> str | None:
 
 
 def _first(table: Sequence[tuple[str, str]], head: str) -> str | None:
-    return next((f"this is {what}" for start, what in table if re.match(start, head, re.DOTALL)), None)
+    for start, what in table:
+        if re.match(start, head, re.DOTALL):
+            return f"this is {what}"
+    return None
 
 
 def foreign(text: str) -> str | None:
-    """The same for a text that could not be read as a puzzle, which is also judged by its later lines."""
-    return by_start(text) or (f"this is {_EXACT_COVER}" if _is_exact_cover(text) else None)
+    """The format of a text that could not be read as a puzzle, as an error's cause. Its later lines count too."""
+    if cause := by_start(text):
+        return cause
+    if _is_exact_cover(text):
+        return f"this is {_EXACT_COVER}"
+    return None
 
 
 def foreign_file(name: str | None) -> str | None:
-    """The same by the name of its file."""
+    """The format that a file's name shows, as an error's cause; None if it shows none."""
     name = (name or "").lower().removesuffix(".gz")
-    return next((f"this is {what}" for suffix, what in _SUFFIXES.items() if name.endswith(suffix)), None)
+    for suffix, what in _SUFFIXES.items():
+        if name.endswith(suffix):
+            return f"this is {what}"
+    return None
 
 
 def _is_exact_cover(text: str) -> bool:
@@ -75,5 +85,6 @@ def _is_exact_cover(text: str) -> bool:
     known = set(items)
     options = [[word.partition(":")[0] for word in line if not word.startswith("|")] for line in lines[1:]]
     distinct = all(len(set(words)) == len(words) for words in (items, *options))
-    shorter = 2 * sum(len(option) < len(items) for option in options) > len(options)
-    return distinct and shorter and all(known.issuperset(option) for option in options)
+    shorter = [option for option in options if len(option) < len(items)]
+    most_are_shorter = len(shorter) > len(options) / 2
+    return distinct and most_are_shorter and all(known.issuperset(option) for option in options)

@@ -44,7 +44,8 @@ class Format:
     recognise: Callable[[str], object] | None = None  # true for text in this format; None takes any text
     one_line: bool = False  # a puzzle is one line, so that several lines are a batch
     write: Callable[[Any], str] | None = None  # puzzle -> text, ending in a newline
-    # A text that may hold several puzzles -> the first line and the text of each. `grid` has `split_grids` unasked.
+    # Cuts a text into its puzzles, giving the first line's number and the text of each. For the format named
+    # "grid", the default is `split_grids`.
     split: Callable[[str], Iterable[tuple[int, str]]] | None = None
 
 
@@ -181,10 +182,13 @@ class Kind(ABC, Generic[P]):
         """The part (from 1) that `dlx encode` writes, as a plain `Problem`, and whether it is exactly the puzzle."""
         if number < 1:
             raise InputError("parts are numbered from 1")
-        found = list(islice(self.parts(puzzle), number - 1, number + 1))
+        found = list(islice(self.parts(puzzle), number - 1, number + 1))  # this part, and the next if there is one
         if not found:
-            raise InputError(f"this puzzle has no part {number}" + ": it has no answer" * (number == 1))
-        return found[0].standalone(), number == len(found) == 1 and found[0].keep is None
+            reason = ": it has no answer" if number == 1 else ""
+            raise InputError(f"this puzzle has no part {number}{reason}")
+        encoding = found[0]
+        is_only_part = number == 1 and len(found) == 1
+        return encoding.standalone(), is_only_part and encoding.keep is None
 
     def decode(self, puzzle: P, solution: Sequence[int], part: int = 1, seed: int | None = None) -> Any:
         """The answer that a solution of `self.part(puzzle, part, seed)` stands for."""
@@ -223,8 +227,9 @@ class Setter(Kind[P]):
     def mend(
         self, puzzle: P, answer: Any, cells: Iterable[Cell], images: Callable[[Cell], Collection[Cell]], random: Random
     ) -> P | None:
-        """Where full clues seldom suffice: the clues of a changed answer, which was in doubt near `cells`.
+        """A fully clued puzzle whose answer is changed near `cells`, where the clues allowed a second answer.
 
-        A clue is used only if the cells of its `images` under the symmetry have clues too. None starts afresh.
+        This is for kinds in which even full clues seldom leave one answer. A clue is used only if the cells of its
+        `images` under the symmetry have clues too. Return None to have the generator start afresh.
         """
         return None

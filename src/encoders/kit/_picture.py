@@ -81,14 +81,16 @@ class Picture:
         same_size = (self.rows, self.cols) == (other.rows, other.cols)
         for r in range(self.rows):
             for c in range(self.cols):
-                if not same_size or self._look(r, c) != other._look(r, c):
+                if not same_size or self._appearance(r, c) != other._appearance(r, c):
                     self.mark(r, c)
 
-    def _look(self, r: int, c: int) -> object:
+    def _appearance(self, r: int, c: int) -> object:
         """What shows in a cell and round it. Numbered colours only tell neighbours apart, so they do not count."""
         fill = self.fills.get((r, c))
+        if isinstance(fill, int):
+            fill = 0
         borders = [self.parted(self.labels, (r, c), to) for to in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))]
-        return self.texts.get((r, c)), self.circles.get((r, c)), isinstance(fill, int) or fill, borders
+        return self.texts.get((r, c)), self.circles.get((r, c)), fill, borders
 
     def has(self, cell: Cell) -> bool:
         """Whether the cell is part of the grid."""
@@ -106,7 +108,8 @@ class Picture:
         if not beside:
             return self
         all_rows, all_cols = zip((0, 0), (self.rows - 1, self.cols - 1), *beside)
-        rows, cols = range(min(all_rows), max(all_rows) + 1), range(min(all_cols), max(all_cols) + 1)
+        rows = range(min(all_rows), max(all_rows) + 1)
+        cols = range(min(all_cols), max(all_cols) + 1)
 
         def moved(cell: Cell) -> Cell:
             return cell[0] - rows.start, cell[1] - cols.start
@@ -115,7 +118,9 @@ class Picture:
             return 0 <= r < self.rows and 0 <= c < self.cols
 
         def padded(labels: Sequence[Sequence[Hashable]] | None) -> Sequence[Sequence[Hashable]] | None:
-            return labels and [[labels[r][c] if inside(r, c) else None for c in cols] for r in rows]
+            if not labels:
+                return labels
+            return [[labels[r][c] if inside(r, c) else None for c in cols] for r in rows]
 
         holes: dict[Cell, Shade] = {(r, c): "hole" for r in rows for c in cols if not inside(r, c)}
         return replace(

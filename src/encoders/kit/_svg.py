@@ -7,10 +7,19 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from html import escape
 from itertools import product
 
+from ._answers import Cell
 from ._picture import Picture, printable
 
-_CELL, _PIXEL, _MARGIN, _CAPTION = 32, 6, 10, 22
-_INK, _ANSWER, _MARK, _RULE = "#1a1a1a", "#1f66c1", "#e02020", "#b8b8b8"
+# Lengths, in SVG's units.
+_CELL = 32
+_PIXEL = 6
+_MARGIN = 10
+_CAPTION = 22
+
+_INK = "#1a1a1a"
+_ANSWER = "#1f66c1"
+_MARK = "#e02020"
+_RULE = "#b8b8b8"
 _SHADES = {"black": "#333333", "grey": "#d4d4d4"}
 _INKS = ("#1f66c1", "#e07b00", "#1d9148", "#b83bb8", "#9c8a00", "#0097a7", "#6a4fd0", "#8d4b38")
 _PAPERS = (
@@ -18,11 +27,13 @@ _PAPERS = (
     *("#d2c1f2", "#f7b3ab", "#dbeeb0", "#d5dcec", "#dfcdb4", "#9fcfc4"),
 )
 
+_CAGE_INSET = 0.1  # in cells
+
 _Segment = tuple[float, float, float, float]  # from (row, column) to (row, column), in cells
 
 
 def _path(segments: Iterable[_Segment], ink: str, width: float, more: str = "") -> str:
-    steps = "".join(f"M{c * _CELL:g} {r * _CELL:g}L{d * _CELL:g} {s * _CELL:g}" for r, c, s, d in segments)
+    steps = "".join(f"M{x1 * _CELL:g} {y1 * _CELL:g}L{x2 * _CELL:g} {y2 * _CELL:g}" for y1, x1, y2, x2 in segments)
     return f'<path d="{steps}" fill="none" stroke="{ink}" stroke-width="{width:g}"{more}/>' if steps else ""
 
 
@@ -43,20 +54,29 @@ def _borders(picture: Picture, labels: Sequence[Sequence[Hashable]] | None) -> I
             yield r, c, r + 1, c
 
 
-def _cages(picture: Picture, inset: float = 0.1) -> Iterator[_Segment]:
+def _cages(picture: Picture) -> Iterator[_Segment]:
     """Each cage's outline, a little inside its border."""
     for r, c in product(range(picture.rows), range(picture.cols)):
+        for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
+            if picture.parted(picture.cages, (r, c), (r + down, c + right)):
+                start = _outline_end(picture, (r, c), outward=(down, right), along=(right, down))
+                end = _outline_end(picture, (r, c), outward=(down, right), along=(-right, -down))
+                yield *start, *end
 
-        def inside(y: int, x: int, r: int = r, c: int = c) -> bool:
-            return not picture.parted(picture.cages, (r, c), (r + y, c + x))
 
-        for y, x in (0, 1), (1, 0), (0, -1), (-1, 0):
-            if not inside(y, x):
-                ends = []
-                for v, u in (x, y), (-x, -y):
-                    reach = 0.5 - inset if not inside(v, u) else 0.5 + inset * inside(v + y, u + x)
-                    ends += [r + 0.5 + y * (0.5 - inset) + v * reach, c + 0.5 + x * (0.5 - inset) + u * reach]
-                yield ends[0], ends[1], ends[2], ends[3]
+def _outline_end(picture: Picture, cell: Cell, outward: Cell, along: Cell) -> tuple[float, float]:
+    """One end of a cage's outline on one side of a cell. `outward` is the step across that side."""
+    r, c = cell
+    beside = r + along[0], c + along[1]
+    diagonal = beside[0] + outward[0], beside[1] + outward[1]
+    to_outline = 0.5 - _CAGE_INSET  # from the centre of the cell
+    if picture.parted(picture.cages, cell, beside):
+        reach = to_outline  # the outline turns inside this cell
+    elif picture.parted(picture.cages, cell, diagonal):
+        reach = 0.5  # it goes straight on
+    else:
+        reach = 0.5 + _CAGE_INSET  # it turns outwards in the next cell
+    return r + 0.5 + outward[0] * to_outline + along[0] * reach, c + 0.5 + outward[1] * to_outline + along[1] * reach
 
 
 def _ruling(picture: Picture) -> Iterator[str]:
@@ -75,9 +95,14 @@ def _ruling(picture: Picture) -> Iterator[str]:
 def _lines(picture: Picture) -> Iterator[str]:
     shift = 0 if picture.style == "dots" else 0.5
     by_ink: dict[str, list[_Segment]] = defaultdict(list)
-    for (a, b), colour in picture.lines.items():
-        ink = _MARK if (a, b) in picture.marked_lines else _ANSWER if colour is None else _INKS[colour % len(_INKS)]
-        by_ink[ink].append((a[0] + shift, a[1] + shift, b[0] + shift, b[1] + shift))
+    for (start, end), colour in picture.lines.items():
+        if (start, end) in picture.marked_lines:
+            ink = _MARK
+        elif colour is None:
+            ink = _ANSWER
+        else:
+            ink = _INKS[colour % len(_INKS)]
+        by_ink[ink].append((start[0] + shift, start[1] + shift, end[0] + shift, end[1] + shift))
     return (_path(segments, ink, 4) for ink, segments in by_ink.items())
 
 
@@ -86,14 +111,25 @@ def _disc(r: int, c: int, colour: str, rim: str) -> str:
     return f'<circle {centre} r="{0.36 * _CELL:g}" fill="{colour}" stroke="{rim}" stroke-width="1.5"/>'
 
 
-def _symbols(picture: Picture) -> Iterator[str]:
+def _circles(picture: Picture) -> Iterator[str]:
     for (r, c), black in picture.circles.items():
         yield _disc(r, c, _INK if black else "white", _INK)
+
+
+def _texts(picture: Picture) -> Iterator[str]:
     for (r, c), (text, given) in picture.texts.items():
-        dark = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
-        ink = "white" if dark else _INK if given else _ANSWER
+        on_black = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
+        if on_black:
+            ink = "white"
+        elif given:
+            ink = _INK
+        else:
+            ink = _ANSWER
         room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
         yield _text(r + 0.5, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
+
+
+def _notes(picture: Picture) -> Iterator[str]:
     for ((r, c), corner), text in picture.notes.items():
         ink = "white" if picture.fills.get((r, c)) == "black" else _INK
         if corner == "nw":
@@ -117,13 +153,16 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
     if not pixels:
         yield from _ruling(picture)
         yield from _lines(picture)
-        yield from _symbols(picture)
+        yield from _circles(picture)
+        yield from _texts(picture)
+        yield from _notes(picture)
 
 
 def svg_document(picture: Picture) -> str:
     """The picture, and those below it, as one document."""
     parts: list[str] = []
-    width, top = 0, _MARGIN
+    width = 0
+    top = _MARGIN
     panel: Picture | None = picture
     while panel is not None:
         panel = panel._with_margins()
@@ -137,7 +176,8 @@ def svg_document(picture: Picture) -> str:
         width = max(width, panel.cols * side, round(7.2 * len(panel.caption)))
         top += height + 2 * _MARGIN
         panel = panel.below
-    width, height = width + 2 * _MARGIN, top - _MARGIN
+    width += 2 * _MARGIN
+    height = top - _MARGIN
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         'font-family="sans-serif" text-anchor="middle" stroke-linecap="round">'

@@ -18,16 +18,23 @@ _ASCII = str.maketrans(
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
 _PAPERS = (153, 223, 157, 218, 229, 159, 183, 217, 194, 189, 187, 152)
-_ANSWER, _GIVEN, _FAINT, _MARK = "36", "1", "2", "1;31"
+# ANSI styles.
+_ANSWER = "36"  # cyan
+_GIVEN = "1"  # bold
+_FAINT = "2"
+_MARK = "1;31"  # bold red
+
+_Row = list[tuple[str, str]]  # characters, each with its style
 
 
 class _Canvas:
     """Characters with ANSI styles. A cell takes `width` columns and one row, with a column and a row between cells."""
 
     def __init__(self, picture: Picture, width: int) -> None:
-        self.width, self.pitch = width, width + 1
+        self.width = width
+        self.pitch = width + 1
         self.rows = [[(" ", "")] * (self.pitch * picture.cols + 1) for _ in range(2 * picture.rows + 1)]
-        self.arms: dict[Cell, list[int]] = {}
+        self.arms: dict[Cell, list[int]] = {}  # for each weight, the directions in which lines leave a character
 
     def put(self, y: int, x: int, text: str, style: str = "") -> None:
         row = self.rows[y]
@@ -40,15 +47,25 @@ class _Canvas:
     def corner(self, cell: Cell) -> Cell:
         return 2 * cell[0], self.pitch * cell[1]
 
-    def stroke(self, a: Cell, b: Cell, weight: int, style: str = "") -> None:
-        """A straight line from `a`, rightwards or downwards, that joins those already drawn."""
-        forth, back = (_RIGHT, _LEFT) if a[0] == b[0] else (_DOWN, _UP)
-        for spot in product(range(a[0], b[0] + 1), range(a[1], b[1] + 1)):
+    def stroke(self, start: Cell, end: Cell, weight: int, style: str = "") -> None:
+        """A straight line, rightwards or downwards, that joins those already drawn. The heaviest line sets the look."""
+        forth, back = (_RIGHT, _LEFT) if start[0] == end[0] else (_DOWN, _UP)
+        for spot in product(range(start[0], end[0] + 1), range(start[1], end[1] + 1)):
             arms = self.arms.setdefault(spot, [0, 0, 0])
-            arms[weight] |= forth * (spot != b) | back * (spot != a)
-            top = _DOUBLE if arms[_DOUBLE] else _HEAVY if arms[_HEAVY] else _LIGHT
-            joint = _JOINTS[top][arms[top] | arms[_HEAVY]]
-            self.put(*spot, joint, style if weight == top else self.rows[spot[0]][spot[1]][1])
+            if spot != end:
+                arms[weight] |= forth
+            if spot != start:
+                arms[weight] |= back
+            if arms[_DOUBLE]:
+                heaviest = _DOUBLE
+            elif arms[_HEAVY]:
+                heaviest = _HEAVY
+            else:
+                heaviest = _LIGHT
+            joint = _JOINTS[heaviest][arms[heaviest] | arms[_HEAVY]]
+            y, x = spot
+            _, old_style = self.rows[y][x]
+            self.put(y, x, joint, style if weight == heaviest else old_style)
 
     def borders(self, picture: Picture, labels: Sequence[Sequence[Hashable]] | None, weight: int, style: str) -> None:
         for r, c in product(range(picture.rows + 1), range(picture.cols + 1)):
@@ -59,11 +76,16 @@ class _Canvas:
 
     def open_cages(self, picture: Picture) -> None:
         """Dash the heavy borders that run through a cage, which would hide its shape."""
+
+        def runs_through_cage(cell: Cell, other: Cell) -> bool:
+            return picture.parted(picture.labels, cell, other) and not picture.parted(picture.cages, cell, other)
+
         for r, c in product(range(picture.rows), range(picture.cols)):
             y, x = self.corner((r, c))
-            for to, spot, dashes in ((r - 1, c), (y, x + 1), "╍" * self.width), ((r, c - 1), (y + 1, x), "╏"):
-                if picture.parted(picture.labels, to, (r, c)) and not picture.parted(picture.cages, to, (r, c)):
-                    self.put(*spot, dashes)
+            if runs_through_cage((r - 1, c), (r, c)):
+                self.put(y, x + 1, "╍" * self.width)
+            if runs_through_cage((r, c - 1), (r, c)):
+                self.put(y + 1, x, "╏")
 
 
 def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
@@ -80,12 +102,14 @@ def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
 
 
 def _draw_cell(canvas: _Canvas, picture: Picture, cell: Cell, text: str, style: str) -> None:
-    (y, x), left = canvas.centre(cell), canvas.corner(cell)[1] + 1
+    y, x = canvas.centre(cell)
+    left = canvas.corner(cell)[1] + 1
     fill = picture.fills.get(cell)
     start = max(left, x - len(text) // 2)
     if fill in _BLOCKS:
         canvas.put(y, left, _BLOCKS[fill] * canvas.width)
-        canvas.put(y, start + len(text) - len(text.lstrip()), text.strip(), style)
+        indent = len(text) - len(text.lstrip())
+        canvas.put(y, start + indent, text.strip(), style)
     elif text:
         canvas.put(y, start, text, style)
     elif fill != "hole" and picture.style == "cells" and (y, x) not in canvas.arms:
@@ -100,41 +124,79 @@ def _draw_cell(canvas: _Canvas, picture: Picture, cell: Cell, text: str, style: 
         canvas.put(y - 1, left, printable(picture.notes[cell, "nw"]))
 
 
-def _room(picture: Picture, cell: Cell, text: str) -> int:
+def _text_width(picture: Picture, cell: Cell, text: str) -> int:
     """The columns that a cell's text needs. A shaded cell needs one more, for its shade to show."""
     if picture.fills.get(cell) in _BLOCKS:
         return max(len(text), len(text.strip()) + 1)
     return len(text)
 
 
-def _grid_rows(picture: Picture) -> list[list[tuple[str, str]]]:
-    cells = list(product(range(picture.rows), range(picture.cols)))
-    contents = [_content(picture, cell) for cell in cells]
-    split = any(corner != "nw" for _, corner in picture.notes)
-    longest = max([1] + [_room(picture, cell, text) for cell, (text, _) in zip(cells, contents)])
-    canvas = _Canvas(picture, (longest + 2 * bool(picture.marked_cells)) | 1 if longest > 1 else 3)
+def _cell_width(picture: Picture, longest_text: int) -> int:
+    """The columns of every cell. Their number is odd, so that a cell has a middle."""
+    if longest_text <= 1:
+        return 3
+    width = longest_text
+    if picture.marked_cells:
+        width += len("[]")
+    if width % 2 == 0:
+        width += 1
+    return width
+
+
+def _draw_ruling(canvas: _Canvas, picture: Picture) -> None:
+    """Draw the grid's dots, or its borders and cages."""
     if picture.style == "dots":
         for point in product(range(picture.rows + 1), range(picture.cols + 1)):
             canvas.put(*canvas.corner(point), "·", _FAINT)
+        return
+    cages = picture.cages
+    has_split_cells = any(corner != "nw" for _, corner in picture.notes)
+    if has_split_cells:  # rule every cell, as if it were a cage of its own
+        cages = [[(r, c) for c in range(picture.cols)] for r in range(picture.rows)]
+    if cages is None:
+        canvas.borders(picture, picture.labels, _LIGHT, "")
     else:
-        cages = [[(r, c) for c in range(picture.cols)] for r in range(picture.rows)] if split else picture.cages
-        if cages is not None:
-            canvas.borders(picture, cages, _LIGHT, _FAINT)
-        canvas.borders(picture, picture.labels, _LIGHT if cages is None else _HEAVY, "")
-        if picture.cages is not None:
-            canvas.open_cages(picture)
+        canvas.borders(picture, cages, _LIGHT, _FAINT)
+        canvas.borders(picture, picture.labels, _HEAVY, "")
+    if picture.cages is not None:
+        canvas.open_cages(picture)
+
+
+def _draw_lines(canvas: _Canvas, picture: Picture) -> None:
     place = canvas.corner if picture.style == "dots" else canvas.centre
-    for (a, b), colour in picture.lines.items():
-        if (a, b) in picture.marked_lines:
-            canvas.stroke(place(a), place(b), _DOUBLE, _MARK)
+    for (start, end), colour in picture.lines.items():
+        if (start, end) in picture.marked_lines:
+            canvas.stroke(place(start), place(end), _DOUBLE, _MARK)
         else:
-            canvas.stroke(place(a), place(b), _HEAVY, _ANSWER if colour is None else _INKS[colour % len(_INKS)])
-    for cell, content in zip(cells, contents):
-        _draw_cell(canvas, picture, cell, *content)
-    if picture.style == "cells" and not picture.lines and not picture.notes:
-        ruled = [{row[canvas.centre((0, c))[1]][0] != " " for c in range(picture.cols)} for row in canvas.rows[::2]]
-        if all(len(kinds) == 1 for kinds in ruled):  # borders run right across or not at all: close up the rows
-            return [row for y, row in enumerate(canvas.rows) if y % 2 or True in ruled[y // 2]]
+            canvas.stroke(place(start), place(end), _HEAVY, _ANSWER if colour is None else _INKS[colour % len(_INKS)])
+
+
+def _closed_up(canvas: _Canvas, cols: int) -> list[_Row]:
+    """The canvas without the empty rows between cells. If some border runs only part of the way across, all stay."""
+    middles = [canvas.centre((0, c))[1] for c in range(cols)]
+    rows = []
+    for y, row in enumerate(canvas.rows):
+        if y % 2 == 1:  # a row of cells
+            rows.append(row)
+            continue
+        has_border = [row[x][0] != " " for x in middles]
+        if any(has_border):
+            if not all(has_border):
+                return canvas.rows
+            rows.append(row)
+    return rows
+
+
+def _grid_rows(picture: Picture) -> list[_Row]:
+    contents = {cell: _content(picture, cell) for cell in product(range(picture.rows), range(picture.cols))}
+    longest_text = max((_text_width(picture, cell, text) for cell, (text, _) in contents.items()), default=0)
+    canvas = _Canvas(picture, _cell_width(picture, longest_text))
+    _draw_ruling(canvas, picture)
+    _draw_lines(canvas, picture)
+    for cell, (text, style) in contents.items():
+        _draw_cell(canvas, picture, cell, text, style)
+    if picture.style == "cells" and picture.cols > 0 and not picture.lines and not picture.notes:
+        return _closed_up(canvas, picture.cols)
     return canvas.rows
 
 
@@ -147,15 +209,19 @@ def _pixel(picture: Picture, cell: Cell) -> tuple[str, str]:
     return _BLOCKS.get(fill or "", " "), ""
 
 
-def _line(row: list[tuple[str, str]], colour: bool) -> str:
-    runs = ((style, "".join(character for character, _ in run)) for style, run in groupby(row, lambda spot: spot[1]))
-    return "".join(f"\x1b[{style}m{text}\x1b[0m" if colour and style else text for style, text in runs).rstrip()
+def _line(row: _Row, colour: bool) -> str:
+    runs = []
+    for style, run in groupby(row, lambda spot: spot[1]):
+        text = "".join(character for character, _ in run)
+        runs.append(f"\x1b[{style}m{text}\x1b[0m" if colour and style else text)
+    return "".join(runs).rstrip()
 
 
 def terminal_text(picture: Picture, colour: bool, ascii: bool) -> str:
     """The picture's lines, without a final newline."""
     framed = picture._with_margins()
-    picture, has_margins = framed, framed is not picture
+    has_margins = framed is not picture
+    picture = framed
     if picture.style == "pixels":
         rows = [[_pixel(picture, (r, c)) for c in range(picture.cols)] for r in range(picture.rows)]
     else:
