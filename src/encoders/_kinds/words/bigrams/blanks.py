@@ -97,7 +97,8 @@ class Annealer:
         col_slots = heights * self.stride + down
         crossings = self.agreement.take(row_slots * len(self.agreement) + col_slots)
         lines = self.row_scores[widths].sum(axis=(1, 2)) + self.col_scores[heights].sum(axis=(1, 2))
-        return lines + np.where(grids, crossings, 0).sum(axis=(1, 2))
+        crossings *= grids  # this mask zeroes the blank cells, and is faster than `np.where`
+        return lines + crossings.sum(axis=(1, 2))
 
 
 def _moved(grids: Grids, row: Ints, row_priority: Ints, col_priority: Ints, move: Ints) -> Grids:
