@@ -12,7 +12,7 @@ from dlx_core._entries import Coloured, Lazy, NumberedFacts, in_sequence
 from dlx_core._errors import ProblemWarning
 from dlx_core._model import Model
 from dlx_core._option_sets import existing_options
-from dlx_core.constraints._base import Constraint, Rule
+from dlx_core.constraints._base import AttachedConstraint, Constraint
 from dlx_core.constraints._inheritance import warn_if_in_doubt
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ class Definition:
         self._labels = None if labels is None else tuple(in_sequence(labels, "labels"))
         # For a problem from a file, this has the text of each option that we would write differently. Otherwise None.
         self._verbatim = verbatim
-        self._rules: tuple[Rule, ...] = ()
+        self._rules: tuple[AttachedConstraint, ...] = ()
         self._cache: dict[str, Any] = {}
         if self._labels is not None and len(self._labels) != model.n_options:
             raise ValueError(f"there are {model.n_options} options but {len(self._labels)} labels")

@@ -14,7 +14,7 @@ MOST_AHEAD = 1024  # the most solutions that are found before they are asked for
 
 def count(run: Run) -> int:
     """Call it inside `with run`."""
-    if run.request.checkpoint is not None:
+    if run.arguments.checkpoint is not None:
         from dlx_core._runtime.parallel import resuming
 
         return resuming.count(run, _count)
@@ -23,7 +23,7 @@ def count(run: Run) -> int:
 
 def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
     for engine, work in race.for_counting(run.team, run.stats):
-        if run.step(engine, UNLIMITED, keep=False, work=work):
+        if run.step(engine, UNLIMITED, keep_solutions=False, work=work):
             run.finish()
             return engine.count
         run.check(engine)
@@ -40,12 +40,12 @@ def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None,
     if not limit:
         return
     with run:
-        request, stats = run.request, run.stats
-        request.refuse_checkpoint()
-        racing = request.engine == "auto"
+        arguments, stats = run.arguments, run.stats
+        arguments.refuse_checkpoint()
+        racing = arguments.engine == "auto"
         seen: set[Solution] = set()
         for engine, work in race.for_listing(run.team, stats):
-            finished = run.step(engine, min(batch, limit - stats.count), keep=True, work=work)
+            finished = run.step(engine, min(batch, limit - stats.count), keep_solutions=True, work=work)
             found = engine.take()
             if found and racing:
                 if seen:

@@ -40,7 +40,7 @@ class Estimate(NamedTuple):
 
 def estimate(run: Run, probes: int | None) -> Estimate:
     """Call it inside `with run`."""
-    chosen, forbidden = run.request.chosen, run.request.forbidden
+    chosen, forbidden = run.arguments.chosen, run.arguments.forbidden
     links = run.cache.take("links", None)
     links.start(chosen, forbidden)
     finished, seconds = _timed(run, links, OPENING)
@@ -53,7 +53,7 @@ def estimate(run: Run, probes: int | None) -> Estimate:
     wanted = probes or MOST
     while prober.count < wanted and (probes or prober.count < FEWEST or prober.work < PROBING):
         run.check(prober)
-        run.step(prober, wanted - prober.count, keep=True)
+        run.step(prober, wanted - prober.count, keep_solutions=True)
     nodes, nodes_error = _at_least(nodes_seen, *prober.tree_size())
     solutions, solutions_error = _at_least(solutions_seen, *prober.solution_count())
     made = prober.count
@@ -63,7 +63,7 @@ def estimate(run: Run, probes: int | None) -> Estimate:
         links.start(chosen, forbidden, path)
         _, trial_seconds = _timed(run, links, TRIAL)
         trials.append((trial_seconds, links.nodes))
-        run.step(prober, 1, keep=True)
+        run.step(prober, 1, keep_solutions=True)
     pace, pace_error = _ratio(trials)
     seconds_error = hypot(nodes_error * pace, nodes * pace_error)
     return Estimate(nodes, nodes_error, solutions, solutions_error, nodes * pace, seconds_error, made)
@@ -74,7 +74,7 @@ def _timed(run: Run, links: Engine, work: int) -> tuple[bool, float]:
     finished, seconds = False, 0.0
     while not finished and links.work < work:
         started = perf_counter()
-        finished = run.step(links, UNLIMITED, keep=False)
+        finished = run.step(links, UNLIMITED, keep_solutions=False)
         seconds += perf_counter() - started
         if not finished:
             run.check(run.team.engines.get("probes", links))

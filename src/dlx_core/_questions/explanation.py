@@ -14,7 +14,7 @@ from dlx_core._runtime.budget import Budget, add_counters
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.run import Run
 from dlx_core._transform.relax import with_switches
-from dlx_core.constraints._base import Rule
+from dlx_core.constraints._base import AttachedConstraint
 
 
 def explain(run: Run, among: Sequence[int]) -> list[int] | None:
@@ -40,7 +40,7 @@ def explain(run: Run, among: Sequence[int]) -> list[int] | None:
     return needed
 
 
-def _moved_up(rules: Sequence[Rule], places: int) -> list[Rule]:
+def _moved_up(rules: Sequence[AttachedConstraint], places: int) -> list[AttachedConstraint]:
     """The rules for a model with that many more primary items. A fact that no option gives still has no column."""
     return [
         (constraint, array("i", [column + places if column >= 0 else column for column in columns]))
@@ -50,9 +50,9 @@ def _moved_up(rules: Sequence[Rule], places: int) -> list[Rule]:
 
 def _solvable(run: Run, cache: EngineCache, chosen: Sequence[int], forbidden: Sequence[int]) -> bool:
     """Whether there is a solution that also has and avoids these switches, which come after all other options."""
-    request = run.request.assuming(chosen, forbidden)
+    arguments = run.arguments.assuming(chosen, forbidden)
     try:
         with run.budget.side_question() as limits:
-            return bool(list(enumeration.solutions(Run(cache, request, Budget(**limits)), 1)))
+            return bool(list(enumeration.solutions(Run(cache, arguments, Budget(**limits)), 1)))
     finally:
         add_counters(run.stats, {"questions": 1})

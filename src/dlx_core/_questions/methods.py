@@ -14,6 +14,7 @@ from dlx_core._entries import Solution
 from dlx_core._errors import GaveUp, InputError
 from dlx_core._option_sets import is_flag
 from dlx_core._questions import enumeration
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import UNLIMITED, Budget
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.keywords import (
@@ -26,7 +27,6 @@ from dlx_core._runtime.keywords import (
     documents,
     names,
 )
-from dlx_core._runtime.request import Request
 from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
@@ -86,10 +86,10 @@ class Questions:
         if not 0 <= index(k) <= MOST_SAMPLES:
             raise InputError(f"the number of samples must be from 0 to {MOST_SAMPLES:,}")
         run = self._run_on_one_thread("sample", keywords)
-        if seed is not None and run.request.engine in ("auto", "learn"):
+        if seed is not None and run.arguments.engine in ("auto", "learn"):
             # What was learned from earlier questions must not change the draw.
             fresh = EngineCache(run.cache.model, run.cache.rules, run.cache.settings)
-            run = Run(fresh, run.request, run.budget)
+            run = Run(fresh, run.arguments, run.budget)
         with run:
             if not k:
                 return []
@@ -149,7 +149,7 @@ class Questions:
             check_names(question, keywords, _NAMES)
         cache, given = self._engine_cache(), keywords.get
         budget = Budget(given("timeout"), given("max_nodes"), given("stats"), given("progress"))
-        return Run(cache, Request(keywords, cache.model.n_options), budget)
+        return Run(cache, Arguments(keywords, cache.model.n_options), budget)
 
     def _local_run(self, question: str, keywords: Mapping[str, Any]) -> Run:
         for keyword in "cluster", "checkpoint":
@@ -159,7 +159,7 @@ class Questions:
 
     def _run_on_one_thread(self, question: str, keywords: Mapping[str, Any]) -> Run:
         run = self._local_run(question, keywords)
-        return Run(run.cache, run.request.on_one_thread(), run.budget)
+        return Run(run.cache, run.arguments.on_one_thread(), run.budget)
 
     def _at_most(self, question: str, limit: int, keywords: ListingKeywords) -> list[Solution]:
         found: list[Solution] = []

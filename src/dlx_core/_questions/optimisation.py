@@ -39,10 +39,10 @@ def cheapest(run: Run, k: int, costs: Sequence[int] | None) -> list[Solution]:
     """Call it inside `with run`."""
     if not k:
         return []
-    run.request.refuse_checkpoint()
+    run.arguments.refuse_checkpoint()
     ranking = Ranking(k, costs)
     # Only the proof is shared among threads or a cluster. The other searches have a team that stays in this thread.
-    local = Team(run.cache, run.request.on_one_thread(), run.budget)
+    local = Team(run.cache, run.arguments.on_one_thread(), run.budget)
     try:
         _share_work(run, local, ranking)
     except GaveUp as error:
@@ -81,7 +81,7 @@ def _share_work(run: Run, local: Team, ranking: Ranking) -> None:
             return
         work_before, changes_before = engine.work, ranking.changes
         try:
-            finished[search] = run.step(engine, most, keep=True)
+            finished[search] = run.step(engine, most, keep_solutions=True)
         finally:  # Ctrl-C must not lose what the slice found
             found = [] if getattr(engine, "broken", False) else engine.take()
             ranking.offer(found)
@@ -144,9 +144,9 @@ def _proof(run: Run, ranking: Ranking) -> Search:
 
 def _dive(run: Run, ranking: Ranking) -> Generator[tuple[Engine, int], bool, int | None]:
     """Looks for first solutions. It returns a lower bound on the cost of any, or None if it searched everything."""
-    request = run.request
-    diver = cast(Cheapest, run.cache.take("cheapest", request.seed))
-    diver.start(request.chosen, request.forbidden)
+    arguments = run.arguments
+    diver = cast(Cheapest, run.cache.take("cheapest", arguments.seed))
+    diver.start(arguments.chosen, arguments.forbidden)
     patience = 500_000_000 + 20_000 * run.cache.model.n_entries
     finished = False
     while not finished and diver.work < patience:
@@ -156,7 +156,7 @@ def _dive(run: Run, ranking: Ranking) -> Generator[tuple[Engine, int], bool, int
             patience = min(patience, 2 * diver.work + 2_000_000)
     floor = None if finished else diver.least
     _count_pass(run.stats, diver)
-    run.cache.give_back("cheapest", request.seed, diver)
+    run.cache.give_back("cheapest", arguments.seed, diver)
     return floor
 
 
@@ -194,14 +194,14 @@ def _count_pass(stats: Stats, engine: Engine) -> None:
 
 def _lns(local: Team, ranking: Ranking) -> Search:
     """Keeps most of a good solution and solves the rest again. That rest grows while it takes little work."""
-    request = local.request
+    arguments = local.arguments
     engine = cast(Cheapest, local.engine("cheapest"))
-    neighbourhoods, random = Neighbourhoods(local.cache.model), Random(request.seed or 0)
+    neighbourhoods, random = Neighbourhoods(local.cache.model), Random(arguments.seed or 0)
     size = 8.0
     while True:
         _, solution = max(ranking.heap[-64:])  # the cheaper solutions lie towards the end of the heap
         fixed = neighbourhoods.fixed_options(solution, int(size), random.getrandbits(64))
-        engine.start({*request.chosen, *fixed}, request.forbidden)
+        engine.start({*arguments.chosen, *fixed}, arguments.forbidden)
         finished = False
         while not finished and engine.work < LNS_WORK:
             engine.bound = ranking.bound

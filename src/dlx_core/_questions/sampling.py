@@ -33,8 +33,8 @@ def sample(run: Run, k: int, random: Random) -> list[Solution]:
 
 def option_counts(run: Run) -> list[int]:
     options = range(run.cache.model.n_options)
-    if run.request.engine in ("links", "learn"):
-        engine = run.team.engine(run.request.engine)
+    if run.arguments.engine in ("links", "learn"):
+        engine = run.team.engine(run.arguments.engine)
     elif enumeration.count(run):
         run.stats.complete, run.stats.done = False, None
         engine = _winner(run)
@@ -50,7 +50,7 @@ def option_counts(run: Run) -> list[int]:
     else:
         counts = []
         for option in options:
-            engine.start([*run.request.chosen, option], run.request.forbidden)
+            engine.start([*run.arguments.chosen, option], run.arguments.forbidden)
             counts.append(_count(run, engine))
             run.check(engine)
     run.finish()
@@ -62,12 +62,12 @@ def _winner(run: Run) -> Engine:
     assert run.stats.engine
     engine = run.team.engine(run.stats.engine)
     if not isinstance(engine, Memo):
-        engine.start(run.request.chosen, run.request.forbidden)
+        engine.start(run.arguments.chosen, run.arguments.forbidden)
     return engine
 
 
 def _count(run: Run, engine: Engine) -> int:
-    while not run.step(engine, UNLIMITED, keep=False):
+    while not run.step(engine, UNLIMITED, keep_solutions=False):
         run.check(engine)
     return engine.count
 
@@ -79,7 +79,7 @@ def _record(run: Run, memo: Memo) -> bool:
     """
     patience, evictions = None, memo.counters()["cache evictions"]
     memo.record()
-    while not run.step(memo, UNLIMITED, keep=False):
+    while not run.step(memo, UNLIMITED, keep_solutions=False):
         run.check(memo)
         if patience is None and memo.counters()["cache evictions"] > evictions:
             patience = memo.work * run.cache.model.n_options // 4
@@ -91,7 +91,7 @@ def _record(run: Run, memo: Memo) -> bool:
 def _pick(run: Run, memo: Memo, ranks: list[int]) -> list[Solution]:
     found: list[Solution] = []
     memo.pick(ranks)
-    while not run.step(memo, UNLIMITED, keep=True):
+    while not run.step(memo, UNLIMITED, keep_solutions=True):
         found += memo.take()
         run.check(memo)
     return found + memo.take()
@@ -102,8 +102,8 @@ def _skim(run: Run, engine: Engine, ranks: list[int]) -> list[Solution]:
     found: list[Solution] = []
     for rank in ranks:
         while engine.count <= rank:
-            keep = engine.count == rank
-            if not run.step(engine, 1 if keep else rank - engine.count, keep):
+            keep_solutions = engine.count == rank
+            if not run.step(engine, 1 if keep_solutions else rank - engine.count, keep_solutions):
                 run.check(engine)
             elif engine.count <= rank:
                 raise RuntimeError("a constraint answered differently when it was told the same facts again")
@@ -114,7 +114,7 @@ def _skim(run: Run, engine: Engine, ranks: list[int]) -> list[Solution]:
 def _uses(run: Run, engine: Engine) -> Counter[int]:
     uses: Counter[int] = Counter()
     while True:
-        finished = run.step(engine, UNLIMITED, keep=True)
+        finished = run.step(engine, UNLIMITED, keep_solutions=True)
         uses.update(chain.from_iterable(engine.take()))
         run.stats.count = max(run.stats.count, engine.count)
         if finished:

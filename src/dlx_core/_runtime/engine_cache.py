@@ -9,7 +9,7 @@ from dlx_core._engines.links.search import Links
 from dlx_core._engines.settings import Settings
 from dlx_core._model import Model
 from dlx_core._transform.shuffle import shuffled_options
-from dlx_core.constraints._base import Rule
+from dlx_core.constraints._base import AttachedConstraint
 
 
 class EngineCache:
@@ -18,7 +18,7 @@ class EngineCache:
     Every engine but links is imported on first use, to keep start-up short.
     """
 
-    def __init__(self, model: Model, rules: Sequence[Rule], settings: Settings) -> None:
+    def __init__(self, model: Model, rules: Sequence[AttachedConstraint], settings: Settings) -> None:
         self.model, self.rules, self.settings = model, rules, settings
         self._idle: dict[str, tuple[int | None, Engine]] = {}  # by name: the seed that it was built with, and itself
 

@@ -24,15 +24,15 @@ Slice = tuple[Engine, int]
 
 
 def for_listing(team: Team, stats: Stats) -> Iterator[Slice]:
-    if team.request.engine == "auto":
+    if team.arguments.engine == "auto":
         return _race_to_list(team, stats)
-    return _alone(team, team.engine(team.request.engine))
+    return _alone(team, team.engine(team.arguments.engine))
 
 
 def for_counting(team: Team, stats: Stats) -> Iterator[Slice]:
-    if team.request.engine == "auto":
+    if team.arguments.engine == "auto":
         return _race_to_count(team, stats)
-    return _alone(team, team.engine(team.request.engine))
+    return _alone(team, team.engine(team.arguments.engine))
 
 
 def links_head_start(entries: int) -> int:
@@ -138,6 +138,6 @@ def _retire(team: Team, racers: list[str]) -> None:
         team.discard("memo")
     if "learn" in racers and leader and leader != "learn" and engines[leader].count > TELLING_COUNT**2:
         racers.remove("learn")
-    if "links" in racers and leader == "memo" and team.request.checkpoint is None and engines["memo"].count > 10**15:
+    if "links" in racers and leader == "memo" and team.arguments.checkpoint is None and engines["memo"].count > 10**15:
         racers.remove("links")
         team.stop("links")

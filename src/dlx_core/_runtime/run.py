@@ -6,9 +6,9 @@ from time import perf_counter
 
 from dlx_core._engines.engine import Engine
 from dlx_core._errors import GaveUp
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
-from dlx_core._runtime.request import Request
 from dlx_core._runtime.team import Team
 
 
@@ -18,12 +18,12 @@ class Run:
     Use it in a `with` block, which starts the clock and, at the end, gives the engines back.
     """
 
-    __slots__ = ("budget", "cache", "request", "stats", "team")
+    __slots__ = ("arguments", "budget", "cache", "stats", "team")
 
-    def __init__(self, cache: EngineCache, request: Request, budget: Budget) -> None:
-        self.cache, self.request, self.budget = cache, request, budget
+    def __init__(self, cache: EngineCache, arguments: Arguments, budget: Budget) -> None:
+        self.cache, self.arguments, self.budget = cache, arguments, budget
         self.stats = budget.stats
-        self.team = Team(cache, request, budget)
+        self.team = Team(cache, arguments, budget)
 
     def __enter__(self) -> Run:
         self.budget.start()
@@ -35,22 +35,22 @@ class Run:
         if observed:
             self.budget.publish()
 
-    def step(self, engine: Engine, solutions: int, keep: bool, work: int | None = None) -> bool:
+    def step(self, engine: Engine, solutions: int, keep_solutions: bool, work: int | None = None) -> bool:
         """Runs one slice, and says whether the engine has finished.
 
         The slice ends after that many solutions, or that much work: by default, the `slice` of the settings.
-        `keep` says that the solutions themselves are wanted, and not only their number.
+        `keep_solutions` says that the solutions themselves are wanted, and not only their number.
         """
         stats, before = self.stats, engine.nodes
         if work is None:
             work = self.cache.settings.slice
         try:
-            return engine.advance(work, self.budget.nodes_left(), solutions, keep)
+            return engine.advance(work, self.budget.nodes_left(), solutions, keep_solutions)
         finally:  # Ctrl-C arrives just as the slice ends, and the statistics must still be right
             stats.nodes += engine.nodes - before
             stats.seconds = perf_counter() - self.budget.started
             stats.engine = engine.name
-            if not keep and engine.count > stats.count:
+            if not keep_solutions and engine.count > stats.count:
                 stats.count = engine.count
 
     def check(self, engine: Engine | None = None) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from dlx_core._engines.engine import Engine
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
-from dlx_core._runtime.request import Request
 
 if TYPE_CHECKING:  # a search on one thread need not import the pools
     from dlx_core._runtime.parallel.pool import Pool, Progress
@@ -16,22 +16,22 @@ SPLITTABLE = ("links", "cheapest")  # the engines that threads and a cluster can
 
 
 class Team:
-    """It takes each engine from the cache on first use, starts it with the request's assumptions, and gives it back."""
+    """It takes each engine from the cache on first use, starts it with the arguments's assumptions, and gives it back."""
 
-    __slots__ = ("_budget", "_pools", "cache", "engines", "request")
+    __slots__ = ("_budget", "_pools", "arguments", "cache", "engines")
 
-    def __init__(self, cache: EngineCache, request: Request, budget: Budget) -> None:
-        self.cache, self.request, self._budget = cache, request, budget
+    def __init__(self, cache: EngineCache, arguments: Arguments, budget: Budget) -> None:
+        self.cache, self.arguments, self._budget = cache, arguments, budget
         self.engines: dict[str, Engine] = {}  # those that have been started; only this class changes it
         self._pools: dict[str, Pool] = {}  # those of them that are pools of workers
 
     def engine(self, name: str) -> Engine:
-        """The engine of that name. It is a pool of workers if the request asks for that and the engine allows it."""
+        """The engine of that name. It is a pool of workers if the arguments asks for that and the engine allows it."""
         engine = self.engines.get(name)
         if engine is not None:
             return engine
-        request = self.request
-        if name in SPLITTABLE and (request.jobs > 1 or request.cluster is not None):
+        arguments = self.arguments
+        if name in SPLITTABLE and (arguments.jobs > 1 or arguments.cluster is not None):
             return cast(Engine, self.start_pool(name))
         if self._budget.idle:  # a watcher would add a tenth to the time of a tiny question
             return self._start(name)
@@ -42,7 +42,7 @@ class Team:
         """Makes a pool the engine of that name. It goes on from `progress`, if that is given."""
         from dlx_core._runtime.parallel.factory import open_pool
 
-        pool = self._pools[name] = open_pool(self.cache, self.request, self._budget, name, progress)
+        pool = self._pools[name] = open_pool(self.cache, self.arguments, self._budget, name, progress)
         self.engines[name] = cast(Engine, pool)
         return pool
 
@@ -58,7 +58,7 @@ class Team:
         self.stop(name)
         engine = self.engines.pop(name)
         if self._pools.pop(name, None) is None:  # a pool gives its own engine back
-            self.cache.give_back(name, self.request.seed, engine)
+            self.cache.give_back(name, self.arguments.seed, engine)
         return engine
 
     def discard(self, name: str) -> None:
@@ -73,10 +73,10 @@ class Team:
             if with_counters:
                 self._budget.stats.counters.update(engine.counters())
             if name not in self._pools:
-                self.cache.give_back(name, self.request.seed, engine)
+                self.cache.give_back(name, self.arguments.seed, engine)
 
     def _start(self, name: str) -> Engine:
-        request = self.request
-        engine = self.engines[name] = self.cache.take(name, request.seed)
-        engine.start(request.chosen, request.forbidden)
+        arguments = self.arguments
+        engine = self.engines[name] = self.cache.take(name, arguments.seed)
+        engine.start(arguments.chosen, arguments.forbidden)
         return engine

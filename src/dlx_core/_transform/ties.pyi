@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
 from dlx_core._model import Model
-from dlx_core.constraints._base import Rule
+from dlx_core.constraints._base import AttachedConstraint
 
-def with_ties(model: Model, rules: Sequence[Rule]) -> Model: ...
+def with_ties(model: Model, rules: Sequence[AttachedConstraint]) -> Model: ...

@@ -75,4 +75,5 @@ def constraint_named(name: str) -> type[Constraint] | None:
     return _NAMED.get(name)
 
 
-Rule = tuple[Constraint, "array[int]"]  # a constraint, and the model's column for each of its facts
+# A constraint of a problem, and the column of its model for each of the constraint's facts.
+AttachedConstraint = tuple[Constraint, "array[int]"]

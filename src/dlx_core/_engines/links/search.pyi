@@ -2,12 +2,12 @@ from collections.abc import Sequence
 
 from dlx_core._engines.engine import Engine
 from dlx_core._model import Model
-from dlx_core.constraints._base import Rule
+from dlx_core.constraints._base import AttachedConstraint
 
 KERNELS: tuple[str, ...]
 
 class Links(Engine):
     def __init__(
-        self, model: Model, rules: Sequence[Rule], order: Sequence[int] | None, kernel: int | None
+        self, model: Model, rules: Sequence[AttachedConstraint], order: Sequence[int] | None, kernel: int | None
     ) -> None: ...
     def frontier(self) -> list[tuple[int, int | None, int, list[int]]]: ...

@@ -15,12 +15,12 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from dlx_core._errors import InputError
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.parallel.stack import Stack, copy, share, spread
 from dlx_core._runtime.parallel.turns import turn_seconds
 from dlx_core._runtime.parallel.walker import Gain, Quota
-from dlx_core._runtime.request import Request
 
 try:
     from distributed import Client, KilledWorker
@@ -44,10 +44,10 @@ class _Task(NamedTuple):
 
 
 class Cluster(Pool):
-    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
-        super().__init__(cache, request, name, progress)
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
+        super().__init__(cache, arguments, name, progress)
         self._question = remote.Question(
-            dumps((cache.model, cache.rules, cache.settings, name, request.seed, self._assumptions))
+            dumps((cache.model, cache.rules, cache.settings, name, arguments.seed, self._assumptions))
         )
         self._key = f"dlx-{hashlib.sha256(self._question.pickled).hexdigest()[:32]}"  # a rerun replaces a leftover
         self._tasks: dict[Future[Any], _Task] = {}
@@ -57,7 +57,7 @@ class Cluster(Pool):
         self._failures = 0
         self._held_back = False  # some work is waiting for a quota
         self._missing = False  # some worker lacks the question
-        self._client, self._own_client = _connect(request.cluster), not isinstance(request.cluster, Client)
+        self._client, self._own_client = _connect(arguments.cluster), not isinstance(arguments.cluster, Client)
         self._address = self._client.scheduler.address
 
     def _done(self) -> float | None:

@@ -12,11 +12,13 @@ from typing import Any
 from dlx_core._entries import Lazy
 from dlx_core._errors import InputError
 from dlx_core._model import Model
-from dlx_core.constraints._base import Constraint, Rule
+from dlx_core.constraints._base import AttachedConstraint, Constraint
 from dlx_core.constraints._loop import NoCycle, SingleLoop
 
 
-def fingerprint(model: Model, rules: Sequence[Rule], chosen: Sequence[int], forbidden: Sequence[int]) -> str:
+def fingerprint(
+    model: Model, rules: Sequence[AttachedConstraint], chosen: Sequence[int], forbidden: Sequence[int]
+) -> str:
     """Names and labels are left out. Checkpoints hold this, so a change to it needs a new version of their format."""
     parts: list[Any] = [model.__reduce__()[1], chosen, forbidden]
     for constraint, columns in rules:

@@ -15,10 +15,10 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from dlx_core._entries import Solution
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.stack import Stack
 from dlx_core._runtime.parallel.walker import Gain, Quota
-from dlx_core._runtime.request import Request
 
 PATIENCE = 0.005  # the most seconds that advance() waits
 
@@ -33,12 +33,12 @@ class Progress(NamedTuple):
 class Pool:
     """It has an Engine's attributes and methods, except start(). Its numbers change only in advance() and close()."""
 
-    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
         count, stacks = progress or (0, [[]])
         self.name, self.count, self.nodes, self.work = name, count, 0, 0
         self.bound: int | None = None  # passed on to each engine, if it is set
-        self._cache, self._seed = cache, request.seed
-        self._assumptions = request.chosen, request.forbidden
+        self._cache, self._seed = cache, arguments.seed
+        self._assumptions = arguments.chosen, arguments.forbidden
         self._lock = threading.RLock()  # re-entrant, since the garbage collector may close a pool from any thread
         self._threads: list[threading.Thread] = []
         self._news: SimpleQueue[None] = SimpleQueue()  # wakes the asking thread
@@ -46,7 +46,7 @@ class Pool:
         self._holders = 0  # stacks that somebody has
         self._total = Gain(count)
         self._most_nodes = self._promised = 0  # the limit on the total, and how much of it workers may be using now
-        self._wanted, self._keep = 1, False  # as in the last advance()
+        self._wanted, self._keep_solutions = 1, False  # as in the last advance()
         self._batches: deque[list[Solution]] = deque()  # found and not yet handed over
         self._ready: list[Solution] = []  # for take()
         self._error: BaseException | None = None
@@ -58,11 +58,11 @@ class Pool:
         """Whether this is a copy in a child process. It has none of the threads, and its lock may be held for ever."""
         return self._process not in (None, os.getpid())
 
-    def advance(self, work: int, nodes: int, solutions: int, keep: bool) -> bool:
+    def advance(self, work: int, nodes: int, solutions: int, keep_solutions: bool) -> bool:
         if self._forked():
             raise RuntimeError("a search on several threads cannot go on in a forked process: ask the question there")
         with self._lock:
-            self._most_nodes, self._wanted, self._keep = self.nodes + nodes, solutions, keep
+            self._most_nodes, self._wanted, self._keep_solutions = self.nodes + nodes, solutions, keep_solutions
         if not self.finished():
             self._drive(work)
         with self._lock:
@@ -175,7 +175,7 @@ class Pool:
         if nodes <= 0 or len(self._batches) >= 2 * workers:
             return None
         nodes_each = (nodes + workers - 1) // workers
-        quota = Quota(work, nodes_each, self._wanted, self._keep, self.bound)
+        quota = Quota(work, nodes_each, self._wanted, self._keep_solutions, self.bound)
         self._promised += quota.nodes
         return quota
 

@@ -19,14 +19,14 @@ from dlx_core._runtime.run import Run
 
 def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
     """`search` does the counting, and calls its second argument between slices."""
-    request, model = run.request, run.cache.model
-    assert request.checkpoint is not None
-    if os.fsdecode(request.checkpoint) in ("", "-"):
+    arguments, model = run.arguments, run.cache.model
+    assert arguments.checkpoint is not None
+    if os.fsdecode(arguments.checkpoint) in ("", "-"):
         raise InputError("a checkpoint needs the name of a file")
-    if not request.checkpoint_every >= 0:
+    if not arguments.checkpoint_every >= 0:
         raise ValueError("checkpoint_every must be a number of seconds from 0 up")
-    file = os.fsdecode(request.checkpoint)
-    problem = fingerprint(model, run.cache.rules, request.chosen, request.forbidden)
+    file = os.fsdecode(arguments.checkpoint)
+    problem = fingerprint(model, run.cache.rules, arguments.chosen, arguments.forbidden)
     saved = checkpoint.read(file, problem, model)
     start, earlier_nodes = saved or (Progress(0, [[]]), 0)
     run.stats.count, run.stats.counters["earlier_nodes"] = start.found, earlier_nodes
@@ -42,7 +42,7 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         if progress is not None:
             run.stats.count = max(run.stats.count, progress.found)
             checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes())
-        due = monotonic() + request.checkpoint_every
+        due = monotonic() + arguments.checkpoint_every
 
     def save_if_due() -> None:
         if monotonic() >= due:

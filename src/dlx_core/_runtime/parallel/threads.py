@@ -9,11 +9,11 @@ from contextlib import suppress
 from time import perf_counter, sleep
 from types import FunctionType
 
+from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.parallel.stack import copy, share
 from dlx_core._runtime.parallel.walker import Gain, Quota, Walker
-from dlx_core._runtime.request import Request
 from dlx_core.constraints._base import Constraint
 from dlx_core.polling import Watcher
 
@@ -28,13 +28,13 @@ class _NotNeeded(Exception):
 
 
 class Threads(Pool):
-    def __init__(self, cache: EngineCache, request: Request, name: str, progress: Progress | None) -> None:
-        super().__init__(cache, request, name, progress)
-        self._jobs = min(request.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
+        super().__init__(cache, arguments, name, progress)
+        self._jobs = min(arguments.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
         self._changed = threading.Condition(self._lock)
-        self._first = Walker(self._cache.take(name, request.seed), *self._assumptions)
+        self._first = Walker(self._cache.take(name, arguments.seed), *self._assumptions)
         self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
-        self._alone = 0 if request.checkpoint is not None else SLICES_ALONE * self._cache.settings.slice
+        self._alone = 0 if arguments.checkpoint is not None else SLICES_ALONE * self._cache.settings.slice
         self._searching = 0  # walkers that are in a slice, and must not be looked at
         self._paused = self._returned = False
 
@@ -72,7 +72,7 @@ class Threads(Pool):
         if not self._threads and self._total.work < self._alone:  # nothing is saved, so Ctrl-C can do no harm here
             if not self._batches and self._take_up(self._first):
                 self._searching += 1
-                quota = self._grant(work, 1) or Quota(work, 0, self._wanted, self._keep)
+                quota = self._grant(work, 1) or Quota(work, 0, self._wanted, self._keep_solutions)
                 self._report(self._first, quota, self._first.advance(quota))
             return
         with self._lock:

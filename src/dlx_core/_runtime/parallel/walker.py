@@ -23,7 +23,7 @@ class Quota(NamedTuple):
     work: int
     nodes: int
     solutions: int
-    keep: bool  # the solutions are wanted, and not only their number
+    keep_solutions: bool  # the solutions are wanted, and not only their number
     bound: int | None = None  # only those that cost less are wanted
 
 
@@ -71,12 +71,15 @@ class Walker:
             if quota.bound is not None:
                 engine.bound = quota.bound
             finished = engine.advance(
-                max(quota.work - gain.work, 1), quota.nodes - gain.nodes, quota.solutions - gain.count, quota.keep
+                max(quota.work - gain.work, 1),
+                quota.nodes - gain.nodes,
+                quota.solutions - gain.count,
+                quota.keep_solutions,
             )
             gain.count += engine.count - count_before
             gain.nodes += engine.nodes - nodes_before
             gain.work += engine.work - work_before
-            if quota.keep:
+            if quota.keep_solutions:
                 gain.solutions += engine.take()
             if not finished:
                 break
@@ -98,7 +101,7 @@ class Walker:
         self.stack, total, end = stacks.copy(stack), Gain(), clock() + seconds
         while self.stack is not None:
             nodes, solutions = quota.nodes - total.nodes, quota.solutions - total.count
-            gain = self.advance(Quota(quota.work, nodes, solutions, quota.keep, quota.bound))
+            gain = self.advance(Quota(quota.work, nodes, solutions, quota.keep_solutions, quota.bound))
             total.add(gain)
             total.solutions += gain.solutions
             spent = gain.nodes >= nodes or gain.count >= solutions

@@ -13,7 +13,7 @@ from dlx_core._option_sets import assumed_options
 ENGINES = ("auto", "links", "memo", "learn")
 
 
-class Request:
+class Arguments:
     """The values of a question's keywords, checked and with the defaults filled in. They never change."""
 
     __slots__ = ("checkpoint", "checkpoint_every", "chosen", "cluster", "engine", "forbidden", "jobs", "seed")
@@ -45,13 +45,13 @@ class Request:
         if "forbidden" in keywords:
             self.forbidden = assumed_options(keywords["forbidden"], n_options)
 
-    def assuming(self, chosen: Sequence[int], forbidden: Sequence[int]) -> Request:
+    def assuming(self, chosen: Sequence[int], forbidden: Sequence[int]) -> Arguments:
         """A copy with further assumptions. They must be in order, and come after all options of the old ones."""
         other = self._copy()
         other.chosen, other.forbidden = [*self.chosen, *chosen], [*self.forbidden, *forbidden]
         return other
 
-    def on_one_thread(self) -> Request:
+    def on_one_thread(self) -> Arguments:
         """A copy that uses neither further threads nor a cluster."""
         other = self._copy()
         other.jobs, other.cluster = 1, None
@@ -61,8 +61,8 @@ class Request:
         if self.checkpoint is not None:
             raise InputError("only a count can keep a checkpoint")
 
-    def _copy(self) -> Request:
-        other = Request.__new__(Request)
+    def _copy(self) -> Arguments:
+        other = Arguments.__new__(Arguments)
         for name in self.__slots__:
             setattr(other, name, getattr(self, name))
         return other
