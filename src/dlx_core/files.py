@@ -29,24 +29,14 @@ def input_name(file: File) -> str:
     return name if isinstance(name, str) else "<input>"
 
 
-def text_encoding(data: bytes, narrow: str) -> str:
-    """Names the codec for these bytes: UTF-8, one of `WIDE_ENCODINGS`, or else `narrow`.
+def text_encoding(data: bytes) -> str:
+    """Names the codec for bytes that start with a byte order mark, which it drops, or with a Latin-1 character.
 
-    The codec drops a byte order mark. It may still fail on damaged text, so callers choose a handler for errors.
+    It is UTF-8 unless it is one of `WIDE_ENCODINGS`. Only the start is examined, so the codec may fail on the rest.
     """
-    if data.isascii() and 0 not in data:  # there is nothing to detect, and the detector takes 75 ms to load
-        return "utf-8"
-    import chardet
+    from json import detect_encoding
 
-    sample = data * 8 if len(data) < 16 else data  # it needs several characters to see UTF-16 without a mark
-    detected = chardet.detect(
-        sample,
-        max_bytes=len(sample),
-        include_encodings=["utf-8", "utf-8-sig", *WIDE_ENCODINGS, narrow],
-        no_match_encoding=narrow,
-        compat_names=False,
-    )
-    return detected["encoding"] or narrow
+    return detect_encoding(data)
 
 
 class _Guarded(io.RawIOBase):

@@ -1,8 +1,6 @@
 """The same text comes back from each encoding, in each of the three readers."""
 
 import io
-import subprocess
-import sys
 
 import pytest
 from hypothesis import example, given
@@ -73,9 +71,14 @@ def test_damaged_utf_16_is_refused():
             read(data)
 
 
-def test_plain_files_do_not_load_the_detector():
-    script = (
-        "import io, sys, dlx_core, encoders; dlx_core.Problem.read(io.BytesIO(b'a\\na')); "
-        "encoders.solve('queens', b'4'); assert 'chardet' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text",
+    ["8", "1\xa02\n3\xa04\n", "\u30001\u30002\n", "…1…\n", "…1…", "\x0c\n1 2\n", "上の数独\n1 2\n", "○ ●\n● ○\n"],
+)
+def test_utf_16_without_a_mark_may_hold_any_character(text, encoding):
+    assert decode_text(text.encode(encoding)) == decode_text(text)
+
+
+def test_windows_1252_is_seen_in_the_last_byte():
+    assert decode_text(b"1 2\n# caf\xe9") == "1 2\n# café"

@@ -47,7 +47,7 @@ class Transcript:
 
     def _lines(self) -> Iterator[str]:
         head = cast(BufferedReader, self._stream).peek()
-        text = TextIOWrapper(self._stream, text_encoding(head, narrow="utf-8"), "replace")  # PowerShell writes UTF-16
+        text = TextIOWrapper(self._stream, text_encoding(head), "replace")  # PowerShell writes UTF-16
         while line := text.readline(_LONGEST_LINE):
             self._line += 1
             if len(line) == _LONGEST_LINE:

@@ -51,7 +51,7 @@ class Text:
 def _utf8(stream: BinaryIO) -> Iterator[bytes]:
     """Converts UTF-16 and UTF-32. Any other bytes stay as they are, because a colour or a comment may hold any."""
     chunk = stream.read(CHUNK)
-    encoding = text_encoding(chunk, narrow="utf-8")
+    encoding = text_encoding(chunk)
     decoder = codecs.getincrementaldecoder(encoding)() if encoding in WIDE_ENCODINGS else None
     chunk = chunk.removeprefix(codecs.BOM_UTF8)
     while chunk:

@@ -22,11 +22,19 @@ _PLAIN = {
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
 
+# Without a byte order mark, UTF-16 shows only in a plain character, and a text may start with another, such as U+3000.
+_UNSURE = ("utf-8", "utf-16-le", "utf-16-be")
+_FIRST_PLAIN_CHARACTER = re.compile(rb"(?:..)*?(\0[\n1-9]|[\n1-9]\0)", re.DOTALL)
+_HEAD = 2000  # the bytes in which it is sought
+
 
 def _encoding(data: bytes) -> str:
     if named := binary(data):
         raise InputError(named)
-    return text_encoding(data, narrow="cp1252")
+    encoding = text_encoding(data)
+    if encoding in _UNSURE and (sample := _FIRST_PLAIN_CHARACTER.match(data, endpos=_HEAD)):
+        return text_encoding(sample[1])
+    return encoding
 
 
 def check_start(head: bytes) -> None:
@@ -37,9 +45,11 @@ def check_start(head: bytes) -> None:
 def _decode(data: bytes) -> str:
     encoding = _encoding(data)
     try:
-        return data.decode(encoding, "strict" if encoding in WIDE_ENCODINGS else "replace")
+        return data.decode(encoding)
     except UnicodeDecodeError:
-        raise InputError(f"this is not text: it starts like {encoding.upper()} but is damaged") from None
+        if encoding in WIDE_ENCODINGS:
+            raise InputError(f"this is not text: it starts like {encoding.upper()} but is damaged") from None
+        return data.decode("cp1252", "replace")
 
 
 def decode_text(data: str | bytes) -> str:
