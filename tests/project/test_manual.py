@@ -6,6 +6,8 @@ import sys
 import manual
 import pytest
 
+from encoders import kit
+
 PAGES = [manual.ROOT / "README.md", *sorted(manual.ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 pytestmark = pytest.mark.skipif(sys.platform == "win32" or not shutil.which("bash"), reason="the examples need bash")
@@ -43,3 +45,8 @@ def test_links_lead_somewhere(page):
 def test_a_wrong_example_is_noticed(tmp_path, text, passes):
     (tmp_path / "page.md").write_text(text)
     assert (run(tmp_path / "page.md").returncode == 0) == passes
+
+
+def test_every_public_name_of_the_kit_is_mentioned():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in kit.__all__ if not re.search(rf"(`|kit\.){name}\b", text)] == []
