@@ -46,8 +46,9 @@ class Builder:
         name: Callable[..., Hashable] | None = None,
         where: ArrayLike | None = None,
     ) -> Ints:
-        """Declares an array of primary items, named like `stem3,4` or by `name(3, 4)`, where `where` is true.
+        """Declares an array of primary items of this `shape`, named like `stem3,4` or by `name(3, 4)`.
 
+        Given the mask `where`, there are items only where it is true.
         `bounds` is a number or `(lower, upper)`, of which either may be an array. An upper bound of None is no limit.
         """
         lower, upper = (bounds, bounds) if isinstance(bounds, int | np.integer) else bounds
@@ -66,11 +67,14 @@ class Builder:
     def secondary(
         self, stem: str, shape: Shape = (), name: Callable[..., Hashable] | None = None, where: ArrayLike | None = None
     ) -> Ints:
-        """Declares an array of secondary items."""
+        """Declares an array of secondary items. `shape`, `name` and `where` are those of `primary`."""
         return self._declare(False, stem, shape, name, where)
 
     def add(self, items: ArrayLike, colours: ArrayLike | None = None, costs: ArrayLike | None = None) -> range:
-        """Adds an option for each row of `items[n, k]`, and returns their indices. `colours` is broadcast to it."""
+        """Adds an option for each row of `items[n, k]`, and returns their indices.
+
+        `colours` is broadcast to the shape of `items`. `costs` is a whole number for each option, or one for them all.
+        """
         rows = _table(_ids(items, "items"), "items")
         colour_rows = np.empty_like(rows)
         colour_rows[...] = self.PLAIN if colours is None else _ints(colours, "colours")
@@ -117,7 +121,7 @@ class Builder:
         return NumberedFacts(self._names, ids, colours, self._names)
 
     def build(self, constraints: Iterable[Constraint] = (), labels: Iterable[Any] | None = None) -> Problem:
-        """Makes the problem. Nothing can be added afterwards."""
+        """Makes the problem, with the `constraints` and `labels` that `Problem` takes. Nothing can be added later."""
         draft, names = self._open_draft(), self._names
         # A problem numbers its primary items first. The last entry of `numbers` is for the id -1.
         in_order = sorted(names.blocks, key=lambda block: not block.primary)

@@ -46,6 +46,8 @@ class Problem(Definition, Questions):
 
         Items are primary unless they are in `secondary`. If `primary` is given, no other item may appear.
         `bounds` maps a primary item to `n` or `(lower, upper)`; an upper bound of None is no limit.
+        `costs` has a whole number for each option, and `labels` any value for each, which the search ignores.
+        A solution must also obey the `constraints`, such as a `SingleLoop`.
         """
         numbers, n_secondary = _declared(secondary, primary)
         draft = ObjectDraft(numbers, n_secondary, primary is not None)
@@ -78,22 +80,35 @@ class Problem(Definition, Questions):
             warnings.warn(f"option {dropped[0]} has no primary item and is dropped{more}", ProblemWarning, stacklevel=3)
 
     @classmethod
-    def from_matrix(cls, matrix: Any, *, secondary: Iterable[Hashable] = (), **keywords: Any) -> Problem:
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[Hashable] = (),
+        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
+        costs: Iterable[int] | None = None,
+        labels: Iterable[Any] | None = None,
+        constraints: Iterable[Constraint] = (),
+    ) -> Problem:
         """Rows are options and columns are items; the entries are 0 and 1. SciPy's sparse arrays work too.
 
         The items are the numbers of the columns or, for a DataFrame, their names. `secondary` and `bounds` take either.
+        `costs`, `labels` and `constraints` are those of `Problem`.
         """
         from dlx_core._matrix import Matrix
 
         table = Matrix(matrix)
         wanted = set(table.named(secondary, "secondary"))
-        if bounds := keywords.get("bounds"):
-            keywords["bounds"] = dict(zip(table.named(bounds, "bounds"), bounds.values()))
+        if bounds:
+            bounds = dict(zip(table.named(bounds, "bounds"), bounds.values()))
         return cls(
             table.options(),
             primary=[item for item in table.items if item not in wanted],
             secondary=[item for item in table.items if item in wanted],
-            **keywords,
+            bounds=bounds,
+            costs=costs,
+            labels=labels,
+            constraints=constraints,
         )
 
     @classmethod
@@ -108,11 +123,14 @@ class Problem(Definition, Questions):
 
     @classmethod
     def parse(cls, text: str, *, loop: bool = False, format: str = "dlx") -> Problem:
-        """Reads the text of a DLX file, or of a matrix."""
+        """Reads the text of a DLX file, or of a matrix with `format="matrix"`. `loop` is that of `read`."""
         return cls.read(io.BytesIO(text.encode("utf-8", "surrogateescape")), loop=loop, format=format)
 
     def write(self, file: File, *, comments: Iterable[str] = ()) -> None:
-        """Writes a DLX file. Labels are not written, and items and colours come back as strings."""
+        """Writes a DLX file that starts with the `comments`.
+
+        Labels are not written, and items and colours come back as strings.
+        """
         text = writing.lines(self, comments)
         with open_output(file) as stream:
             writing.write(text, stream)

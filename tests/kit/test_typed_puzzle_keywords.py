@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 
 import encoders
+from dlx_core import Builder, Problem
 from dlx_core._runtime.keywords import SearchKeywords, names
 from encoders import canon
 from encoders._keywords import BuiltInFlags, ResultsKeywords, SolveKeywords
@@ -17,7 +18,7 @@ from encoders._kinds import MODULES
 GOOD = """\
 from pathlib import Path
 import encoders
-from encoders import canon
+from encoders import canon, kit
 source = encoders.load(encoders.sudoku, "a.txt")
 encoders.solve("sudoku", source, unique=True, timeout=1.5, box="2x3", format="grid").json()
 encoders.solve(Path("my_kind.py"), "text", flags={"colours": 3}, checkpoint=Path("saved"))
@@ -26,6 +27,9 @@ encoders.generate("sudoku", 9, seed=1, diagonals=True)
 encoders.parse(encoders.sudoku, source, box="2x3")
 encoders.entries(encoders.sudoku, source, flags={"box": "2x3"})
 canon.canonical("text", timeout=1, engine="learn")
+from dlx_core import Problem
+encoding = kit.Encoding(Problem.from_matrix([[1]], costs=[1], bounds={0: (0, None)}), list)
+encoding.answers(2, timeout=1, seed=3)
 """
 BAD = [
     'encoders.solve("sudoku", source, uniqe=True)',
@@ -36,6 +40,8 @@ BAD = [
     'encoders.parse(encoders.sudoku, source, boxes="2x3")',
     'encoders.entries(encoders.sudoku, source, boxes="2x3")',
     'canon.canonical("text", time_out=1)',
+    "encoding.answers(timeuot=1)",
+    "Problem.from_matrix([[1]], cots=[1])",
 ]
 
 
@@ -81,3 +87,13 @@ def test_solve_has_the_keywords_of_results():
 )
 def test_docstrings_name_each_keyword(function, keywords):
     assert names(keywords) | keyword_only(function) <= set(re.findall(r"\w+", function.__doc__))
+
+
+@pytest.mark.parametrize("owner", [Problem, Builder])
+def test_docstrings_name_each_optional_parameter_that_makes_a_problem(owner):
+    for name in vars(owner):
+        if name == "__init__" or not name.startswith("_"):
+            method = getattr(owner, name)
+            parameters = inspect.signature(method).parameters.values() if callable(method) else ()
+            optional = {parameter.name for parameter in parameters if parameter.default is not parameter.empty}
+            assert optional <= set(re.findall(r"\w+", method.__doc__ or "")), name

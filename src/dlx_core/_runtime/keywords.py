@@ -73,7 +73,11 @@ class CountKeywords(ListingKeywords, CheckpointKeywords):
     """The keywords of `count`, which takes them all."""
 
 
-class SearchKeywords(EngineKeywords, BudgetKeywords, SeedKeywords, ClusterKeywords, CheckpointKeywords):
+class AnswerKeywords(EngineKeywords, BudgetKeywords, SeedKeywords, ClusterKeywords):
+    """The keywords of a listing whose assumptions are already fixed."""
+
+
+class SearchKeywords(AnswerKeywords, CheckpointKeywords):
     """The keywords that do not refer to the options of one problem, and so suit a series of problems."""
 
 

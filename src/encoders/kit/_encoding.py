@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from dlx_core import Problem, ProblemWarning, Solver
 from dlx_core._option_sets import existing_options
+from dlx_core._runtime.keywords import AnswerKeywords, Unpack, documents
 
 
 class Clue(NamedTuple):
@@ -40,8 +41,9 @@ class Encoding:
         """A solver for many questions about the problem."""
         return self.problem if isinstance(self.problem, Solver) else Solver(self.problem)
 
-    def answers(self, limit: int | None = None, **keywords: Any) -> Iterator[Any]:
-        """Lazily, every answer or at most `limit`, under the assumptions. The keywords are those of a search."""
+    @documents(AnswerKeywords)
+    def answers(self, limit: int | None = None, **keywords: Unpack[AnswerKeywords]) -> Iterator[Any]:
+        """Lazily, every answer or at most `limit`, under the assumptions. The default engine is its own."""
         keywords.setdefault("engine", self.engine)
         solutions = self.problem.solutions(chosen=self.chosen, forbidden=self.forbidden, **keywords)
         if self.keep is None:
