@@ -181,3 +181,12 @@ def test_a_puzzle_is_sent_to_dlx_puzzle(dlx, command, puzzle):
 def test_a_loop_without_edges_is_no_fault_where_an_item_has_no_option(dlx):
     assert dlx("solve", "-", "--loop", "--count", stdin="| clues that clash\nimpossible\n")[:2] == (0, "0\n")
     assert "no edges" in dlx("solve", "-", "--loop", "--count", stdin="a\na\n").err
+
+
+@pytest.mark.parametrize("command", ["solve --count --engine links", "estimate --probes 1000000000"])
+def test_the_time_that_is_reported_includes_reading(dlx, monkeypatch, command):
+    clock = iter([0.0])  # reading seems to take 0.4 s
+    monkeypatch.setattr("dlx_cli.input.problem.process_time", lambda: next(clock, 0.4))
+    done = dlx(*command.split(), "-", "--timeout", 0.5, stdin=queens(30))
+    assert done.status == 3
+    assert float(done.err.partition("gave up after ")[2].split()[0]) >= 0.5

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from dlx_core._runtime.request import ENGINES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import Case, assumptions, cases
@@ -14,6 +13,7 @@ from problems import dominoes, grid_edges, queens
 from dlx_core import Coloured, GaveUp, InputError, Problem, Solver, Stats
 from dlx_core._engines.settings import Settings
 from dlx_core._questions import optimisation
+from dlx_core._runtime.arguments import ENGINES
 
 PRICINGS = [
     lambda rng: rng.randrange(2),

@@ -4,13 +4,13 @@ import random
 from dataclasses import replace
 
 import pytest
-from dlx_core._runtime.request import ENGINES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import assumptions, cases
 from problems import cycles, dominoes, pigeons
 
 from dlx_core import GaveUp, Problem, Solver, Stats
+from dlx_core._runtime.arguments import ENGINES
 
 
 @settings(max_examples=250)

@@ -38,9 +38,9 @@ def estimate(
 ) -> None:
     """Estimate nodes, solutions and time, with error bars."""
     with results_to(output) as out:
-        problem, timeout = read_problem(file, loop, format, timeout)
-        with Progress(out) as progress:
-            guess = problem.estimate(probes, seed=seed or 0, timeout=timeout, progress=progress)
+        problem, budget = read_problem(file, loop, format, timeout)
+        with Progress(out) as progress, budget.side_question() as limits:
+            guess = problem.estimate(probes, seed=seed or 0, timeout=limits.get("timeout"), progress=progress)
         if json:
             figures = {name: value if value < inf else None for name, value in guess._asdict().items()}
             out.write(to_json({**figures, "rough": guess.rough}) + "\n")
@@ -69,9 +69,9 @@ def explain(
 ) -> None:
     """Name a minimal set of primary items that cannot be covered together."""
     with results_to(output) as out:
-        problem, timeout = read_problem(file, loop, format, timeout)
-        with Progress(out) as progress:
-            items = problem.explain(timeout=timeout, max_nodes=max_nodes, progress=progress)
+        problem, budget = read_problem(file, loop, format, timeout)
+        with Progress(out) as progress, budget.side_question() as limits:
+            items = problem.explain(timeout=limits.get("timeout"), max_nodes=max_nodes, progress=progress)
         if json:
             out.write(to_json({"status": "solved" if items is None else "no-solution", "items": items}) + "\n")
         elif items is None:

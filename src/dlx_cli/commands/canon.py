@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import encoders
 from dlx_core import GaveUp, InputError
+from dlx_core.polling import poll
 from encoders import Result
 from encoders import canon as forms
 from encoders._service import Case, Question, Request, serve
@@ -53,14 +54,15 @@ def canon(
         source = encoders.load(kind, file)
         question: Question
         if equivalent is not None:
-            question = _Compare(_target(equivalent, box, timeout), timeout)
+            question = _Compare(_target(equivalent, box, timeout))
         elif scramble:
             question = _Scramble(Random(seed or 0))
         elif distinct:
-            question = _Distinct(timeout)
+            question = _Distinct()
         else:
-            question = _Canonical(timeout)
-        for result in serve(Request(kind, source, question, format, {"box": box})).results:
+            question = _Canonical()
+        search = {} if timeout is None else {"timeout": timeout}
+        for result in serve(Request(kind, source, question, format, {"box": box}, search)).results:
             _show(result, out, json)
 
 
@@ -68,11 +70,14 @@ def _show(result: Result, out: Output, json: bool) -> None:
     """Write a result, whose answer is its plain line and whose extras are its keys in JSON."""
     status, exit_status = _STATUSES[result.status]
     out.worsen(exit_status)
-    if result.message is not None:
+    message = result.message
+    if message is None and result.status == "gave-up":
+        message = f"gave up while reading the sudoku {result.id}"
+    if message is not None:
         if json:
-            out.write(to_json({"id": result.id, "status": status, "message": result.message}) + "\n")
+            out.write(to_json({"id": result.id, "status": status, "message": message}) + "\n")
         out.flush()
-        say(result.message)
+        say(message)
         return
     out.answered = True
     text = result.answer
@@ -86,16 +91,14 @@ def _show(result: Result, out: Output, json: bool) -> None:
 class _AboutForm(Question):
     """A question that starts by finding the sudoku's canonical form."""
 
-    def __init__(self, timeout: float | None) -> None:
-        self._timeout = timeout
-
     @abstractmethod
     def describe(self, case: Case, form: forms.Canonical) -> Iterator[Result]:
         """Yield the result for a sudoku with this form, or nothing to leave it out."""
 
     def ask(self, case: Case) -> Iterator[Result]:
         try:
-            form = forms.canonical(case.puzzle, timeout=self._timeout)
+            # The service's budget is checked at each poll, so the search for the solution must poll too.
+            form = forms.canonical(case.puzzle, progress=lambda stats: poll())
         except forms.NotUnique as error:
             yield case.result("not-unique", message=str(case.placed(error)))
         except GaveUp as error:
@@ -112,8 +115,7 @@ class _Canonical(_AboutForm):
 class _Distinct(_AboutForm):
     """It remembers the forms that it has seen, so it must be asked on one thread."""
 
-    def __init__(self, timeout: float | None) -> None:
-        super().__init__(timeout)
+    def __init__(self) -> None:
         self._seen: set[object] = set()
 
     def describe(self, case: Case, form: forms.Canonical) -> Iterator[Result]:
@@ -123,8 +125,7 @@ class _Distinct(_AboutForm):
 
 
 class _Compare(_AboutForm):
-    def __init__(self, target: forms.Canonical, timeout: float | None) -> None:
-        super().__init__(timeout)
+    def __init__(self, target: forms.Canonical) -> None:
         self._target = target
 
     def describe(self, case: Case, form: forms.Canonical) -> Iterator[Result]:

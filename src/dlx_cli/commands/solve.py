@@ -32,10 +32,10 @@ def solve(
         begun = perf_counter()
         out.waiting = asked.unique or bool(asked.cheapest)
         try:
-            problem, seconds_left = read_problem(file, loop, format, asked.timeout)
-            start = perf_counter()
+            problem, budget = read_problem(file, loop, format, asked.timeout)
+            start, begun = perf_counter(), budget.started
             formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
-            status = _ask(problem, replace(asked, timeout=seconds_left), stats, out, formatter)
+            status = _ask(problem, replace(asked, timeout=budget.seconds_left()), stats, out, formatter)
         except GaveUp:  # the time ran out while the file was being read
             status, start = "gave-up", begun
         except KeyboardInterrupt:
@@ -58,7 +58,7 @@ def solve(
         if out.status >= GAVE_UP:
             doubt = "; not proved cheapest" if asked.cheapest and count else ""
             found = summary(stats, count)
-            say(f"{status.replace('-', ' ')} after {seconds:.2f} s, having found {found}{doubt}")
+            say(f"{status.replace('-', ' ')} after {perf_counter() - begun:.2f} s, having found {found}{doubt}")
         if asked.stats:
             show_stats(stats)
 

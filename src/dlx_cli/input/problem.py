@@ -2,25 +2,25 @@
 
 from time import process_time
 
-from dlx_core import GaveUp, Problem, Stats
-from dlx_core.polling import Watcher
+from dlx_core import GaveUp, Problem
+from dlx_core._runtime.budget import Budget
 
 from .._flags import Syntax
 
 _NOTICEABLE = 0.1  # seconds; a file that is read sooner is searched, however short the limit
 
 
-def read_problem(file: str, loop: bool, format: Syntax, timeout: float | None) -> tuple[Problem, float | None]:
-    """The problem, and the seconds left for its search. Waiting for a pipe does not count."""
+def read_problem(file: str, loop: bool, format: Syntax, timeout: float | None) -> tuple[Problem, Budget]:
+    """The problem, and the command's budget, to which the reading is charged. Waiting for a pipe does not count."""
     if timeout is None:
-        return Problem.read(file, loop=loop, format=format.value), None
-    start = process_time()
-
-    def check() -> None:
-        if process_time() - start > max(timeout, _NOTICEABLE):
-            raise GaveUp(f"gave up after {timeout:g} s, while reading the file", Stats())
-
-    with Watcher(check):
-        problem = Problem.read(file, loop=loop, format=format.value)
-    spent = process_time() - start
-    return problem, timeout if spent < _NOTICEABLE else round(max(timeout - spent, 0), 2)
+        return Problem.read(file, loop=loop, format=format.value), Budget()
+    reading = Budget(max(timeout, _NOTICEABLE), clock=process_time)
+    try:
+        with reading.watching():
+            problem = Problem.read(file, loop=loop, format=format.value)
+    except GaveUp as error:
+        raise GaveUp(f"gave up after {timeout:g} s, while reading the file", error.stats) from None
+    budget = Budget(timeout)
+    if reading.elapsed() >= _NOTICEABLE:
+        budget.started -= reading.elapsed()
+    return problem, budget

@@ -30,7 +30,7 @@ class Budget:
                 total += problem.count(**limits)
     """
 
-    __slots__ = ("_max_nodes", "_report", "_timeout", "idle", "observed", "progress", "started", "stats")
+    __slots__ = ("_clock", "_max_nodes", "_report", "_timeout", "idle", "observed", "progress", "started", "stats")
 
     def __init__(
         self,
@@ -38,12 +38,13 @@ class Budget:
         max_nodes: int | None = None,
         stats: Stats | None = None,
         progress: Callable[[Stats], object] | None = None,
+        clock: Callable[[], float] = perf_counter,
     ) -> None:
         if timeout is not None and not timeout >= 0:
             raise ValueError("timeout must be a number of seconds from 0 up")
         if max_nodes is not None and max_nodes < 0:
             raise ValueError("max_nodes cannot be negative")
-        self._timeout = timeout
+        self._timeout, self._clock = timeout, clock
         self._max_nodes = UNLIMITED if max_nodes is None else int(min(max_nodes, UNLIMITED))
         self.progress = progress
         # A search steers by `self.stats`. The caller gets a copy, and so may change it or use it again.
@@ -51,13 +52,19 @@ class Budget:
         self._report = Stats() if stats is None and progress is not None else stats
         self.observed = self._report is not None  # the caller has asked to see the statistics
         self.idle = timeout is None and max_nodes is None and not self.observed  # a check would have no effect
-        self.started = perf_counter()
+        self.started = self._clock()
 
     def start(self) -> None:
         """Starts the clock again, for a question that begins some time after it was asked."""
         if self.observed:
             self.publish()
-        self.started = perf_counter()
+        self.started = self._clock()
+
+    def elapsed(self) -> float:
+        return self._clock() - self.started
+
+    def seconds_left(self) -> float | None:
+        return None if self._timeout is None else max(self._timeout - self.elapsed(), 0.0)
 
     def nodes_left(self) -> int:
         return self._max_nodes - self.stats.nodes
@@ -74,7 +81,7 @@ class Budget:
 
     def check(self) -> None:
         """Reads the clock, reports progress, and gives up if a limit is reached."""
-        self.stats.seconds = perf_counter() - self.started
+        self.stats.seconds = self.elapsed()
         self.check_recorded()
 
     def check_recorded(self) -> None:
@@ -101,7 +108,7 @@ class Budget:
         `max_nodes` is a further limit for this question alone. Reaching it ends the `with` block without an error.
         A question is refused if nothing is left. It uses up at least one node, so that an endless series ends too.
         """
-        self.stats.seconds = perf_counter() - self.started
+        self.stats.seconds = self.elapsed()
         self._enforce(self.publish())
         part, earlier_count = Stats(), self.stats.count
 
@@ -131,7 +138,7 @@ class Budget:
 
         def record() -> None:
             stats.nodes, stats.engine = earlier_nodes + part.nodes, part.engine
-            stats.seconds = perf_counter() - self.started
+            stats.seconds = self.elapsed()
             if also_record:
                 also_record()
 
@@ -143,7 +150,7 @@ class Budget:
         if own_limit is not None:
             limits["max_nodes"] = min(own_limit, self.nodes_left())
         if self._timeout is not None:
-            limits["timeout"] = max(self._timeout - (perf_counter() - self.started), 0.0)
+            limits["timeout"] = self.seconds_left()
         if self.progress:
             limits["progress"] = report_progress
         try:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from time import perf_counter
-
 from dlx_core._engines.engine import Engine
 from dlx_core._errors import GaveUp
 from dlx_core._runtime.arguments import Arguments
@@ -48,7 +46,7 @@ class Run:
             return engine.advance(work, self.budget.nodes_left(), solutions, keep_solutions)
         finally:  # Ctrl-C arrives just as the slice ends, and the statistics must still be right
             stats.nodes += engine.nodes - before
-            stats.seconds = perf_counter() - self.budget.started
+            stats.seconds = self.budget.elapsed()
             stats.engine = engine.name
             if not keep_solutions and engine.count > stats.count:
                 stats.count = engine.count

@@ -16,7 +16,7 @@ SPLITTABLE = ("links", "cheapest")  # the engines that threads and a cluster can
 
 
 class Team:
-    """It takes each engine from the cache on first use, starts it with the arguments's assumptions, and gives it back."""
+    """It takes each engine from the cache on first use, starts it with the caller's assumptions, and gives it back."""
 
     __slots__ = ("_budget", "_pools", "arguments", "cache", "engines")
 
@@ -26,7 +26,7 @@ class Team:
         self._pools: dict[str, Pool] = {}  # those of them that are pools of workers
 
     def engine(self, name: str) -> Engine:
-        """The engine of that name. It is a pool of workers if the arguments asks for that and the engine allows it."""
+        """The engine of that name. It is a pool of workers if the caller asks for that and the engine allows it."""
         engine = self.engines.get(name)
         if engine is not None:
             return engine

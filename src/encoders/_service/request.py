@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core import InputError
@@ -59,7 +58,7 @@ class Case:
 
     def result(self, status: str, answer: Any = None, **fields: Any) -> Result:
         """Make a result for this puzzle. The keywords are further fields of `Result`."""
-        seconds = perf_counter() - self.search.budget.started
+        seconds = self.search.budget.elapsed()
         return Result(self.kind, self.entry.id, status, answer, seconds, _puzzle=self.puzzle, **fields)
 
     def placed(self, error: InputError) -> InputError:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from random import Random
-from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
-from dlx_core import GaveUp, InputError, Stats
+from dlx_core import GaveUp, InputError
+from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents
+from dlx_core.polling import poll
 
 from .._kinds.digits.formats.lines import spell
 from .._kinds.digits.puzzle import Box, Cells, Sudoku
@@ -52,7 +53,8 @@ def canonical(sudoku: str | Sudoku, **search: Unpack[SearchKeywords]) -> Canonic
 
     The search keywords are for solving a puzzle, but `timeout` covers the search for the form too.
     """
-    check_time = _time_check(search.get("timeout"))
+    timeout = search.get("timeout")
+    budget = Budget(None if timeout is None else max(timeout, 0))
     puzzle, box = _plain(sudoku)
     clues = puzzle.givens
     grid = _solution(puzzle, search) if 0 in clues else clues
@@ -60,7 +62,10 @@ def canonical(sudoku: str | Sudoku, **search: Unpack[SearchKeywords]) -> Canonic
     flat_grid = _transposed(grid, puzzle.side) if tall else grid
     flat_clues = _transposed(clues, puzzle.side) if tall else clues
     try:
-        symmetry, automorphisms, grid_automorphisms = minlex(bytes(flat_grid), bytes(flat_clues), *box, check_time)
+        with budget.watching():
+            symmetry, automorphisms, grid_automorphisms = minlex(bytes(flat_grid), bytes(flat_clues), *box, poll)
+    except GaveUp as error:
+        raise GaveUp(f"{error}, in the search for the canonical form", error.stats) from None
     except ValueError:
         rows = [grid[start : start + puzzle.side] for start in range(0, len(grid), puzzle.side)]
         raise NotUnique(f"this grid has no canonical form, as {KIND.check(puzzle, rows)}") from None
@@ -104,20 +109,6 @@ def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
     if puzzle.box is None or not puzzle.plain:
         raise InputError("only a plain sudoku has these symmetries: no diagonals, regions, cages or holes")
     return puzzle, (min(puzzle.box), max(puzzle.box))
-
-
-def _time_check(timeout: float | None) -> Callable[[], None]:
-    """A function that raises GaveUp once this many seconds have passed."""
-    start = perf_counter()
-
-    def check_time() -> None:
-        seconds = perf_counter() - start
-        if timeout is not None and seconds >= timeout:
-            stats = Stats()
-            stats.seconds = seconds
-            raise GaveUp(f"gave up after {timeout:g} s, in the search for the canonical form", stats)
-
-    return check_time
 
 
 def _one_line(cells: Cells, box: Box) -> str:

@@ -1,4 +1,4 @@
-"""Opens the kind of pool that a arguments calls for."""
+"""Opens the kind of pool that a question's arguments call for."""
 
 from __future__ import annotations
 
