@@ -88,7 +88,8 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
             groups[name] = list(signature(parameter.annotation).parameters.values())
     for name, parameter in declared.items():
         if parameter.annotation is KindFlags:
-            groups[name] = kind_flags(words, _switches(chain(declared.values(), *groups.values())))
+            own = [each for each in chain(declared.values(), *groups.values()) if each.default is not each.empty]
+            groups[name] = kind_flags(words, _switches(own), {"help", *(each.name for each in own)})
 
     parameters: list[Parameter] = []
     for name, parameter in declared.items():

@@ -13,17 +13,18 @@ import typer
 import encoders
 from dlx_core import GaveUp, InputError
 from encoders._registry import kind_named, names_a_file
-from encoders.kit import Kind
+from encoders.kit import Kind, RuleError
 
 
-def kind_flags(words: list[str], switches: set[str]) -> list[Parameter]:
+def kind_flags(words: list[str], switches: set[str], taken: set[str]) -> list[Parameter]:
     """Return the flags of the kind that these words name. All default to None, and the kind fills in the rest.
 
-    `switches` are the command's own flags that take no value.
+    `switches` are the command's own flags that take no value, and `taken` holds the names of all its flags.
     """
     first = _first_argument(words, switches)
     if first is not None and names_a_file(first):
         kinds = [encoders.kind(first)]
+        _refuse_taken_flags(first, kinds[0], taken)
     else:
         kinds = _kinds_by_name(words) or _kinds_by_input(words)
     parameters = {}
@@ -35,6 +36,15 @@ def kind_flags(words: list[str], switches: set[str]) -> list[Parameter]:
             annotation: Any = Annotated[flag.type | None, option]
             parameters[flag.name] = Parameter(flag.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
     return list(parameters.values())
+
+
+def _refuse_taken_flags(path: str, kind: Kind[Any], taken: set[str]) -> None:
+    from encoders._kind_file import fault_at
+
+    for flag in kind.flags:
+        if flag.name in taken:
+            cause = f"the flag {flag.name!r} needs another name, as this command has a flag of that name itself"
+            raise fault_at(path, kind, "flags", cause)
 
 
 def _first_argument(words: list[str], switches: set[str]) -> str | None:
@@ -92,10 +102,11 @@ def blaming_kind_file(name: str) -> Iterator[None]:
     """If the kind comes from a file, report an unexpected exception as a fault of that file, and not of dlx."""
     try:
         yield
-    except (InputError, GaveUp, MemoryError, typer.Exit):
+    except (GaveUp, MemoryError, typer.Exit):
         raise
     except Exception as error:
-        if not names_a_file(name):
+        is_bad_input = isinstance(error, InputError) and not isinstance(error, RuleError)
+        if is_bad_input or not names_a_file(name):
             raise
         from encoders._kind_file import fault_in_use, line_raising
 

@@ -8,22 +8,25 @@ from __future__ import annotations
 
 import inspect
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec
+from keyword import iskeyword
+from pathlib import Path
 from traceback import walk_tb
 from types import ModuleType
 from typing import Any
 
 from dlx_core import InputError
 
-from .kit import Kind
+from .kit import BoardKind, Flag, Format, Kind, RuleError
 
 __path__: list[str] = []  # Python looks for submodules only in a module that has this attribute
 
 _PREFIX = f"{__name__}."
-_REQUIRED = ("name", "formats")
+_FLAG_TYPES = (bool, int, float, str, Path)
 
 
 class _Importer:
@@ -78,11 +81,33 @@ def load_kind(path: str) -> Kind[Any]:
         raise fault_in(path, error) from error
     if not isinstance(module.KIND, Kind):
         raise InputError(f"KIND must be an instance of encoders.kit.Kind, not of {type(module.KIND).__name__}", path)
-    for attribute in _REQUIRED:
-        if not hasattr(module.KIND, attribute):
-            kind_class = type(module.KIND)
-            raise InputError(f"{kind_class.__name__} must set the attribute {attribute}", path, _line_of(kind_class))
+    _check_attributes(module.KIND, path)
     return module.KIND
+
+
+def _check_attributes(kind: Kind[Any], path: str) -> None:
+    required = ("name", "clue_types", "formats") if isinstance(kind, BoardKind) else ("name", "formats")
+    for attribute in required:
+        if not hasattr(kind, attribute):
+            raise fault_at(path, kind, attribute, f"{type(kind).__name__} must set the attribute {attribute}")
+    for attribute, member in ("flags", Flag), ("more_formats", Format), ("formats", Format):
+        members = getattr(kind, attribute, ())
+        if not isinstance(members, Sequence) or not all(isinstance(each, member) for each in members):
+            cause = f"{attribute} must be a list, as in {attribute} = [kit.{member.__name__}(...)]"
+            raise fault_at(path, kind, attribute, cause)
+    for number, flag in enumerate(kind.flags):
+        if problem := _fault_of_flag(flag, kind.flags[:number]):
+            raise fault_at(path, kind, "flags", f"the flag {flag.name!r} {problem}")
+
+
+def _fault_of_flag(flag: Flag, earlier: Sequence[Flag]) -> str | None:
+    if not isinstance(flag.name, str) or not flag.name.isidentifier() or iskeyword(flag.name):
+        return "needs a name that a Python variable could have: max_depth becomes --max-depth"
+    if flag.type not in _FLAG_TYPES or not isinstance(flag.help, str):
+        return "must be Flag(name, type, help, default), with the type bool, int, float, str or Path"
+    if any(other.name == flag.name for other in earlier):
+        return "is listed twice"
+    return None
 
 
 def _only_kind_class(module: ModuleType, path: str) -> type[Kind[Any]]:
@@ -101,13 +126,28 @@ def _only_kind_class(module: ModuleType, path: str) -> type[Kind[Any]]:
     raise InputError("there is no kind here: define a subclass of encoders.kit.Kind, or set KIND", path)
 
 
-def _line_of(kind_class: type) -> int | None:
-    if not kind_class.__module__.startswith(_PREFIX):
+def is_from_a_file(kind_class: type) -> bool:
+    return kind_class.__module__.startswith(_PREFIX)
+
+
+def _line_of(kind_class: type, attribute: str | None = None) -> int | None:
+    """Return the line that defines the attribute or, if the class does not show one, the line of the class."""
+    if not is_from_a_file(kind_class):
         return None
     try:
-        return inspect.getsourcelines(kind_class)[1]
+        lines, first = inspect.getsourcelines(kind_class)
     except (OSError, TypeError):
         return None
+    for number, line in enumerate(lines, first):
+        if attribute and re.match(rf"\s*(def {attribute}\(|{attribute}\s*[:=])", line):
+            return number
+    return first
+
+
+def fault_at(path: str, kind: Kind[Any], attribute: str, cause: str) -> InputError:
+    """Describe a mistake in one attribute or method of the file's kind."""
+    owners = [base for base in type(kind).__mro__ if is_from_a_file(base) and attribute in vars(base)]
+    return InputError(cause, path, _line_of(owners[0] if owners else type(kind), attribute))
 
 
 def line_raising(path: str, error: BaseException) -> int | None:
@@ -121,6 +161,8 @@ def line_raising(path: str, error: BaseException) -> int | None:
 
 def fault_in(path: str, error: BaseException) -> InputError:
     """Describe, in one line, an exception that the file caused."""
+    if isinstance(error, RuleError):  # its cause, if it has one, was raised in a function that the rule was given
+        return InputError(error.cause, path, line_raising(path, error.__cause__ or error) or line_raising(path, error))
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     cause = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return InputError(cause, path, line_raising(path, error))
@@ -134,7 +176,10 @@ def fault_in_use(path: str, error: BaseException) -> InputError:
     fault = fault_in(path, error)
     if fault.line is not None:
         return fault
-    kind_class = type(load_kind(path))
+    kind = load_kind(path)
+    if isinstance(error, RuleError):
+        return fault_at(path, kind, "state_rules", fault.cause)
+    kind_class = type(kind)
     return InputError(
         f"{kind_class.__name__} gave a value that dlx cannot use ({fault.cause})", path, _line_of(kind_class)
     )

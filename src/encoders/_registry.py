@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_core import InputError
 
 from ._kinds import MODULES
-from .kit import Kind, decode_text, puzzlink, pzprv3, tatham
+from .kit import Kind, RuleError, decode_text, puzzlink, pzprv3, tatham
 from .kit._foreign import foreign
 
 if TYPE_CHECKING:
@@ -55,6 +55,15 @@ def kind(name: str | os.PathLike[str]) -> Kind[Any]:
 
 def names_a_file(name: str) -> bool:
     return name.endswith(".py")
+
+
+def is_mistake_in_file(kind: Kind[Any], error: Exception) -> bool:
+    """Whether the error is about a rule of a kind's file. It is then no fault of the puzzle, and ends a batch."""
+    if not isinstance(error, RuleError):
+        return False
+    from ._kind_file import is_from_a_file
+
+    return is_from_a_file(type(kind))
 
 
 def as_kind(value: Any) -> Kind[Any]:

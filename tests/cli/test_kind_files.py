@@ -152,3 +152,47 @@ def test_a_file_is_run_only_where_a_kind_is_asked_for(dlx, write):
     assert dlx("puzzle", "--json", "sudoku", file).status == 2
     assert dlx("puzzle", "-o", file, "queens", "0x").status == 2
     assert not Path("ran").exists()
+
+
+AQUARIUM = (Path(__file__).parents[2] / "examples/kinds/aquarium.py").read_text()
+TANKS = "3 3\n2 2 1\n0 2 3\na a b\na a b\nc c b\n"
+WRONG_FLAGS = [
+    ('kit.Flag("depth", int, "x")', "flags must be a list"),
+    ('["depth"]', "flags must be a list"),
+    ('[kit.Flag("max-depth", int, "x")]', "max_depth becomes --max-depth"),
+    ('[kit.Flag("in", int, "x")]', "a Python variable"),
+    ('[kit.Flag("depth", "x", int)]', "Flag(name, type, help, default)"),
+    ('[kit.Flag("depth", int, 1, "x")]', "Flag(name, type, help, default)"),
+    ('[kit.Flag("depth", dict, "x")]', "Flag(name, type, help, default)"),
+    ('[kit.Flag("depth", int, "x")] * 2', "listed twice"),
+    ('[kit.Flag("output", str, "x")]', "needs another name"),
+    ('[kit.Flag("seed", int, "x")]', "needs another name"),
+]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place", "cause"),
+    [
+        *(("    clue_types", f"    flags = {flags}\n    clue_types", "flags =", cause) for flags, cause in WRONG_FLAGS),
+        ("clue_types", "clue_type", "class Aquarium", "must set the attribute clue_types"),
+        ("        return water\n", "", "def state_rules", "the answer must be variables"),
+        ("lambda left, right:", "lambda left:", "lambda left:", "the rule 'the water in a tank is level'"),
+        ("groups(beside)", "groups([[(9, 9)]])", "(9, 9)", "none is at (9, 9)"),
+        ("totals.values,", "totals.values[:3],", "[:3]", "it holds in 6 places"),
+    ],
+)
+@pytest.mark.parametrize(("command", "n_puzzles"), [("puzzle", 1), ("puzzle", 3), ("encode", 1)])
+def test_a_mistake_in_flags_clues_or_rules_names_its_line(dlx, folder, command, n_puzzles, old, new, place, cause):
+    source = AQUARIUM.replace(old, new)
+    (folder / "mine.py").write_text(source)
+    (folder / "tanks.txt").write_text("\n".join([TANKS] * n_puzzles))
+    line = source[: source.index(place)].count("\n") + 1
+    done = dlx(command, "mine.py", "tanks.txt")
+    assert done.status == 2
+    assert done.err.startswith(f"dlx: mine.py:{line}: ") and cause in done.err and done.err.count("\n") == 1
+
+
+def test_a_mistake_in_a_rule_has_a_traceback(dlx, folder, monkeypatch):
+    monkeypatch.setenv("DLX_TRACEBACK", "1")
+    (folder / "mine.py").write_text(AQUARIUM.replace("lambda left, right:", "lambda left:"))
+    assert "in state_rules\n" in dlx("puzzle", "mine.py", "-", stdin=TANKS).err

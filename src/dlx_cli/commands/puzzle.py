@@ -8,6 +8,7 @@ from typer import Option
 
 import encoders
 from dlx_core import InputError, Stats
+from encoders._registry import is_mistake_in_file
 from encoders._service import Request, serve, solving_question
 
 from .._flags import Format, Input, Json, KindFlags, OptionalKind, OutputFile, SearchFlags, Svg, available_cores
@@ -50,6 +51,8 @@ def puzzle(
                 report.batch, report.counting = reply.is_batch, asked.count
                 _show(reply.results, report, progress)
         except InputError as error:
+            if is_mistake_in_file(chosen, error):
+                raise
             report.add(encoders.Result(chosen, "1", "error", None, perf_counter() - start, message=str(error)))
         except KeyboardInterrupt:
             report.out.worsen(INTERRUPTED)

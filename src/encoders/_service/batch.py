@@ -7,6 +7,7 @@ from time import perf_counter
 
 from dlx_core import GaveUp, InputError
 
+from .._registry import is_mistake_in_file
 from .._result import Result
 from .._source import Entry, Source
 from .request import Case, Request
@@ -30,6 +31,8 @@ def puzzle_results(request: Request, index: int, entry: Entry, spent: float = 0.
     except GaveUp:
         yield case.result("gave-up")
     except InputError as error:
+        if is_mistake_in_file(request.kind, error):
+            raise
         fault = case.placed(error)
         if request.strict and entry.line is None:
             raise fault from error.__cause__

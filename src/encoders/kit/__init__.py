@@ -20,6 +20,7 @@ from ._kind import Flag, Format, Kind, Setter
 from ._line_checks import follow_line, joined_points, single_loop, single_tour
 from ._picture import Picture
 from ._reading import read_grid, split_before, split_grids
+from ._rule_error import RuleError
 from ._text import decode_text
 
 if TYPE_CHECKING:
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
         Model,
         Relation,
         Rule,
-        RuleError,
         RuleKind,
         Shading,
         Variables,

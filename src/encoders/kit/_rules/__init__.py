@@ -7,7 +7,7 @@ from .kind import GridKind, RuleKind
 from .lines import Lines
 from .model import Model
 from .relations import Relation
-from .rule import ANY, Rule, RuleError
+from .rule import ANY, Rule
 from .variables import Shading, Variables, side_by_side
 
 __all__ = [
@@ -21,7 +21,6 @@ __all__ = [
     "Model",
     "Relation",
     "Rule",
-    "RuleError",
     "RuleKind",
     "Shading",
     "Variables",

@@ -15,9 +15,10 @@ from dlx_core import Builder
 from dlx_core.polling import poll
 
 from .._encoding import Clue
+from .._rule_error import RuleError
 from .groups import Groups
 from .relations import called
-from .rule import ClueList, Ints, Rule, RuleError, switch
+from .rule import ClueList, Ints, Rule, switch
 
 MOST_MOVES = 500_000  # from a state to the next, along one line
 

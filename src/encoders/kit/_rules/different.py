@@ -18,10 +18,11 @@ import numpy as np
 from dlx_core import Builder
 
 from .._encoding import Clue
+from .._rule_error import RuleError
 from .block import Block
 from .groups import Groups, joined, seating
 from .pencil import bits, pencil_in
-from .rule import ClueList, Flags, Ints, Rule, RuleError, switch
+from .rule import ClueList, Flags, Ints, Rule, switch
 
 MOST_VALUES_WITH_SUMS = 16
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from .._answers import Cell
+from .._rule_error import RuleError
 from .indexing import cell_numbers
-from .rule import Flags, Ints, RuleError
+from .rule import Flags, Ints
 
 Cells = Collection[Cell] | Ints | Flags  # a list of (row, column), an array of those, or a mask of the grid
 

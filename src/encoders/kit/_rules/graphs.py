@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from .._answers import at
+from .._rule_error import RuleError
 from .geometry import SIDES, Cells, numbers_of
 from .indexing import edges_near, lattice_edges, spell_edges
-from .rule import Flags, Ints, RuleError, checked_mask
+from .rule import Flags, Ints, checked_mask
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._rule_error import RuleError
 from . import indexing
 from .block import Block
-from .rule import Ints, RuleError
+from .rule import Ints
 
 
 class Seating(NamedTuple):

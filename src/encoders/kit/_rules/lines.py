@@ -16,12 +16,13 @@ from dlx_core import Builder, Constraint, NoCycle, SingleLoop
 
 from .._answers import Cell, at
 from .._picture import Picture
+from .._rule_error import RuleError
 from .block import Block
 from .geometry import SIDES, Cells, numbers_of
 from .graphs import Graph, Lattice, knuth_name
 from .indexing import edges_near
 from .relations import Argument, Relation, Rows, rows_of
-from .rule import ANY, Ints, Rule, RuleError
+from .rule import ANY, Ints, Rule
 from .tables import Table
 from .variables import Sites, Variables
 

@@ -16,6 +16,7 @@ from dlx_core import Problem
 
 from .._answers import Cell
 from .._encoding import Clue, Encoding
+from .._rule_error import RuleError
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
@@ -25,7 +26,7 @@ from .graphs import Graph
 from .groups import Groups, seating
 from .lines import LineRule, Lines
 from .relations import Relation, listed_rows, matching, outside, rows_of
-from .rule import ClueList, Rule, RuleError, check_length, checked_mask, one_for_each
+from .rule import ClueList, Rule, check_length, checked_mask, one_for_each
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
 from .variables import Shading, Variables, as_groups
 

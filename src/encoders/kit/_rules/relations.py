@@ -18,7 +18,8 @@ import numpy as np
 from dlx_core import Builder, InputError
 from dlx_core.polling import poll
 
-from .rule import ANY, Flags, Ints, RuleError
+from .._rule_error import RuleError
+from .rule import ANY, Flags, Ints
 
 MOST_CALLS = 200_000  # of a function, for one table
 MOST_LOOSE_ROWS = 5000  # listed rows that have ANY; each is compared with each

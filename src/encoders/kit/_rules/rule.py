@@ -10,23 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dlx_core import Builder, Constraint, InputError
+from dlx_core import Builder, Constraint
 
 from .._encoding import Clue
+from .._rule_error import RuleError
 
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 ClueList = Sequence[Clue | None]  # for each place of a rule, the clue that demands it there, if one does
 
 ANY = Builder.SKIP  # in a row of a table: the variable may have any value
-
-
-class RuleError(InputError):
-    """A mistake in the way that a rule is stated. The message names the rule."""
-
-    @classmethod
-    def of(cls, words: str, cause: str) -> RuleError:
-        return cls(f"the rule {words!r}: {cause}")
 
 
 class Rule:

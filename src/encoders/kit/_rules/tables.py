@@ -10,9 +10,10 @@ import numpy as np
 from dlx_core import Builder
 
 from .._encoding import Clue
+from .._rule_error import RuleError
 from .groups import Groups
 from .relations import Argument, Rows, outside, rows_of
-from .rule import ClueList, Flags, Ints, Rule, RuleError, switch
+from .rule import ClueList, Flags, Ints, Rule, switch
 from .variables import Variables, n_rows
 
 Scope = Variables | Groups | Sequence[Variables]

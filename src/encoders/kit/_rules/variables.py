@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike
 
 from .._answers import Cell
 from .._picture import Picture
+from .._rule_error import RuleError
 from .block import Attachment, Block
 from .geometry import SIDES, Cells, numbers_of
 from .groups import Groups
 from .indexing import flatten_groups, look_around
-from .rule import Flags, Ints, RuleError
+from .rule import Flags, Ints
 
 
 class Sites(NamedTuple):
