@@ -8,16 +8,20 @@ from dlx_core._problem import Problem
 from dlx_core._solver import Solver
 from dlx_core._stats import Stats
 from dlx_core.constraints._base import Constraint
+from dlx_core.constraints._connected import Connected
 from dlx_core.constraints._loop import NoCycle, SingleLoop
 from dlx_core.constraints.hook import Propagator
 
 if TYPE_CHECKING:
     from dlx_core._builder import Builder
+    from dlx_core._checker import BrokenPromise, check_constraint
     from dlx_core._questions.estimation import Estimate
 
 __all__ = [
+    "BrokenPromise",
     "Builder",
     "Coloured",
+    "Connected",
     "Constraint",
     "Estimate",
     "GaveUp",
@@ -29,6 +33,7 @@ __all__ = [
     "SingleLoop",
     "Solver",
     "Stats",
+    "check_constraint",
 ]
 
 
@@ -41,4 +46,8 @@ def __getattr__(name: str) -> Any:
         from dlx_core._questions.estimation import Estimate
 
         return Estimate
+    if name in ("BrokenPromise", "check_constraint"):
+        from dlx_core import _checker
+
+        return getattr(_checker, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -34,19 +34,19 @@ cdef class Ties(Memory):
         self.own(&self.sizes)
         self.own(&self.met)
 
-    cdef int add(self, places, columns) except -1:
+    cdef int add(self, hint, columns) except -1:
+        facts, places = hint
         cdef Py_ssize_t k, n, n_facts, first = self.sizes.size
+        cdef int* fact = borrow(facts, &n)
         cdef int* place = borrow(places, &n)
         cdef int* column = borrow(columns, &n_facts)
         cdef int item
-        if n != 2 * n_facts:  # the constraint does not name two places for each fact
-            return 0
         for k in range(n):
-            if column[k // 2] >= 0:
+            if fact[k] < n_facts and column[fact[k]] >= 0:
                 while self.sizes.size <= first + place[k]:
                     push(&self.sizes, 0)
                 self.sizes.data[first + place[k]] += 1
-                item = self.model.owner[column[k // 2]]
+                item = self.model.owner[column[fact[k]]]
                 push(&self.links, <int>first + place[k])
                 push(&self.links, self.latest[item])
                 self.latest[item] = <int>self.links.size - 2

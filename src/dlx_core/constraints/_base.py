@@ -38,12 +38,12 @@ class Constraint:
         """A new propagator for one search. The default prunes nothing."""
         return Propagator()
 
-    def _places(self) -> array[int]:
-        """A hint for memo's order of items: two numbered places for each fact, such as the ends of an edge.
+    def _places(self) -> tuple[array[int], array[int]]:
+        """A hint for memo's order of items: some facts, and for each a numbered place, such as an end of its edge.
 
-        Facts that share a place bear on each other. An empty array gives no hint.
+        A fact may be listed several times. Facts that share a place bear on each other.
         """
-        return array("i")
+        return array("i"), array("i")
 
     def describe(self, true: Set[int]) -> dict[str, Any]:
         """Further keys for a solution's JSON."""

@@ -11,7 +11,8 @@ loop cannot use because it could not reach them, or could not come back.
 cimport cython
 from libc.stdint cimport int64_t
 
-from dlx_core._memory cimport Ints, borrow, push
+from dlx_core._memory cimport Ints, push
+from dlx_core.constraints._graph cimport Graph, degree, graph_of
 from dlx_core.constraints.hook cimport FALSE, OPEN, REJECTION, TRUE, Propagator, blame, demand, emit, put, seen
 
 cdef enum:
@@ -26,9 +27,6 @@ cdef enum:  # why an edge was settled or the state rejected; hint_for() packs on
 cdef enum:
     SHORT_REASON = 20  # a cycle with no more edges to blame than this is not worth the search for a cut
 
-cdef struct Arc:
-    int edge, to
-
 
 cdef inline int hint_for(int subject, int why) noexcept nogil:
     return 4 * subject + why
@@ -38,10 +36,7 @@ cdef inline int hint_for(int subject, int why) noexcept nogil:
 cdef class Fragments(Propagator):
     cdef bint loop  # the edges must form exactly one cycle; if not set, they must form none
     cdef bint whole_rule  # if not set, a subclass of the constraint has more to say in holds()
-    cdef int n_vertices, n_edges
-    cdef int* ends  # two by edge
-    cdef int* first  # vertex v has arcs[first[v] .. first[v + 1] - 1]
-    cdef Arc* arcs
+    cdef Graph graph
 
     # On the trail.
     cdef int* mate  # by vertex: itself if it has no edge, INNER, or the other end of its fragment
@@ -67,38 +62,24 @@ cdef class Fragments(Propagator):
     cdef Ints cut  # the result of find_cut()
 
     def __init__(self, ends, int n_vertices, bint loop, bint whole_rule):
-        cdef Py_ssize_t n
-        cdef int* given = borrow(ends, &n)
-        cdef int k, v
-        self.loop, self.n_vertices, self.n_edges, self.closer = loop, n_vertices, <int>n // 2, -1
-        self.whole_rule = whole_rule
-        self.ends, self.first = self.ints(n, 0), self.ints(n_vertices + 2, 0)
-        self.arcs = <Arc*>self.zeros(n, sizeof(Arc))
+        cdef int v
+        self.graph = graph_of(self, ends, n_vertices)
+        self.loop, self.whole_rule, self.closer = loop, whole_rule, -1
         self.mate, self.n_open = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
         self.active, self.on = self.ints(n_vertices // 31 + 1, 0), self.ints(n_vertices + 1, 0)
         self.mark = <int64_t*>self.zeros(n_vertices, sizeof(int64_t))
         self.queue, self.low = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
         self.cursor, self.tree_edge = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
         self.own(&self.cut)
-        for k in range(n):
-            if not 0 <= given[k] < n_vertices:
-                raise ValueError(f"there is no vertex {given[k]}")
-            self.ends[k] = given[k]
-            self.n_open[given[k]] += 1
         for v in range(n_vertices):
-            self.mate[v] = v
-            self.first[v + 2] = self.first[v + 1] + self.n_open[v]
-        for k in range(n):
-            v = given[k]
-            self.arcs[self.first[v + 1]] = Arc(k // 2, given[k ^ 1])
-            self.first[v + 1] += 1
+            self.mate[v], self.n_open[v] = v, degree(&self.graph, v)
 
     cdef int on_start(self) except -1 nogil:
         cdef int v
-        if self.n_facts != self.n_edges:
+        if self.n_facts != self.graph.n_edges:
             with gil:
                 raise ValueError("the constraint needs one fact an edge")
-        for v in range(self.n_vertices):
+        for v in range(self.graph.n_vertices):
             self.check_degree(v)
         return 1
 
@@ -107,7 +88,7 @@ cdef class Fragments(Propagator):
         return 0
 
     cdef int on_fact(self, int edge, bint value) except -1 nogil:
-        cdef int u = self.ends[2 * edge], v = self.ends[2 * edge + 1]
+        cdef int u = self.graph.ends[2 * edge], v = self.graph.ends[2 * edge + 1]
         self.told += 1
         self.culprit = edge
         put(self, &self.n_open[u], self.n_open[u] - 1)
@@ -136,8 +117,8 @@ cdef class Fragments(Propagator):
             self.saturate(v)
         if a == v:
             put(self, &self.closer, edge)
-            self.desk.work += 3 * self.n_edges
-            for other in range(self.n_edges):
+            self.desk.work += 3 * self.graph.n_edges
+            for other in range(self.graph.n_edges):
                 if self.values[other] == OPEN and not self.touches_inner(other):
                     demand(self, other, False, hint_for(edge, CYCLE))
             return 1
@@ -156,7 +137,7 @@ cdef class Fragments(Propagator):
         return 1
 
     cdef inline bint touches_inner(self, int edge) noexcept nogil:
-        return self.mate[self.ends[2 * edge]] == INNER or self.mate[self.ends[2 * edge + 1]] == INNER
+        return self.mate[self.graph.ends[2 * edge]] == INNER or self.mate[self.graph.ends[2 * edge + 1]] == INNER
 
     cdef inline int saturate(self, int v) except -1 nogil:
         """Notes that vertex v has its second edge, and turns off its other edges."""
@@ -164,17 +145,17 @@ cdef class Fragments(Propagator):
         put(self, &self.mate[v], INNER)
         if not self.n_open[v]:
             return 0
-        for k in range(self.first[v], self.first[v + 1]):
-            if self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, False, hint_for(v, DEGREE))
+        for k in range(self.graph.first[v], self.graph.first[v + 1]):
+            if self.values[self.graph.arcs[k].edge] == OPEN:
+                demand(self, self.graph.arcs[k].edge, False, hint_for(v, DEGREE))
         return 0
 
     cdef inline int forbid_closing(self, int a) except -1 nogil:
         """Turns off any edge between the two ends of the fragment that ends at vertex a."""
         cdef int k, b = self.mate[a]
-        for k in range(self.first[a], self.first[a + 1]):
-            if self.arcs[k].to == b and self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, False, hint_for(self.arcs[k].edge, CYCLE))
+        for k in range(self.graph.first[a], self.graph.first[a + 1]):
+            if self.graph.arcs[k].to == b and self.values[self.graph.arcs[k].edge] == OPEN:
+                demand(self, self.graph.arcs[k].edge, False, hint_for(self.graph.arcs[k].edge, CYCLE))
         return 0
 
     cdef inline int check_degree(self, int v) except -1 nogil:
@@ -184,9 +165,9 @@ cdef class Fragments(Propagator):
             return 1
         if self.n_open[v] == 0:
             return 1 if self.mate[v] == v else self.reject(v, DEGREE)
-        for k in range(self.first[v], self.first[v + 1]):
-            if self.values[self.arcs[k].edge] == OPEN:
-                demand(self, self.arcs[k].edge, self.mate[v] != v, hint_for(v, DEGREE))
+        for k in range(self.graph.first[v], self.graph.first[v + 1]):
+            if self.values[self.graph.arcs[k].edge] == OPEN:
+                demand(self, self.graph.arcs[k].edge, self.mate[v] != v, hint_for(v, DEGREE))
         return 1
 
     cdef int on_complete(self) except -1 nogil:
@@ -202,22 +183,22 @@ cdef class Fragments(Propagator):
         if not verdict or self.desk.demands.size > before:
             self.interval //= 4
         else:
-            self.interval = min(2 * self.interval + self.n_edges // 8, 4 * <int64_t>self.n_edges)
+            self.interval = min(2 * self.interval + self.graph.n_edges // 8, 4 * <int64_t>self.graph.n_edges)
         self.told = 0
-        self.desk.work += 15 * self.n_edges
+        self.desk.work += 15 * self.graph.n_edges
         return verdict
 
     cdef int search_graph(self) except -1 nogil:
         """Finds the edges that the loop cannot reach, and the bridges, by depth-first search (Tarjan)."""
         cdef int64_t base = self.stamp + 1
-        cdef int v = self.ends[2 * self.on[0]], top = 0, count = 1, edge, to, k
+        cdef int v = self.graph.ends[2 * self.on[0]], top = 0, count = 1, edge, to, k
         cdef int64_t* mark = self.mark
         cdef int* low = self.low
-        self.stamp += self.n_vertices
-        mark[v], low[v], self.tree_edge[v], k = base, 0, -1, self.first[v]
+        self.stamp += self.graph.n_vertices
+        mark[v], low[v], self.tree_edge[v], k = base, 0, -1, self.graph.first[v]
         while True:
-            if k < self.first[v + 1]:
-                edge, to = self.arcs[k].edge, self.arcs[k].to
+            if k < self.graph.first[v + 1]:
+                edge, to = self.graph.arcs[k].edge, self.graph.arcs[k].to
                 k += 1
                 if self.values[edge] == FALSE or edge == self.tree_edge[v]:
                     continue
@@ -226,7 +207,7 @@ cdef class Fragments(Propagator):
                     continue
                 self.queue[top], self.cursor[top] = v, k
                 top += 1
-                v, k = to, self.first[to]
+                v, k = to, self.graph.first[to]
                 mark[v], low[v], self.tree_edge[v] = base + count, count, edge
                 count += 1
             elif top:
@@ -241,10 +222,10 @@ cdef class Fragments(Propagator):
             else:
                 break
         for k in range(self.n_on):
-            if mark[self.ends[2 * self.on[k]]] < base:
+            if mark[self.graph.ends[2 * self.on[k]]] < base:
                 return self.reject(self.on[k], UNREACHABLE)
-        for edge in range(self.n_edges):
-            if self.values[edge] == OPEN and mark[self.ends[2 * edge]] < base:
+        for edge in range(self.graph.n_edges):
+            if self.values[edge] == OPEN and mark[self.graph.ends[2 * edge]] < base:
                 demand(self, edge, False, hint_for(edge, UNREACHABLE))
         return 1
 
@@ -260,38 +241,38 @@ cdef class Fragments(Propagator):
             return self.blame_cycle(subject, self.culprit if edge == REJECTION else edge)
         self.stamp += 3
         if why == BRIDGE:
-            self.find_cut(self.ends[2 * subject], self.ends[2 * subject + 1], subject)
+            self.find_cut(self.graph.ends[2 * subject], self.graph.ends[2 * subject + 1], subject)
         else:
             blame(self, self.on[0])
-            self.find_cut(self.ends[2 * subject], self.ends[2 * self.on[0]], -1)
+            self.find_cut(self.graph.ends[2 * subject], self.graph.ends[2 * self.on[0]], -1)
         return self.blame_cut()
 
     cdef int blame_vertex(self, int v) except -1 nogil:
         """Blames the edges of v that are on and, unless there are two of them, those that are off."""
-        cdef int k, value, degree = 0
-        for k in range(self.first[v], self.first[v + 1]):
-            if seen(self, self.arcs[k].edge) == TRUE:
-                degree += 1
-        for k in range(self.first[v], self.first[v + 1]):
-            value = seen(self, self.arcs[k].edge)
-            if value == TRUE or (value == FALSE and degree < 2):
-                blame(self, self.arcs[k].edge)
+        cdef int k, value, n_on = 0
+        for k in range(self.graph.first[v], self.graph.first[v + 1]):
+            if seen(self, self.graph.arcs[k].edge) == TRUE:
+                n_on += 1
+        for k in range(self.graph.first[v], self.graph.first[v + 1]):
+            value = seen(self, self.graph.arcs[k].edge)
+            if value == TRUE or (value == FALSE and n_on < 2):
+                blame(self, self.graph.arcs[k].edge)
         return 1
 
     cdef int blame_cycle(self, int closer, int edge) except -1 nogil:
         """Why `edge` cannot be on: it is `closer` and would leave an edge out, or the cycle has closed without it."""
         cdef Ints* output = &self.desk.output
-        cdef int k, v = self.ends[2 * closer], last = closer, outside = edge, n_blamed = 0
+        cdef int k, v = self.graph.ends[2 * closer], last = closer, outside = edge, n_blamed = 0
         if edge != closer:
             blame(self, closer)
         cdef Py_ssize_t path = output.size
         self.stamp += 3
         self.mark[v] = self.stamp - 2
-        while v != self.ends[2 * closer + 1]:
-            k = self.first[v]
-            while self.arcs[k].edge == last or seen(self, self.arcs[k].edge) != TRUE:
+        while v != self.graph.ends[2 * closer + 1]:
+            k = self.graph.first[v]
+            while self.graph.arcs[k].edge == last or seen(self, self.graph.arcs[k].edge) != TRUE:
                 k += 1
-            last, v = self.arcs[k].edge, self.arcs[k].to
+            last, v = self.graph.arcs[k].edge, self.graph.arcs[k].to
             self.mark[v] = self.stamp - 2
             if self.times[last] >= self.desk.root:
                 n_blamed += 1
@@ -301,11 +282,11 @@ cdef class Fragments(Propagator):
             return 1
         if edge == closer:
             k = 0
-            while self.mark[self.ends[2 * self.on[k]]] == self.stamp - 2:
+            while self.mark[self.graph.ends[2 * self.on[k]]] == self.stamp - 2:
                 k += 1
             outside = self.on[k]
         if n_blamed > SHORT_REASON:  # a cut around the cycle may be a shorter reason than the cycle itself
-            if self.find_cut(self.ends[2 * outside], self.ends[2 * closer], closer) < n_blamed:
+            if self.find_cut(self.graph.ends[2 * outside], self.graph.ends[2 * closer], closer) < n_blamed:
                 output.size = path
                 self.blame_cut()
         if edge == closer:
@@ -323,7 +304,7 @@ cdef class Fragments(Propagator):
         cdef int n_blamed = 0
         self.mark_near_side(source, ignored)
         self.walk_far_side(target, ignored)
-        self.desk.work += 15 * <int64_t>self.n_vertices
+        self.desk.work += 15 * <int64_t>self.graph.n_vertices
         for k in range(self.cut.size):
             if self.times[self.cut.data[k]] >= self.desk.root:
                 n_blamed += 1
@@ -339,8 +320,8 @@ cdef class Fragments(Propagator):
         while head < tail:
             v = queue[head]
             head += 1
-            for k in range(self.first[v], self.first[v + 1]):
-                edge, to = self.arcs[k].edge, self.arcs[k].to
+            for k in range(self.graph.first[v], self.graph.first[v + 1]):
+                edge, to = self.graph.arcs[k].edge, self.graph.arcs[k].to
                 if mark[to] < on_cycle and edge != ignored and seen(self, edge) != FALSE:
                     queue[tail], mark[to] = to, near
                     tail += 1
@@ -358,8 +339,8 @@ cdef class Fragments(Propagator):
             v = queue[head]
             head += 1
             open_side = False
-            for k in range(self.first[v], self.first[v + 1]):
-                edge, to = self.arcs[k].edge, self.arcs[k].to
+            for k in range(self.graph.first[v], self.graph.first[v + 1]):
+                edge, to = self.graph.arcs[k].edge, self.graph.arcs[k].to
                 if mark[to] < near:
                     queue[tail], mark[to] = to, far
                     tail += 1
@@ -369,9 +350,9 @@ cdef class Fragments(Propagator):
                     else:
                         open_side = True
             if open_side:  # v is on the cycle, and its two edges rule out a third
-                for j in range(self.first[v], self.first[v + 1]):
-                    if self.arcs[j].edge != ignored and seen(self, self.arcs[j].edge) == TRUE:
-                        push(&self.cut, self.arcs[j].edge)
+                for j in range(self.graph.first[v], self.graph.first[v + 1]):
+                    if self.graph.arcs[j].edge != ignored and seen(self, self.graph.arcs[j].edge) == TRUE:
+                        push(&self.cut, self.graph.arcs[j].edge)
         return 0
 
     cdef int blame_cut(self) except -1 nogil:
@@ -397,7 +378,7 @@ cdef class Fragments(Propagator):
         if self.closer >= 0:
             emit(self, -1)
             return 1
-        for w in range(self.n_vertices // 31 + 1):
+        for w in range(self.graph.n_vertices // 31 + 1):
             bits, v = self.active[w], 31 * w
             while bits:
                 if bits & 1:
@@ -406,7 +387,7 @@ cdef class Fragments(Propagator):
                         mate = v  # the other end is finished with, so it does not matter where it is
                     if mate > v:
                         pass  # a fragment is named once, at its higher end
-                    elif self.n_vertices < 1 << 15:
+                    elif self.graph.n_vertices < 1 << 15:
                         emit(self, v << 16 | mate + 1)
                     else:
                         emit(self, v)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any, ClassVar, TypeVar
 
 from dlx_core._entries import Coloured
 from dlx_core._errors import InputError
 from dlx_core._words import distinct_words
 from dlx_core.constraints._base import Constraint
+from dlx_core.constraints._edges import Edge, checked_ends, items_and_ends
 from dlx_core.constraints._fragments import Fragments
 from dlx_core.constraints.hook import Propagator
 
 G = TypeVar("G", bound="_GraphConstraint")
-Edge = tuple[Hashable, Hashable]
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -30,7 +30,7 @@ class _GraphConstraint(Constraint):
 
         It may also be pairs of vertices, a networkx graph or its `edges`. Each edge is then its own item.
         """
-        self._join((Coloured(item, colour), ends) for item, ends in _items_and_ends(edges))
+        self._join((Coloured(item, colour), ends) for item, ends in items_and_ends(edges))
 
     def _join(self, edges: Iterable[tuple[Coloured, Edge]]) -> None:
         numbers: dict[Hashable, int] = {}
@@ -47,25 +47,17 @@ class _GraphConstraint(Constraint):
         cls: type[G], facts: Sequence[tuple[Hashable, Hashable]], ends: Any, vertices: Sequence[Hashable] | None = None
     ) -> G:
         """The bulk form: `ends[n, 2]` holds the vertex numbers of each fact's edge, and `vertices` their names."""
-        import numpy as np
-
-        ends = np.asarray(ends).reshape(-1, 2)
-        if len(ends) != len(facts):
-            raise ValueError(f"there are {len(facts)} facts but {len(ends)} edges")
-        count = int(ends.max()) + 1 if len(ends) else 0
-        if len(ends) and (ends.dtype.kind not in "iu" or ends.min() < 0 or count >= 2**29):
-            raise ValueError("vertex numbers must be integers from 0 up")
+        self = cls.__new__(cls)
+        self._ends, count = checked_ends(ends)
+        if len(self._ends) != 2 * len(facts):
+            raise ValueError(f"there are {len(facts)} facts but {len(self._ends) // 2} edges")
         if vertices is not None and count > len(vertices):
             raise ValueError(f"vertex {count - 1} has no name")
-        if (ends[:, 0] == ends[:, 1]).any():
-            raise ValueError("an edge joins a vertex to itself")
-        self = cls.__new__(cls)
         self.facts, self.vertices = facts, range(count) if vertices is None else vertices
-        self._ends = array("i", ends.astype(np.intc).tobytes())
         return self
 
-    def _places(self) -> array[int]:
-        return self._ends
+    def _places(self) -> tuple[array[int], array[int]]:
+        return array("i", (k // 2 for k in range(len(self._ends)))), self._ends
 
     def _neighbours(self, true: Set[int]) -> dict[int, list[int]]:
         neighbours: dict[int, list[int]] = {}
@@ -99,23 +91,6 @@ class _GraphConstraint(Constraint):
         self = cls.__new__(cls)
         self._join(edges)
         return self
-
-
-def _items_and_ends(edges: Any) -> Iterator[tuple[Hashable, Edge]]:
-    graph = getattr(edges, "_graph", edges)  # networkx's view of the edges knows its graph
-    if hasattr(graph, "is_directed") and graph.is_directed():
-        raise TypeError("a loop or a path has no direction, but this graph is directed: use graph.to_undirected()")
-    edges = getattr(edges, "edges", edges)
-    # The edges of a networkx graph are a mapping too, from each edge to a mapping of its attributes.
-    if isinstance(edges, Mapping) and not any(isinstance(value, Mapping) for value in edges.values()):
-        yield from edges.items()
-        return
-    for edge in sorted(edges, key=repr) if isinstance(edges, set | frozenset) else edges:
-        ends = sorted(edge, key=repr) if isinstance(edge, frozenset) else edge
-        in_a_multigraph = isinstance(edges, Mapping) and len(edge) == 3  # the third member tells parallel edges apart
-        if not isinstance(edge, tuple | frozenset | str) or not (len(edge) == 2 or in_a_multigraph):
-            raise TypeError(f"an edge is a tuple of two vertices, not {edge!r}")
-        yield edge, (ends[0], ends[1])
 
 
 def _walk(neighbours: dict[int, list[int]], start: int) -> list[int]:
