@@ -72,7 +72,6 @@ class _Truth:
             for assignment, digit in enumerate(digits)
         ]
         self.accepted = int("".join("1" if verdict else "0" for verdict in reversed(accepted)), 2)
-        self.futures: dict[tuple[object, ...], tuple[int, Values]] = {}  # by open facts and key: what may follow
 
     def agreeing(self, assignments: int, values: Values) -> int:
         """Those of the assignments that have these values."""
@@ -99,6 +98,7 @@ class _Search:
         model = Problem([{"any": None} | dict.fromkeys(self.facts, 1)], secondary=self.facts)._model
         columns = model.columns(array("i", [1 + fact for fact in self.facts]), array("i", [0] * len(self.facts)))
         self.harness = Harness(model, truth.constraint, columns, keyed)
+        self.futures: dict[tuple[object, ...], tuple[int, Values]] = {}  # by open facts and key: what may follow
         self.told: dict[int, bool] = {}
         self.demands: list[Demand] = []  # those made on the way to this state
 
@@ -115,7 +115,6 @@ class _Search:
             self.told, self.demands = dict(told), list(demands)
             if not self.keyed:
                 self.random.shuffle(order)
-            # Most values come from an accepted assignment, or the dives would seldom get far.
             while len(self.told) < len(self.facts) and self._step(order):
                 states.append((self.harness.mark(), dict(self.told), list(self.demands)))
 
@@ -126,7 +125,7 @@ class _Search:
         if forced and random.random() < 0.8:
             fact, value = random.choice(forced)[:2]
         elif random.random() < 0.7 and not truth.agreeing(truth.accepted, {**self.told, fact: value}):
-            value = not value
+            value = not value  # or the dives would seldom get far
         if not truth.agreeing(truth.possible, {**self.told, fact: value}):
             value = not value
         self.told[fact] = value
@@ -189,7 +188,7 @@ class _Search:
         # The shift takes the settled facts out of each assignment, which leaves the values of the open ones.
         possible, future = (truth.agreeing(some, self.told) >> settled for some in (truth.possible, truth.accepted))
         state = frozenset(self.told), possible, self.harness.key()
-        known, other = truth.futures.setdefault(state, (future, dict(self.told)))
+        known, other = self.futures.setdefault(state, (future, dict(self.told)))
         if known != future:
             both = f"it has the same key after {_in_words(other)} as after {_in_words(self.told)}"
             rest = f"of the open facts just {truth.example(known ^ future)} are true"

@@ -62,12 +62,12 @@ def test_memo_counts_those_of_a_large_grid():
 def test_learning_from_many_conflicts_loses_nothing():
     """No two cells that are off touch, as in heyawake, and two in each row are off."""
     builder = Builder()
-    cells = builder.secondary("cell", (6, 6))
-    rows = [[int(c not in off) for c in range(6)] for off in combinations(range(6), 2) if off[1] - off[0] > 1]
+    cells = builder.secondary("cell", (6, 7))
+    rows = [[int(c not in off) for c in range(7)] for off in combinations(range(7), 2) if off[1] - off[0] > 1]
     builder.stamp(np.column_stack([builder.primary("row", 6), cells]), np.insert(rows, 0, Builder.PLAIN, axis=1))
-    pairs = np.column_stack([builder.primary("pair", 30), cells[:-1].ravel(), cells[1:].ravel()])
+    pairs = np.column_stack([builder.primary("pair", 35), cells[:-1].ravel(), cells[1:].ravel()])
     builder.stamp(pairs, [[Builder.PLAIN, 0, 1], [Builder.PLAIN, 1, Builder.SKIP]])
-    ends = [[6 * r + c, 6 * y + x] for (r, c), (y, x) in grid_edges(6, 6)]
+    ends = [[7 * r + c, 7 * y + x] for (r, c), (y, x) in grid_edges(6, 7)]
     problem, stats = builder.build([Connected.from_arrays(builder.facts(cells, 1), ends)]), Stats()
     assert problem.count(engine="learn", stats=stats) == problem.count(engine="memo") == problem.count(engine="links")
     assert stats.count > 0 and stats.counters["conflicts"] > 100

@@ -209,11 +209,37 @@ def shapes(draw, space):
 
 
 @st.composite
+def connections(draw, space):
+    """The row of variables is folded into a grid, which leaves out the last if their number is odd."""
+    cols, value, outside = len(space.domains) // 2, draw(st.sampled_from(space.values)), draw(st.booleans())
+
+    def holds(values):
+        cells = [divmod(k, cols) for k in range(2 * cols) if values[k] == value]
+        sides = [(a, b) for a in cells for b in cells if abs(a[0] - b[0]) + abs(a[1] - b[1]) <= 1]
+        return outside or len(parts_of(sides)) <= 1  # in two rows, every cell is on the border
+
+    def state(model, x, clue):
+        model.connected(x[: 2 * cols].reshape(2, cols), value=value, through_outside=outside, rule="connected")
+
+    return Statement("connected", state, holds, unswitched=holds)
+
+
+@st.composite
+def spans(draw, space):
+    ends = [draw(st.lists(st.integers(0, 2), min_size=2, max_size=2, unique=True)) for _ in space.domains]
+
+    def holds(values):
+        return parts_of([edge for edge, value in zip(ends, values) if value == 1]) == [{0, 1, 2}]
+
+    return Statement("spanning", lambda model, x, clue: model.spanning(x, ends, 3, rule="s"), holds, unswitched=holds)
+
+
+@st.composite
 def programs(draw):
     space = draw(spaces())
-    kinds = [tables, counts, differences, sums, runs, scans, givens, definitions]
+    kinds = [tables, counts, differences, sums, runs, scans, givens, definitions, connections]
     if {0, 1} <= set(space.values):
-        kinds.append(shapes)
+        kinds += shapes, spans
     return space, draw(st.lists(st.one_of([kind(space) for kind in kinds]), min_size=1, max_size=3))
 
 
@@ -238,7 +264,7 @@ def answers(encoding, **keywords):
 def test_every_engine_finds_each_answer_once():
     reached = Counter()
 
-    @settings(max_examples=500)
+    @settings(max_examples=600)
     @given(programs())
     def check(program):
         space, statements = program
@@ -249,7 +275,7 @@ def test_every_engine_finds_each_answer_once():
         reached.update(statement.name for statement in statements if expected)
 
     check()
-    assert len(reached) == 14 and min(reached.values()) >= 3, reached
+    assert len(reached) == 16 and min(reached.values()) >= 3, reached
 
 
 @settings(max_examples=300)
@@ -343,3 +369,18 @@ def test_a_rule_of_the_lower_level(engine):
     digits = model.digits(4, 3)
     model.add(NoTwoOnes(digits))
     assert model.encoding(digits).problem.count(engine=engine) == 2**4 + 4 * 2**3
+
+
+def test_groups_that_must_reach_the_border():
+    model = kit.Model()
+    shaded = model.shading((3, 3))
+    model.connected(shaded, through_outside=True, rule="no shaded cell is walled in")
+    assert model.encoding(shaded).problem.count() == 2**9 - 2**4
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_large_counts_beside_small_ones(engine):
+    model = kit.Model()
+    shaded = model.shading(14)
+    model.count(shaded.groups([range(3), range(10), range(10, 14)]), at_least=[1, 7, 0], at_most=[1, 8, 1], rule="r")
+    assert model.encoding(shaded).problem.count(engine=engine) == 3 * (7 + 1) * 5

@@ -39,10 +39,8 @@ class Connected(Constraint):
         """
         if isinstance(edges, dict):
             raise TypeError("give the edges as pairs of vertices; for lists of neighbours, use networkx.Graph(lists)")
-        listed = [
-            *getattr(edges, "nodes", ()),
-            *(sorted(vertices, key=repr) if isinstance(vertices, Set) else vertices),
-        ]
+        listed = list(getattr(edges, "nodes", ()))
+        listed += sorted(vertices, key=repr) if isinstance(vertices, Set) else vertices
         numbers = {vertex: number for number, vertex in enumerate(dict.fromkeys(listed))}
         self._ends = array("i")
         for _, (u, v) in items_and_ends(edges):

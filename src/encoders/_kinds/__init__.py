@@ -8,6 +8,7 @@ MODULES = {
     "simpleloop": "loops.simpleloop",
     "yajilin": "loops.yajilin",
     "numberlink": "loops.numberlink",
+    "heyawake": "shading.heyawake",
     "sudoku": "digits.sudoku",
     "jigsaw-sudoku": "digits.jigsaw_sudoku",
     "killer-sudoku": "digits.killer_sudoku",

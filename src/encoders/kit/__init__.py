@@ -8,6 +8,15 @@ from dlx_core.polling import poll
 from . import puzzlink, pzprv3, tatham
 from ._answers import Cell, WrongAnswer, answer_cells, answer_edges, answer_rows, at
 from ._board import Board, ClueError, rooms_of
+from ._cell_checks import (
+    all_cells,
+    beside,
+    check_apart,
+    check_connected,
+    check_no_square,
+    connected_groups,
+    rows_and_columns,
+)
 from ._clues.base import Clues, ClueType
 from ._clues.cells import CellClues, Numbers, Symbol, Symbols
 from ._clues.digits import DigitBoard, Digits, read_digits
@@ -39,6 +48,7 @@ if TYPE_CHECKING:
         Shading,
         Variables,
         mask,
+        not_both,
         placings,
         side_by_side,
     )
@@ -85,15 +95,22 @@ __all__ = [
     "Symbols",
     "Variables",
     "WrongAnswer",
+    "all_cells",
     "answer_cells",
     "answer_edges",
     "answer_rows",
     "at",
+    "beside",
+    "check_apart",
+    "check_connected",
+    "check_no_square",
     "check_size",
+    "connected_groups",
     "decode_text",
     "follow_line",
     "joined_points",
     "mask",
+    "not_both",
     "number",
     "placings",
     "poll",
@@ -104,6 +121,7 @@ __all__ = [
     "read_grid",
     "read_size",
     "rooms_of",
+    "rows_and_columns",
     "side_by_side",
     "single_loop",
     "single_tour",

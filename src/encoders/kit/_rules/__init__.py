@@ -6,7 +6,7 @@ from .groups import Groups
 from .kind import GridKind, RuleKind
 from .lines import Lines
 from .model import Model
-from .relations import Relation
+from .relations import Relation, not_both
 from .rule import ANY, Rule
 from .variables import Shading, Variables, side_by_side
 
@@ -25,6 +25,7 @@ __all__ = [
     "Shading",
     "Variables",
     "mask",
+    "not_both",
     "placings",
     "side_by_side",
 ]

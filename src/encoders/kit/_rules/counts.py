@@ -11,7 +11,23 @@ import numpy as np
 from dlx_core import Builder
 
 from .groups import Groups, seating
-from .rule import Ints, Rule
+from .rule import Flags, Ints, Rule
+
+
+_LEAST_TO_CHAIN = 7
+_MOST_STATES = 5000
+
+
+def is_worth_a_chain(groups: Groups, low: Ints, high: Ints) -> Flags:
+    """Which groups are better counted step by step, along a chain of running totals.
+
+    A search can learn about those totals. With an item alone, it would have to learn about each subset of a group.
+    Groups that are given by labels always get items, which the problem of yajilin relies on.
+    """
+    if groups._layers is not None:
+        return np.zeros(len(groups), bool)
+    sizes = np.diff(groups._starts)
+    return (low >= _LEAST_TO_CHAIN) & (high < sizes) & (sizes * high <= _MOST_STATES)
 
 
 class Count(Rule):

@@ -12,7 +12,7 @@ import numpy as np
 from .._rule_error import RuleError
 from . import indexing
 from .block import Block
-from .rule import Ints
+from .rule import Flags, Ints
 
 
 class Seating(NamedTuple):
@@ -37,6 +37,10 @@ class Groups:
     def _members(self) -> list[list[int]]:
         places = self._places.tolist()
         return [places[start:end] for start, end in pairwise(self._starts.tolist())]
+
+    def _only(self, kept: Flags) -> Groups:
+        sizes = np.diff(self._starts)
+        return Groups(self._block, self._places[kept.repeat(sizes)], np.append(0, sizes[kept].cumsum()))
 
     def _in_words(self, words: str, number: int) -> str:
         """A rule, and the first variable of one of its groups."""

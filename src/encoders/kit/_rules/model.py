@@ -20,7 +20,8 @@ from .._rule_error import RuleError
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
-from .counts import Count
+from .connection import connected_cells, spanning_edges
+from .counts import Count, is_worth_a_chain
 from .different import Different
 from .graphs import Graph
 from .groups import Groups, seating
@@ -235,11 +236,12 @@ class Model:
                 return
         groups = as_groups(scope)
         switched = self._switched(clues, n_groups, rule)
-        if switched is not None:
-            automata = [counting(value, *bounds) for bounds in zip(low.tolist(), high.tolist())]
-            self.add(Chains(rule, groups, automata, switched))
-        else:
-            self.add(Count(rule, groups, value, low, high))
+        chained = np.ones(n_groups, bool) if switched is not None else is_worth_a_chain(groups, low, high)
+        if chained.any():
+            automata = [counting(value, *bounds) for bounds in zip(low[chained].tolist(), high[chained].tolist())]
+            self.add(Chains(rule, groups._only(chained), automata, switched))
+            groups, low, high = groups._only(~chained), low[~chained], high[~chained]
+        self.add(Count(rule, groups, value, low, high))
 
     def all_different(
         self,
@@ -372,6 +374,21 @@ class Model:
                 raise RuleError.of(rule, f"the shape {sorted(shape)} does not lie inside its region")
             rows.append([int(cell in shape) for cell in inside])
         self.table((cells[inside].reshape(1, len(inside)),), rows, rule=rule, clues=clues, name="shape")
+
+    def connected(self, cells: Variables, *, value: int = 1, through_outside: bool = False, rule: str) -> None:
+        """The cells of a grid that have this value are connected by their sides, unless there are none.
+
+        With `through_outside`, each group of them must instead reach the border of the grid.
+        """
+        if value not in self._own(cells, rule).values:
+            raise RuleError.of(rule, outside(value, cells.values))
+        self.add(connected_cells(rule, cells, value, through_outside))
+
+    def spanning(self, edges: Variables, ends: ArrayLike, n_points: int, *, rule: str) -> None:
+        """The edges whose variables are 1 connect all the points. `ends[k]` has the two points, from 0, of edge k."""
+        if 1 not in self._own(edges, rule).values:
+            raise RuleError.of(rule, outside(1, edges.values))
+        self.add(spanning_edges(rule, edges, ends, n_points))
 
     def impossible(self, name: str, *, rule: str) -> None:
         """The puzzle has no answer, for a reason that a search would be slow to see. Its problem is then one item."""

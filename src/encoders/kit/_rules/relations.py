@@ -116,6 +116,12 @@ class Relation:
         return self._function(*arguments)
 
 
+@Relation
+def not_both(first: int, second: int) -> bool:
+    """For a table of pairs: at least one of the two is 0."""
+    return not (first and second)
+
+
 def rows_of(function: Callable[..., Any], arguments: tuple[Argument, ...], words: str) -> Rows:
     """The leaves of the function's decision tree."""
     if not isinstance(function, Relation):

@@ -1,0 +1,1 @@
+"""Puzzles whose answer shades some cells."""

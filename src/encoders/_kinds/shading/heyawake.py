@@ -1,0 +1,58 @@
+"""Heyawake: shade cells so that none touch, the rest are connected, and no unshaded run crosses two room borders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import Any
+
+from encoders import kit
+from encoders.kit import Board, Cell
+
+ROOMS = kit.Rooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"))
+
+
+def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
+    """Each shortest straight run of cells that crosses two borders."""
+    room = puzzle.room_numbers()
+    for line in kit.rows_and_columns(puzzle.rows, puzzle.cols):
+        borders = [k for k in range(1, len(line)) if room[line[k - 1]] != room[line[k]]]
+        for first, second in pairwise(borders):
+            yield line[first - 1 : second + 1]
+
+
+class Heyawake(kit.GridKind[Board[Any]]):
+    name = "heyawake"
+    rules = "Shade cells as the rooms count them; none touch, the rest are connected, and no run crosses two borders."
+    example = "EXAMPLE"
+    clue_types = (ROOMS,)
+    genres = ("heyawake", "heyawacky")
+    engine = "learn"
+
+    def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:
+        shaded, numbers = model.shading((puzzle.rows, puzzle.cols)), ROOMS.on(puzzle)
+        model.table(shaded.dominoes(), kit.not_both, rule="shaded cells do not touch")
+        model.connected(shaded, value=0, rule="the unshaded cells are connected")
+        rooms = shaded.groups(ROOMS.rooms_with(puzzle, numbers))
+        model.count(rooms, numbers.values, rule="a number counts the shaded cells of its room", clues=numbers)
+        runs = shaded.groups(_runs_across_two_borders(puzzle))
+        model.count(runs, at_least=1, rule="no unshaded run crosses two borders")
+        return shaded
+
+    def verify(self, puzzle: Board[Any], answer: Any) -> None:
+        shaded = kit.answer_cells(answer, puzzle.rows, puzzle.cols)
+        kit.check_apart(shaded, "shaded cells")
+        kit.check_connected(kit.all_cells(puzzle.rows, puzzle.cols) - shaded, "unshaded cells")
+        for room in puzzle.rooms:
+            found, number = len(shaded.intersection(room)), puzzle.room_clues.get(room[0])
+            if number not in (None, found):
+                raise kit.WrongAnswer(f"the room at {kit.at(*room[0])} has {found} shaded cells, not {number}")
+        label = {cell: room for room in puzzle.rooms for cell in room}
+        for line in kit.rows_and_columns(puzzle.rows, puzzle.cols):
+            for is_shaded, run in groupby(line, shaded.__contains__):
+                entered = [next(cells) for _, cells in groupby(run, label.get)]
+                if not is_shaded and len(entered) > 2:
+                    raise kit.WrongAnswer(f"the unshaded run from {kit.at(*entered[0])} crosses two borders")
+
+
+KIND = Heyawake()

@@ -1,0 +1,69 @@
+"""Rules that something is connected, which become the constraint `Connected` on a graph of variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dlx_core import Builder, Connected, Constraint
+
+from .._rule_error import RuleError
+from .block import Block
+from .indexing import lattice_edges
+from .rule import Ints, Rule
+from .variables import Variables
+
+
+class Connection(Rule):
+    """Vertex k is on if the variable at `places[k]` has the value. A vertex whose variable is missing is always on."""
+
+    def __init__(self, words: str, block: Block, places: Ints, value: int, ends: Ints) -> None:
+        self.words, self.block, self.places, self.value, self.ends = words, block, places, value, ends
+        self.always_on = ~block.exists[places]
+
+    def prepare(self) -> None:
+        self.block.coloured = True
+
+    def declare(self, builder: Builder) -> None:
+        if self.always_on.any():  # those vertices share one item, which its only option colours
+            self.constant = [builder.primary("always", 1)[0], builder.secondary("on", 1)[0]]
+
+    def add_options(self, builder: Builder) -> None:
+        if self.always_on.any():
+            builder.add([self.constant], [Builder.PLAIN, self.value])
+
+    def constraints(self, builder: Builder) -> Iterable[Constraint]:
+        items = self.block.items.take(self.places)
+        if self.always_on.any():
+            items[self.always_on] = self.constant[1]
+        return [Connected.from_arrays(builder.facts(items, self.value), self.ends, may_be_empty=True)]
+
+    def describe(self, item: int) -> None:
+        return None
+
+
+def connected_cells(words: str, cells: Variables, value: int, through_outside: bool) -> Connection:
+    places = cells._grid()
+    is_vertex = np.ones(places.shape, bool) if value == 0 else cells._block.exists.take(places)  # missing ones are 0
+    numbers = is_vertex.cumsum().reshape(places.shape) - 1
+    ends = numbers.take(lattice_edges(np.ascontiguousarray(is_vertex).view(np.uint8))[1])
+    vertices = places[is_vertex]
+    if through_outside:
+        on_border = is_vertex.copy()
+        on_border[1:-1, 1:-1] = False
+        to_outside = np.column_stack([numbers[on_border], np.full(on_border.sum(), len(vertices))])
+        vertices, ends = np.append(vertices, -1), np.concatenate([ends, to_outside])
+    return Connection(words, cells._block, vertices, value, ends)
+
+
+def spanning_edges(words: str, edges: Variables, ends: ArrayLike, n_points: int) -> Connection:
+    """The points come first among the vertices. Each edge is a vertex too, between its two points."""
+    places, points = edges._places.ravel(), np.asarray(ends, np.intp).reshape(-1, 2)
+    if len(points) != len(places) or ((points < 0) | (points >= n_points)).any():
+        raise RuleError.of(words, f"it needs two points below {n_points} for each of its {len(places)} edges")
+    exists = edges._block.exists[places]
+    middles = n_points + np.arange(np.count_nonzero(exists))
+    halves = np.column_stack([points[exists].ravel(), middles.repeat(2)])
+    return Connection(words, edges._block, np.concatenate([np.full(n_points, -1), places[exists]]), 1, halves)
