@@ -10,7 +10,7 @@ LARGER = {"tiles": DOCS.parent / "examples" / "tiles.txt"}  # one that has a mon
 INTRODUCTION = """# Gallery
 
 This page shows a solved puzzle of each [kind](puzzles.md), with its rules. Each picture is what
-`dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds` lists, except that the tiles come from
+`dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds KIND` gives, except that the tiles come from
 `examples/tiles.txt`. The page is written by `python docs/make_gallery.py`.
 """
 

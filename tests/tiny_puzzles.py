@@ -10,7 +10,9 @@ engines = st.sampled_from(["auto", "links", "memo", "learn"])
 
 
 def sizes(most_cells):
-    return st.sampled_from([(r, c) for r, c in product(range(1, 7), repeat=2) if most_cells // 3 <= r * c <= most_cells])
+    return st.sampled_from(
+        [(r, c) for r, c in product(range(1, 7), repeat=2) if most_cells // 3 <= r * c <= most_cells]
+    )
 
 
 @st.composite

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_core import InputError
 
-from ._kinds import MODULES
+from ._kinds import FAMILIES, MODULES, OTHER_NAMES
 from .kit import Kind, RuleError, decode_text, puzzlink, pzprv3, tatham
 from .kit._foreign import foreign
 
@@ -39,6 +39,21 @@ def _plug_ins() -> dict[str, EntryPoint]:
 def kinds() -> list[str]:
     """The names of all kinds: the built-in ones, then those of other packages."""
     return _built_in() + sorted(_plug_ins())
+
+
+def families() -> dict[str, list[str]]:
+    """The names of all kinds, under the title of each family."""
+    found: dict[str, list[str]] = {title: [] for title in FAMILIES.values()}
+    for name, module in MODULES.items():
+        found[FAMILIES[module.partition(".")[0]]].append(name)
+    if plug_ins := sorted(_plug_ins()):
+        found["From other packages"] = plug_ins
+    return found
+
+
+def other_names(name: str) -> list[str]:
+    """The further names by which a built-in kind can be asked for."""
+    return [other for other, meant in OTHER_NAMES.items() if meant == name]
 
 
 def kind(name: str | os.PathLike[str]) -> Kind[Any]:
@@ -79,6 +94,8 @@ def kind_named(name: str) -> Kind[Any]:
         return import_module(f"{__package__}._kinds.{MODULES[spelling]}").KIND
     plug_ins = _plug_ins()
     point = plug_ins.get(name) or plug_ins.get(spelling)
+    if point is None and spelling in OTHER_NAMES:
+        return kind_named(OTHER_NAMES[spelling])
     if point is None:
         from difflib import get_close_matches
 

@@ -47,7 +47,7 @@ def test_the_catalogue():
     assert not hasattr(encoders, "chess")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", encoders.kinds())
 def test_the_example_is_solved_checked_and_drawn(name):
     kind, result = encoders.kind(name), solved(name)
     assert (kind.name, result.status) == (name, "solved")
@@ -56,7 +56,7 @@ def test_the_example_is_solved_checked_and_drawn(name):
     assert str(kind.render(result.puzzle)) != str(result.picture())
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", encoders.kinds())
 @pytest.mark.filterwarnings("error", "ignore:this is the puzzle's first problem")
 def test_the_steps_of_the_manual(name):
     kind = encoders.kind(name)
@@ -73,7 +73,7 @@ def test_a_sudokus_problem_holds_its_givens(name):
     assert kind.encode(kind.parse(kind.example)).problem.is_unique()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", encoders.kinds())
 def test_check_survives_any_json(name):
     result = solved(name)
 

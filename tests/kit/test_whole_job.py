@@ -200,7 +200,7 @@ def test_another_package_adds_a_kind(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="could not be loaded"):
         encoders.kind("broken")
     with pytest.raises(InputError, match="did you mean masyu"):
-        encoders.kind("mashu")
+        encoders.kind("masuy")
 
 
 def test_importing_loads_no_kind_and_no_numpy():

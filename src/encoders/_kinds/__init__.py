@@ -22,4 +22,33 @@ MODULES = {
     "bigrams": "words.bigrams.kind",
 }
 
+FAMILIES = {
+    "loops": "Loops and paths",
+    "shading": "Shading",
+    "regions": "Regions",
+    "digits": "Digits",
+    "placing": "Placing",
+    "words": "Words",
+}
+
+# Other names that people use. A name from another package goes before these.
+OTHER_NAMES = {
+    "loopy": "slitherlink",
+    "fences": "slitherlink",
+    "mashu": "masyu",
+    "pearl": "masyu",
+    "simple-loop": "simpleloop",
+    "yajirin": "yajilin",
+    "arukone": "numberlink",
+    "heyawacky": "heyawake",
+    "rectangles": "shikaku",
+    "jigsaw": "jigsaw-sudoku",
+    "killer": "killer-sudoku",
+    "cross-sums": "kakuro",
+    "block-party": "blockparty",
+    "star-battle": "starbattle",
+    "n-queens": "queens",
+    "pentominoes": "polyomino",
+}
+
 released_names.install()

@@ -24,7 +24,7 @@ def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
 class Heyawake(kit.GridKind[Board[Any]]):
     name = "heyawake"
     rules = "Shade cells as the rooms count them; none touch, the rest are connected, and no run crosses two borders."
-    example = "EXAMPLE"
+    example = "https://puzz.link/p?heyawake/7/7/qten9kj9g00dvgtv00m01g1i"
     clue_types = (ROOMS,)
     genres = ("heyawake", "heyawacky")
     engine = "learn"

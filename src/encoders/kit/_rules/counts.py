@@ -13,7 +13,6 @@ from dlx_core import Builder
 from .groups import Groups, seating
 from .rule import Flags, Ints, Rule
 
-
 _LEAST_TO_CHAIN = 7
 _MOST_STATES = 5000
 
