@@ -1,7 +1,7 @@
 """Published puzzles of the kinds in `data/genres`, from text to a proof of uniqueness, beside cspuz_core.
 
-`--cspuz` names a program, built from semiexp/cspuz_core with its Glucose, that reads lines `KIND URL`. For each it calls
-that kind's `deserialize_problem` and `solve_` function, and prints a word (`solved` if it was) and the seconds taken.
+`--cspuz` names a program, built from semiexp/cspuz_core with its Glucose, that reads lines `KIND URL`. For each, it
+calls that kind's functions to read and to solve, and prints a word (`solved` if it was) and the seconds taken.
 Kenken and galaxies, which cspuz_core lacks, are compared with CP-SAT. dlx's times are CPU seconds.
 """
 

@@ -67,9 +67,9 @@ def _description(name: str, kind: Kind[Any]) -> str:
         "writes": ", ".join(known.name for known in kind.formats if known.write),
         "flags": ", ".join(f"--{flag.name.replace('_', '-')}" for flag in kind.flags),
     }
-    margin = 4 + max(map(len, entries))
+    margin, called = 4 + max(map(len, entries)), quote(name if _registry.names_a_file(name) else kind.name)
     lines = [_entry(label, text, margin) for label, text in entries.items() if text]
-    example = "  example".ljust(margin) + printable(_command(quote(name), kind.example))  # unbroken, to be pasted
+    example = "  example".ljust(margin) + printable(_command(called, kind.example))  # unbroken, to be pasted
     return "\n".join([printable(kind.name), *lines, example]) + "\n"
 
 
