@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from dataclasses import replace
 
 import pytest
 
@@ -45,5 +46,6 @@ def test_links_that_others_wrote(shared, name):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # some end in junk
             result = encoders.solve(case["url"], unique=True)
-        assert (result.kind, result.puzzle) == (kind, kind.parse(case["same_as"])), case["id"]
+        in_text = replace(kind.board(result.puzzle), inner_borders=frozenset())  # which the text cannot hold
+        assert (result.kind, in_text) == (kind, kind.board(kind.parse(case["same_as"]))), case["id"]
         assert (result.answer, result.unique) == (case["answer"], True), case["id"]

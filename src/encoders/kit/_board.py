@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from dlx_core import InputError
 
-from ._answers import Cell, at
+from ._answers import Cell, Edge, at
 
 T = TypeVar("T")
 Room = tuple[Cell, ...]  # in reading order
@@ -28,6 +28,7 @@ class Board(Generic[T]):
     rooms: tuple[Room, ...] = ()  # in the order of their first cells
     room_clues: dict[Cell, Any] = field(default_factory=dict)
     outside: dict[Cell, Any] = field(default_factory=dict)
+    inner_borders: frozenset[Edge] = frozenset()  # pairs of cells of one room with a border between them
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle may have only the first three fields."""

@@ -41,6 +41,7 @@ class Picture:
     diagonals: bool = False
     marked_cells: set[Cell] = field(default_factory=set)
     marked_lines: set[Edge] = field(default_factory=set)
+    inner_borders: frozenset[Edge] = frozenset()  # heavy borders between cells that have the same label
     below: Picture | None = None  # a further picture, shown under this one
 
     def fill(self, row: int, col: int, shade: Shade) -> None:
@@ -100,6 +101,8 @@ class Picture:
         """Whether the grid's rim, or a border between labels, runs between two neighbouring cells."""
         if not (self.has(a) and self.has(b)):
             return self.has(a) or self.has(b)
+        if labels is self.labels and (min(a, b), max(a, b)) in self.inner_borders:
+            return True
         return labels is not None and labels[a[0]][a[1]] != labels[b[0]][b[1]]
 
     def _with_margins(self) -> Picture:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import reprlib
 import warnings
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
@@ -35,7 +35,6 @@ __all__ = [
     "write",
     "write_numbers",
     "write_packed",
-    "write_regions",
     "write_runs",
 ]
 
@@ -156,9 +155,11 @@ class Link:
 
     def regions(self) -> list[list[int]]:
         """Each cell's region, from the borders. Regions are numbered from 0, in the order of their first cells."""
-        rows, cols = self.rows, self.cols
-        right, down = self.packed(rows * (cols - 1), 2, 5), self.packed((rows - 1) * cols, 2, 5)
-        return labels_between(rows, cols, right, down)
+        return labels_between(self.rows, self.cols, *self.borders())
+
+    def borders(self) -> tuple[list[int], list[int]]:
+        """In reading order, whether there is a border between each two cells of a row, and then of a column."""
+        return self.packed(self.rows * (self.cols - 1), 2, 5), self.packed((self.rows - 1) * self.cols, 2, 5)
 
     def table(self, values: Sequence[T]) -> list[list[T]]:
         """Values in reading order as the grid's rows."""
@@ -216,10 +217,3 @@ def write_numbers(values: Sequence[int | None]) -> str:
 def write_packed(values: Sequence[int], base: int, each: int) -> str:
     """What `Link.packed` reads."""
     return packed(base, each).write([value or None for value in values])
-
-
-def write_regions(labels: Sequence[Sequence[Hashable]]) -> str:
-    """What `Link.regions` reads, given each cell's label."""
-    right = [int(a != b) for row in labels for a, b in pairwise(row)]
-    down = [int(a != b) for upper, lower in pairwise(labels) for a, b in zip(upper, lower)]
-    return write_packed(right, 2, 5) + write_packed(down, 2, 5)

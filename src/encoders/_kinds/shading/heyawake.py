@@ -9,14 +9,16 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, Cell
 
-ROOMS = kit.Rooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"))
+ROOMS = kit.Rooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"), inner_borders=True)
 
 
 def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
     """Each shortest straight run of cells that crosses two borders."""
     room = puzzle.room_numbers()
     for line in kit.rows_and_columns(puzzle.rows, puzzle.cols):
-        borders = [k for k in range(1, len(line)) if room[line[k - 1]] != room[line[k]]]
+        borders = [
+            k for k, (a, b) in enumerate(pairwise(line), 1) if room[a] != room[b] or (a, b) in puzzle.inner_borders
+        ]
         for first, second in pairwise(borders):
             yield line[first - 1 : second + 1]
 
@@ -50,9 +52,10 @@ class Heyawake(kit.GridKind[Board[Any]]):
         label = {cell: room for room in puzzle.rooms for cell in room}
         for line in kit.rows_and_columns(puzzle.rows, puzzle.cols):
             for is_shaded, run in groupby(line, shaded.__contains__):
-                entered = [next(cells) for _, cells in groupby(run, label.get)]
-                if not is_shaded and len(entered) > 2:
-                    raise kit.WrongAnswer(f"the unshaded run from {kit.at(*entered[0])} crosses two borders")
+                steps = list(pairwise(run))
+                crossed = sum(label[a] is not label[b] or (a, b) in puzzle.inner_borders for a, b in steps)
+                if not is_shaded and crossed > 1:
+                    raise kit.WrongAnswer(f"the unshaded run from {kit.at(*steps[0][0])} crosses two borders")
 
 
 KIND = Heyawake()

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import chain, compress
 from typing import Any
 
 from dlx_core import InputError
 
-from .._answers import Cell, at
-from .._board import Board, ClueError, Room, by_cell, rooms_of
+from .._answers import Cell, Edge, at
+from .._board import Board, ClueError, Room, by_cell, labels_between, rooms_of
 from .._grid import EMPTY, Grid
 from .._picture import Picture
-from ..puzzlink import Link, write_regions
+from ..puzzlink import Link, write_packed
 from .base import Clues, ClueType
 from .cells import CellClues
+
+
+def _neighbours(board: Board[Any]) -> tuple[list[Edge], list[Edge]]:
+    """Each two cells that are side by side, and each two of which one is above the other, in the order of a URL."""
+    across = [((r, c), (r, c + 1)) for r in range(board.rows) for c in range(board.cols - 1)]
+    return across, [((r, c), (r + 1, c)) for r in range(board.rows - 1) for c in range(board.cols)]
 
 
 class Rooms(ClueType):
@@ -28,8 +35,9 @@ class Rooms(ClueType):
     _field = "room_clues"
     _cover_the_grid = True
 
-    def __init__(self, name: str = "room", clue: CellClues[Any] | None = None) -> None:
-        self.name, self.clue = name, clue
+    def __init__(self, name: str = "room", clue: CellClues[Any] | None = None, *, inner_borders: bool = False) -> None:
+        """A URL may have borders inside a room. They are kept, with `inner_borders`, if they matter to the rules."""
+        self.name, self.clue, self.inner_borders = name, clue, inner_borders
         self.values = () if clue is None else clue.values
         self.blocks = 1 if clue is None else 2
 
@@ -51,6 +59,7 @@ class Rooms(ClueType):
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         picture.regions(board.table(board.room_numbers()), dashed=not self._cover_the_grid)
+        picture.inner_borders = board.inner_borders
         for cell, value in board.room_clues.items():
             assert self.clue is not None
             picture.note(*cell, self.clue.spell(value))
@@ -84,13 +93,21 @@ class Rooms(ClueType):
         return replace(board, room_clues=room_clues)
 
     def write(self, board: Board[Any]) -> list[list[object]]:
+        if board.inner_borders:
+            raise InputError(f"this format cannot hold the borders that lie inside a {self.name}")
         labels = board.table({cell: number + 1 for cell, number in board.room_numbers().items()})
         if self.clue is None:
             return labels
         return board.table({cell: self.clue.spell(value) for cell, value in board.room_clues.items()}) + labels
 
     def read_link(self, link: Link, board: Board[Any]) -> Board[Any]:
-        board = replace(board, rooms=rooms_of(link.regions()))
+        right, down = link.borders()
+        labels = labels_between(board.rows, board.cols, right, down)
+        board = replace(board, rooms=rooms_of(labels))
+        if self.inner_borders:
+            drawn = compress(chain(*_neighbours(board)), right + down)
+            inner = frozenset((a, b) for a, b in drawn if labels[a[0]][a[1]] == labels[b[0]][b[1]])
+            board = replace(board, inner_borders=inner)
         if self.clue is None:
             return board
         return replace(board, room_clues=self.clue.from_link_at(self.places(board), link))
@@ -98,7 +115,12 @@ class Rooms(ClueType):
     def write_link(self, board: Board[Any]) -> str:
         """A URL has only the borders, so it cannot hold a room that is in several pieces."""
         labels = board.table(board.room_numbers())
-        borders = write_regions(labels)
+        room = board.room_numbers()
+        drawn = (
+            [int(room.get(a) != room.get(b) or (a, b) in board.inner_borders) for a, b in pairs]
+            for pairs in _neighbours(board)
+        )
+        borders = "".join(write_packed(some, 2, 5) for some in drawn)
         if Link(board.rows, board.cols, "", borders).regions() != labels:
             raise InputError(f"a URL cannot hold a {self.name} that is in several pieces, or a cell that is in none")
         if self.clue is None:
