@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ._answers import Cell, Edge
+from ._overlays import Badge, Point, Stroke
 
 Shade = Literal["black", "grey", "hole"] | int  # a number picks a pale colour; a hole is no part of the grid
 Corner = Literal["nw", "ne", "sw"]
@@ -43,6 +44,8 @@ class Picture:
     marked_lines: set[Edge] = field(default_factory=set)
     inner_borders: frozenset[Edge] = frozenset()  # heavy borders between cells that have the same label
     below: Picture | None = None  # a further picture, shown under this one
+    strokes: tuple[Stroke, ...] = ()
+    badges: tuple[Badge, ...] = ()
 
     def fill(self, row: int, col: int, shade: Shade) -> None:
         """Colour a cell."""
@@ -71,6 +74,22 @@ class Picture:
             self.cages = labels
         else:
             self.labels = labels
+
+    def stroke(self, points: Sequence[Point], colour: str = "silver", width: float = 0.25, arrow: bool = False) -> None:
+        """Draw a line through any points, under the text. The centres of cells are at whole numbers."""
+        self.strokes += (Stroke(tuple(points), colour, width, arrow),)
+
+    def badge(
+        self,
+        point: Point,
+        shape: Literal["circle", "square", "diamond"] = "circle",
+        size: float = 0.8,
+        colour: str = "white",
+        outlined: bool = True,
+        text: object = "",
+    ) -> None:
+        """Put a shape under a cell's text or, at a point such as (0, 0.5), on a border, with small text of its own."""
+        self.badges += (Badge(point, shape, size, colour, outlined, str(text)),)
 
     def mark(self, row: int, col: int) -> None:
         """Draw attention to a cell."""
@@ -135,6 +154,8 @@ class Picture:
             notes={(moved(cell), corner): note for (cell, corner), note in self.notes.items()},
             circles={moved(cell): black for cell, black in self.circles.items()},
             lines={(moved(a), moved(b)): colour for (a, b), colour in self.lines.items()},
+            strokes=tuple(stroke.moved(-rows.start, -cols.start) for stroke in self.strokes),
+            badges=tuple(badge.moved(-rows.start, -cols.start) for badge in self.badges),
             labels=padded(self.labels),
             cages=padded(self.cages),
             marked_cells=set(map(moved, self.marked_cells)),

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from html import escape
-from itertools import product
+from itertools import pairwise, product
+from math import atan2, cos, sin
 
 from ._answers import Cell
+from ._overlays import Badge, Stroke
 from ._picture import Picture, printable
 
 # Lengths, in SVG's units.
@@ -57,6 +59,8 @@ def _borders(picture: Picture, labels: Sequence[Sequence[Hashable]] | None) -> I
 def _cages(picture: Picture) -> Iterator[_Segment]:
     """Each cage's outline, a little inside its border."""
     for r, c in product(range(picture.rows), range(picture.cols)):
+        if picture.cages is None or picture.cages[r][c] is None:
+            continue
         for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
             if picture.parted(picture.cages, (r, c), (r + down, c + right)):
                 start = _outline_end(picture, (r, c), outward=(down, right), along=(right, down))
@@ -116,6 +120,33 @@ def _circles(picture: Picture) -> Iterator[str]:
         yield _disc(r, c, _INK if black else "white", _INK)
 
 
+def _stroke(stroke: Stroke) -> str:
+    points = [(r + 0.5, c + 0.5) for r, c in stroke.points]
+    segments = [(*start, *end) for start, end in pairwise(points)]
+    if stroke.arrow and segments:
+        from_r, from_c, r, c = segments[-1]
+        back = atan2(from_r - r, from_c - c)
+        segments += [(r, c, r + 0.22 * sin(back + turn), c + 0.22 * cos(back + turn)) for turn in (-0.6, 0.6)]
+    return _path(segments, escape(printable(stroke.colour)), stroke.width * _CELL)
+
+
+def _badge(badge: Badge) -> str:
+    r, c = badge.point[0] + 0.5, badge.point[1] + 0.5
+    x, y, half = c * _CELL, r * _CELL, badge.size * _CELL / 2
+    if badge.shape == "circle":
+        shape = f'circle cx="{x:g}" cy="{y:g}" r="{half:g}"'
+    elif badge.shape == "square":
+        shape = f'rect x="{x - half:g}" y="{y - half:g}" width="{2 * half:g}" height="{2 * half:g}"'
+    else:
+        shape = f'path d="M{x - half:g} {y:g}L{x:g} {y - half:g}L{x + half:g} {y:g}L{x:g} {y + half:g}Z"'
+    outline = ' stroke="#555555"' if badge.outlined else ""
+    drawn = f'<{shape} fill="{escape(printable(badge.colour))}"{outline}/>'
+    if badge.text:
+        size = min(10, 3 * half / len(badge.text))
+        drawn += _text(r, c, badge.text, size, "white" if badge.colour == "black" else _INK)
+    return drawn
+
+
 def _texts(picture: Picture) -> Iterator[str]:
     for (r, c), (text, given) in picture.texts.items():
         on_black = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
@@ -148,12 +179,17 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
         if fill != "hole":
             colour = palette[fill % len(palette)] if isinstance(fill, int) else _SHADES[fill]
             yield _square(r, c, side, colour, ' shape-rendering="crispEdges"')
+    if not pixels:
+        yield from map(_stroke, picture.strokes)
+        yield from (_badge(badge) for badge in picture.badges if badge.is_in_cell)
     for r, c in sorted(picture.marked_cells):
-        yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
+        if 0 <= r < picture.rows and 0 <= c < picture.cols:
+            yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
     if not pixels:
         yield from _ruling(picture)
         yield from _lines(picture)
         yield from _circles(picture)
+        yield from (_badge(badge) for badge in picture.badges if not badge.is_in_cell)
         yield from _texts(picture)
         yield from _notes(picture)
 

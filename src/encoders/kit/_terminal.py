@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby, product
 
 from ._answers import Cell
+from ._overlays import Point
 from ._picture import Picture, printable
 
 _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
@@ -15,6 +16,10 @@ _ASCII = str.maketrans(
     "".join(_JOINTS) + "·○●█▒↑→↓←★♛╍╏",
     " |-+||++-+-+++++" * 2 + " H=+HH++=+=+++++" + ".O@#:^>v<*Q.:",
 )
+_STEPS = ("\\|/", "- -", "/|\\")  # of a stroke, by the step down and then the step to the right
+_HEADS = ("↖↑↗", "← →", "↙↓↘")
+_ASCII |= str.maketrans("↖↗↙↘", "\\//\\")
+_BRACKETS = {"circle": "()", "square": "{}", "diamond": "<>"}
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
 _PAPERS = (153, 223, 157, 218, 229, 159, 183, 217, 194, 189, 187, 152)
@@ -136,7 +141,7 @@ def _cell_width(picture: Picture, longest_text: int) -> int:
     if longest_text <= 1:
         return 3
     width = longest_text
-    if picture.marked_cells:
+    if picture.marked_cells or any(badge.is_in_cell for badge in picture.badges):
         width += len("[]")
     if width % 2 == 0:
         width += 1
@@ -171,6 +176,31 @@ def _draw_lines(canvas: _Canvas, picture: Picture) -> None:
             canvas.stroke(place(start), place(end), _HEAVY, _ANSWER if colour is None else _INKS[colour % len(_INKS)])
 
 
+def _put_at(canvas: _Canvas, point: Point, text: str, style: str) -> None:
+    """Centre text on a point of a stroke or a badge, if that lies on the canvas."""
+    y, x = round(2 * point[0] + 1), round(canvas.pitch * (point[1] + 0.5)) - len(text) // 2
+    if 0 <= y < len(canvas.rows) and 0 <= x < len(canvas.rows[y]):
+        canvas.put(y, x, text, style)
+
+
+def _draw_overlays(canvas: _Canvas, picture: Picture) -> None:
+    """A stroke shows where it passes from cell to cell. A badge in a cell is a pair of brackets."""
+    for stroke in picture.strokes:
+        for start, end in zip(stroke.points, stroke.points[1:]):
+            down, right = ((b > a) - (b < a) for a, b in zip(start, end))
+            is_head = stroke.arrow and end == stroke.points[-1]
+            character = (_HEADS if is_head else _STEPS)[down + 1][right + 1]
+            _put_at(canvas, (round(start[0]) + down / 2, round(start[1]) + right / 2), character, _INKS[1])
+    for badge in picture.badges:
+        if not badge.is_in_cell:
+            _put_at(canvas, badge.point, printable(badge.text) or ("●" if badge.colour == "black" else "○"), _GIVEN)
+        elif badge.point not in picture.marked_cells:
+            r, c = badge.point
+            reach = (canvas.width // 2) / canvas.pitch
+            for side, bracket in zip((-reach, reach), _BRACKETS[badge.shape]):
+                _put_at(canvas, (r, c + side), bracket, _INKS[1])
+
+
 def _closed_up(canvas: _Canvas, cols: int) -> list[_Row]:
     """The canvas without the empty rows between cells. If some border runs only part of the way across, all stay."""
     middles = [canvas.centre((0, c))[1] for c in range(cols)]
@@ -195,6 +225,9 @@ def _grid_rows(picture: Picture) -> list[_Row]:
     _draw_lines(canvas, picture)
     for cell, (text, style) in contents.items():
         _draw_cell(canvas, picture, cell, text, style)
+    if picture.strokes or picture.badges:
+        _draw_overlays(canvas, picture)
+        return canvas.rows
     if picture.style == "cells" and picture.cols > 0 and not picture.lines and not picture.notes:
         return _closed_up(canvas, picture.cols)
     return canvas.rows
