@@ -29,14 +29,18 @@ class Picture:
 
     rows: int
     cols: int
-    # "cells" are ruled; with "dots", lines join the cells' corners, not their centres; "pixels" are small and bare
-    style: Literal["cells", "dots", "pixels"] = "cells"
+    # "cells" are ruled; with "dots", lines join the cells' corners, not their centres; "pixels" are small and bare;
+    # "plain" has no ruling at all
+    style: Literal["cells", "dots", "pixels", "plain"] = "cells"
     caption: str = ""
     fills: dict[Cell, Shade] = field(default_factory=dict)
     texts: dict[Cell, Text] = field(default_factory=dict)
     notes: dict[tuple[Cell, Corner], str] = field(default_factory=dict)
     circles: dict[Cell, bool] = field(default_factory=dict)
     lines: dict[Edge, int | None] = field(default_factory=dict)
+    bridges: dict[Edge, int] = field(default_factory=dict)
+    triangles: dict[Cell, str] = field(default_factory=dict)
+    slashes: dict[Cell, str] = field(default_factory=dict)
     labels: Sequence[Sequence[Hashable]] | None = None
     cages: Sequence[Sequence[Hashable]] | None = None
     diagonals: bool = False
@@ -46,6 +50,10 @@ class Picture:
     below: Picture | None = None  # a further picture, shown under this one
     strokes: tuple[Stroke, ...] = ()
     badges: tuple[Badge, ...] = ()
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A pickle of an earlier release lacks some fields."""
+        vars(self).update(vars(Picture(0, 0)) | state)
 
     def fill(self, row: int, col: int, shade: Shade) -> None:
         """Colour a cell."""
@@ -67,6 +75,19 @@ class Picture:
         """Join two neighbouring points."""
         first, second = sorted([(a[0], a[1]), (b[0], b[1])])
         self.lines[first, second] = colour
+
+    def bridge(self, a: Sequence[int], b: Sequence[int], double: bool = False) -> None:
+        """Join two cells of one row or column by a thin line, or by two."""
+        first, second = sorted([(a[0], a[1]), (b[0], b[1])])
+        self.bridges[first, second] = 2 if double else 1
+
+    def triangle(self, row: int, col: int, corner: str) -> None:
+        """Blacken the half of a cell at its corner "nw", "ne", "sw" or "se"."""
+        self.triangles[row, col] = corner
+
+    def slash(self, row: int, col: int, rising: bool) -> None:
+        """Draw one diagonal of a cell. A rising one goes from the bottom left to the top right."""
+        self.slashes[row, col] = "/" if rising else "\\"
 
     def regions(self, labels: Sequence[Sequence[Hashable]], dashed: bool = False) -> None:
         """Draw borders between cells with different labels: heavy ones, or the dashed ones of cages."""
@@ -98,6 +119,7 @@ class Picture:
     def mark_differences(self, other: Picture) -> None:
         """Mark the cells and the lines that the other picture shows differently."""
         self.marked_lines |= {edge for edge in self.lines if edge not in other.lines}
+        self.marked_lines |= {edge for edge, n in self.bridges.items() if other.bridges.get(edge) != n}
         same_size = (self.rows, self.cols) == (other.rows, other.cols)
         for r in range(self.rows):
             for c in range(self.cols):
@@ -110,7 +132,8 @@ class Picture:
         if isinstance(fill, int):
             fill = 0
         borders = [self.parted(self.labels, (r, c), to) for to in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))]
-        return self.texts.get((r, c)), self.circles.get((r, c)), fill, borders
+        figures = [layer.get((r, c)) for layer in (self.texts, self.circles, self.triangles, self.slashes)]
+        return figures, fill, borders
 
     def has(self, cell: Cell) -> bool:
         """Whether the cell is part of the grid."""
@@ -156,6 +179,9 @@ class Picture:
             lines={(moved(a), moved(b)): colour for (a, b), colour in self.lines.items()},
             strokes=tuple(stroke.moved(-rows.start, -cols.start) for stroke in self.strokes),
             badges=tuple(badge.moved(-rows.start, -cols.start) for badge in self.badges),
+            bridges={(moved(a), moved(b)): n for (a, b), n in self.bridges.items()},
+            triangles={moved(cell): corner for cell, corner in self.triangles.items()},
+            slashes={moved(cell): slash for cell, slash in self.slashes.items()},
             labels=padded(self.labels),
             cages=padded(self.cages),
             marked_cells=set(map(moved, self.marked_cells)),

@@ -85,6 +85,8 @@ def _outline_end(picture: Picture, cell: Cell, outward: Cell, along: Cell) -> tu
 
 def _ruling(picture: Picture) -> Iterator[str]:
     rows, cols = picture.rows, picture.cols
+    if picture.style == "plain":
+        return
     if picture.style == "dots":
         yield _path(((r, c, r, c) for r in range(rows + 1) for c in range(cols + 1)), _INK, 4)
         return
@@ -108,6 +110,26 @@ def _lines(picture: Picture) -> Iterator[str]:
             ink = _INKS[colour % len(_INKS)]
         by_ink[ink].append((start[0] + shift, start[1] + shift, end[0] + shift, end[1] + shift))
     return (_path(segments, ink, 4) for ink, segments in by_ink.items())
+
+
+def _bridges(picture: Picture) -> Iterator[str]:
+    for ((r1, c1), (r2, c2)), n in picture.bridges.items():
+        offsets = (0.5,) if n == 1 else (0.4, 0.6)
+        shifts = [(offset, 0.5) if r1 == r2 else (0.5, offset) for offset in offsets]
+        ink = _MARK if ((r1, c1), (r2, c2)) in picture.marked_lines else _ANSWER
+        yield _path(((r1 + y, c1 + x, r2 + y, c2 + x) for y, x in shifts), ink, 2)
+
+
+def _triangles(picture: Picture) -> Iterator[str]:
+    for (r, c), corner in picture.triangles.items():
+        y, x = (r + ("s" in corner)) * _CELL, (c + ("e" in corner)) * _CELL
+        down, right = -_CELL if "s" in corner else _CELL, -_CELL if "e" in corner else _CELL
+        yield f'<path d="M{x} {y}h{right}l{-right} {down}z" fill="{_SHADES["black"]}"/>'
+
+
+def _slashes(picture: Picture) -> str:
+    ends = ((r + (slash == "/"), c, r + (slash != "/"), c + 1) for (r, c), slash in picture.slashes.items())
+    return _path(ends, _ANSWER, 2.4)
 
 
 def _disc(r: int, c: int, colour: str, rim: str) -> str:
@@ -186,7 +208,10 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
         if 0 <= r < picture.rows and 0 <= c < picture.cols:
             yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
     if not pixels:
+        yield from _triangles(picture)
         yield from _ruling(picture)
+        yield _slashes(picture)
+        yield from _bridges(picture)
         yield from _lines(picture)
         yield from _circles(picture)
         yield from (_badge(badge) for badge in picture.badges if not badge.is_in_cell)

@@ -20,6 +20,8 @@ _STEPS = ("\\|/", "- -", "/|\\")  # of a stroke, by the step down and then the s
 _HEADS = ("↖↑↗", "← →", "↙↓↘")
 _ASCII |= str.maketrans("↖↗↙↘", "\\//\\")
 _BRACKETS = {"circle": "()", "square": "{}", "diamond": "<>"}
+_ASCII |= str.maketrans("◤◥◣◢╱╲", "F7LJ/\\")
+_HALVES = {"nw": "█◤ ", "ne": " ◥█", "sw": "█◣ ", "se": " ◢█", "/": "╱", "\\": "╲"}  # triangles and slashes
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
 _PAPERS = (153, 223, 157, 218, 229, 159, 183, 217, 194, 189, 187, 152)
@@ -103,6 +105,8 @@ def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
         return printable(text), _GIVEN if given else _ANSWER
     if cell in picture.circles:
         return "●" if picture.circles[cell] else "○", _GIVEN
+    if half := picture.triangles.get(cell) or picture.slashes.get(cell):
+        return _HALVES[half], _ANSWER
     return "", ""
 
 
@@ -150,6 +154,8 @@ def _cell_width(picture: Picture, longest_text: int) -> int:
 
 def _draw_ruling(canvas: _Canvas, picture: Picture) -> None:
     """Draw the grid's dots, or its borders and cages."""
+    if picture.style == "plain":
+        return
     if picture.style == "dots":
         for point in product(range(picture.rows + 1), range(picture.cols + 1)):
             canvas.put(*canvas.corner(point), "·", _FAINT)
@@ -201,6 +207,12 @@ def _draw_overlays(canvas: _Canvas, picture: Picture) -> None:
                 _put_at(canvas, (r, c + side), bracket, _INKS[1])
 
 
+def _draw_bridges(canvas: _Canvas, picture: Picture) -> None:
+    for (start, end), n in picture.bridges.items():
+        style = _MARK if (start, end) in picture.marked_lines else _ANSWER
+        canvas.stroke(canvas.centre(start), canvas.centre(end), _LIGHT if n == 1 else _DOUBLE, style)
+
+
 def _closed_up(canvas: _Canvas, cols: int) -> list[_Row]:
     """The canvas without the empty rows between cells. If some border runs only part of the way across, all stay."""
     middles = [canvas.centre((0, c))[1] for c in range(cols)]
@@ -223,6 +235,7 @@ def _grid_rows(picture: Picture) -> list[_Row]:
     canvas = _Canvas(picture, _cell_width(picture, longest_text))
     _draw_ruling(canvas, picture)
     _draw_lines(canvas, picture)
+    _draw_bridges(canvas, picture)
     for cell, (text, style) in contents.items():
         _draw_cell(canvas, picture, cell, text, style)
     if picture.strokes or picture.badges:

@@ -73,7 +73,7 @@ class BoardKind(Kind[P]):
     clue_types: Sequence[ClueType]  # at most one for each place, with the rooms last
     link_flags = ""  # those flags of a URL that do not change the rules
     more_formats: Sequence[Format] = ()
-    style: Literal["cells", "dots"] = "cells"  # with "dots", the picture marks the cells' corners and rules no lines
+    style: Literal["cells", "dots", "plain"] = "cells"  # of the picture: ruled, with dots at the corners, or neither
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
