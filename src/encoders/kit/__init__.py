@@ -22,6 +22,7 @@ from ._clues.cells import CellClues, Numbers, Symbol, Symbols
 from ._clues.digits import DigitBoard, Digits, read_digits
 from ._clues.kind import BoardKind, read_board
 from ._clues.outside import Outside
+from ._clues.points import Dots, PointNumbers
 from ._clues.rooms import Cages, Rooms
 from ._encoding import Clue, Encoding, Parts
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_grid
@@ -69,6 +70,7 @@ __all__ = [
     "Clues",
     "DigitBoard",
     "Digits",
+    "Dots",
     "Encoding",
     "Flag",
     "Format",
@@ -84,6 +86,7 @@ __all__ = [
     "Outside",
     "Parts",
     "Picture",
+    "PointNumbers",
     "Relation",
     "Rooms",
     "Rule",

@@ -116,6 +116,11 @@ def packed(base: int, each: int) -> Code:
     return Code(dict(zip(DIGITS, product([None, *range(1, base)], repeat=each))))
 
 
+# Numbers up to 4, where one character may also stand for the one or two empty cells after its number.
+SMALL_NUMBERS = Code(
+    {".": [UNKNOWN], **{DIGITS[5 * gap + n]: [n] + [None] * gap for gap in range(3) for n in range(5)}, **gaps()}
+)
+
 # The site's usual spelling of numbers. pzv.jp writes % for @.
 NUMBERS = Code(
     {".": [UNKNOWN], **gaps()},

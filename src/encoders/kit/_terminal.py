@@ -20,7 +20,7 @@ _STEPS = ("\\|/", "- -", "/|\\")  # of a stroke, by the step down and then the s
 _HEADS = ("↖↑↗", "← →", "↙↓↘")
 _ASCII |= str.maketrans("↖↗↙↘", "\\//\\")
 _BRACKETS = {"circle": "()", "square": "{}", "diamond": "<>"}
-_ASCII |= str.maketrans("◤◥◣◢╱╲", "F7LJ/\\")
+_ASCII |= str.maketrans("◤◥◣◢╱╲×÷", "F7LJ/\\x/")
 _HALVES = {"nw": "█◤ ", "ne": " ◥█", "sw": "█◣ ", "se": " ◢█", "/": "╱", "\\": "╲"}  # triangles and slashes
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
@@ -190,7 +190,7 @@ def _put_at(canvas: _Canvas, point: Point, text: str, style: str) -> None:
 
 
 def _draw_overlays(canvas: _Canvas, picture: Picture) -> None:
-    """A stroke shows where it passes from cell to cell. A badge in a cell is a pair of brackets."""
+    """A stroke shows where it passes from cell to cell. A badge in a cell is a pair of brackets, unless it is tiny."""
     for stroke in picture.strokes:
         for start, end in zip(stroke.points, stroke.points[1:]):
             down, right = ((b > a) - (b < a) for a, b in zip(start, end))
@@ -198,7 +198,7 @@ def _draw_overlays(canvas: _Canvas, picture: Picture) -> None:
             character = (_HEADS if is_head else _STEPS)[down + 1][right + 1]
             _put_at(canvas, (round(start[0]) + down / 2, round(start[1]) + right / 2), character, _INKS[1])
     for badge in picture.badges:
-        if not badge.is_in_cell:
+        if not badge.is_in_cell or (badge.size < 0.4 and badge.point not in picture.texts):
             _put_at(canvas, badge.point, printable(badge.text) or ("●" if badge.colour == "black" else "○"), _GIVEN)
         elif badge.point not in picture.marked_cells:
             r, c = badge.point
@@ -232,6 +232,7 @@ def _closed_up(canvas: _Canvas, cols: int) -> list[_Row]:
 def _grid_rows(picture: Picture) -> list[_Row]:
     contents = {cell: _content(picture, cell) for cell in product(range(picture.rows), range(picture.cols))}
     longest_text = max((_text_width(picture, cell, text) for cell, (text, _) in contents.items()), default=0)
+    longest_text = max([longest_text, *(len(note) for note in picture.notes.values() if len(note) > 3)])
     canvas = _Canvas(picture, _cell_width(picture, longest_text))
     _draw_ruling(canvas, picture)
     _draw_lines(canvas, picture)

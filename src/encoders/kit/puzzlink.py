@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from dlx_core import InputError, ProblemWarning
 
 from ._board import labels_between
-from ._codec import DIGITS, NUMBERS, UNKNOWN, Code, Hexadecimal, Misspelt, gaps, packed
+from ._codec import DIGITS, NUMBERS, SMALL_NUMBERS, UNKNOWN, Code, Hexadecimal, Misspelt, gaps, packed
 from ._grid import check_size
 from ._mail import unwrapped
 
@@ -23,6 +23,7 @@ T = TypeVar("T")
 __all__ = [
     "DIGITS",
     "NUMBERS",
+    "SMALL_NUMBERS",
     "UNKNOWN",
     "Code",
     "Hexadecimal",

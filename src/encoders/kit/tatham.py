@@ -64,16 +64,22 @@ def cells(description: str, count: int, clue: str) -> list[str | None]:
     return found
 
 
-def board(text: str, game: str, suffix: str, clues: Mapping[str, T]) -> Board[T]:
-    """A game ID that starts `WxH` and what the regular expression `suffix` matches. Each clue is one of these marks."""
+def sized(text: str, game: str, suffix: str) -> tuple[int, int, str]:
+    """The rows, columns and description of a game ID whose parameters are `WxH` or `W` and then `suffix`."""
     parameters, description = split(text, game.lower())
     match = re.fullmatch(f"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{suffix}", parameters)
     if not match:
         raise InputError(f"{parameters[:40]!r} are not the parameters of {game} on a square grid")
-    if "_" in description:
-        raise InputError(f"this is the ID of another game: those of {game} have no _")
     cols, rows = int(match[1]), int(match[2] or match[1])
     check_size(rows, cols)
+    return rows, cols, description
+
+
+def board(text: str, game: str, suffix: str, clues: Mapping[str, T]) -> Board[T]:
+    """A game ID that starts `WxH` and what the regular expression `suffix` matches. Each clue is one of these marks."""
+    rows, cols, description = sized(text, game, suffix)
+    if "_" in description:
+        raise InputError(f"this is the ID of another game: those of {game} have no _")
     marks = cells(description, rows * cols, "|".join(clues))
     return Board(rows, cols, {divmod(k, cols): clues[mark] for k, mark in enumerate(marks) if mark})
 

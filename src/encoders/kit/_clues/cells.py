@@ -27,6 +27,7 @@ class CellClues(ClueType, Generic[T]):
     blocks = 1
     code: Code = NUMBERS  # how a puzz.link URL spells the cells
     saved_sizes = 2  # how many numbers give the size in a file that puzz.link saved: 1 if the grid is always square
+    is_saved_by_cell = True  # whether such a file has a token for each cell, as `read_saved` expects
     _field = "clues"
 
     @abstractmethod

@@ -19,6 +19,7 @@ from .._reading import read_grid, split_grids
 from .base import ClueType
 from .cells import CellClues
 from .outside import Outside
+from .points import PointNumbers, read_points
 
 P = TypeVar("P")
 
@@ -41,6 +42,8 @@ def read_board(text: str, clue_types: Sequence[ClueType]) -> Board[Any]:
 
 
 def _grid_of(clue_types: Sequence[ClueType], text: str) -> Grid:
+    if any(isinstance(clue_type, PointNumbers) for clue_type in clue_types):
+        return read_points(text)
     blocks = sum(clue_type.blocks for clue_type in clue_types)
     return read_grid(text, blocks=blocks, commas=not any(clue_type.has_commas for clue_type in clue_types))
 
@@ -97,7 +100,8 @@ class BoardKind(Kind[P]):
     @cached_property
     def formats(self) -> Sequence[Format]:  # type: ignore[override]
         formats = []
-        if self.genres and len(self.clue_types) == 1 and isinstance(self.clue_types[0], CellClues):
+        only = self.clue_types[0] if len(self.clue_types) == 1 else None
+        if self.genres and isinstance(only, CellClues) and only.is_saved_by_cell:
             formats.append(Format("pzprv3", self.read_saved, pzprv3.recognise))
         if self.genres:
             formats.append(Format("puzzlink", self.read_link, puzzlink.recognise, one_line=True, write=self.write_link))
@@ -109,7 +113,7 @@ class BoardKind(Kind[P]):
         return {name: value for name, value in vars(self).items() if name != "formats"}
 
     def _splitter(self) -> Callable[[str], Iterable[tuple[int, str]]]:
-        if any(isinstance(clue_type, Outside) for clue_type in self.clue_types):
+        if any(isinstance(clue_type, Outside | PointNumbers) for clue_type in self.clue_types):
             return self._split_at_blank_lines
         return partial(split_grids, blocks=sum(clue_type.blocks for clue_type in self.clue_types))
 

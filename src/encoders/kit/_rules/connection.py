@@ -58,6 +58,15 @@ def connected_cells(words: str, cells: Variables, value: int, through_outside: b
     return Connection(words, cells._block, vertices, value, ends)
 
 
+def connected_vertices(words: str, vertices: Variables, ends: ArrayLike) -> Connection:
+    places, edges = vertices._places.ravel(), np.asarray(ends, np.intp).reshape(-1, 2)
+    if ((edges < 0) | (edges >= len(places))).any():
+        raise RuleError.of(words, f"each edge needs two numbers below {len(places)}")
+    exists = vertices._block.exists[places]
+    numbers = exists.cumsum() - 1
+    return Connection(words, vertices._block, places[exists], 1, numbers[edges[exists[edges].all(axis=1)]])
+
+
 def spanning_edges(words: str, edges: Variables, ends: ArrayLike, n_points: int) -> Connection:
     """The points come first among the vertices. Each edge is a vertex too, between its two points."""
     places, points = edges._places.ravel(), np.asarray(ends, np.intp).reshape(-1, 2)

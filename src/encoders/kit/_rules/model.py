@@ -20,7 +20,7 @@ from .._rule_error import RuleError
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
-from .connection import connected_cells, spanning_edges
+from .connection import connected_cells, connected_vertices, spanning_edges
 from .counts import Count, is_worth_a_chain
 from .different import Different
 from .graphs import Graph
@@ -389,6 +389,12 @@ class Model:
         if 1 not in self._own(edges, rule).values:
             raise RuleError.of(rule, outside(1, edges.values))
         self.add(spanning_edges(rule, edges, ends, n_points))
+
+    def connected_vertices(self, vertices: Variables, ends: ArrayLike, *, rule: str) -> None:
+        """The variables that are 1 are connected, unless there are none. `ends[k]` has the two numbers of edge k."""
+        if 1 not in self._own(vertices, rule).values:
+            raise RuleError.of(rule, outside(1, vertices.values))
+        self.add(connected_vertices(rule, vertices, ends))
 
     def impossible(self, name: str, *, rule: str) -> None:
         """The puzzle has no answer, for a reason that a search would be slow to see. Its problem is then one item."""

@@ -142,6 +142,10 @@ class Variables:
         """The same as plain data, in the form that a puzzle's answer has."""
         return self.read(solution).tolist()
 
+    def answering(self, convert: Callable[[Any], Any]) -> Variables:
+        """The same variables, whose answer is what the function makes of the array of their values."""
+        return _Converted(self._block, self._places, convert)
+
     def draw(self, picture: Picture, answer: Any) -> None:
         """Add what `answer` returned to a picture of the puzzle."""
         present = self._block.exists[self._grid()]
@@ -217,6 +221,20 @@ class Shading(Variables):
     def draw(self, picture: Picture, answer: Any) -> None:
         for r, c in answer:
             picture.fill(r, c, "black")
+
+
+class _Converted(Variables):
+    """Variables whose answer has a form of the kind's own, which the kind draws itself."""
+
+    def __init__(self, block: Block, places: Ints, convert: Callable[[Any], Any]) -> None:
+        super().__init__(block, places)
+        self._convert = convert
+
+    def answer(self, solution: Sequence[int]) -> Any:
+        return self._convert(self.read(solution))
+
+    def draw(self, picture: Picture, answer: Any) -> None:
+        pass
 
 
 def as_groups(scope: Variables | Groups) -> Groups:

@@ -1,0 +1,104 @@
+"""Shakashaka: put black triangles in white cells, so that every white area is a rectangle, upright or at 45 degrees.
+
+A cell's diagonals cut it into four quarters, one at each side. A triangle blackens two of them.
+"""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from encoders import kit
+from encoders.kit import Board, Cell
+
+from .walls import Walls, check_walls
+
+WALLS = Walls(plain="5")
+
+_TOP, _RIGHT, _BOTTOM, _LEFT, _TRIANGLE = range(5)
+_CORNERS = ("nw", "ne", "se", "sw")
+# Which quarters are white, and whether there is a triangle: in an empty cell, and with each of the corners black.
+_WAYS = [(1, 1, 1, 1, 0), (0, 1, 1, 0, 1), (0, 0, 1, 1, 1), (1, 0, 0, 1, 1), (1, 1, 0, 0, 1)]
+
+
+@kit.Relation
+def _has_right_angles(*quarters: int) -> bool:
+    """Whether each white angle at a point has 90, 180 or 360 degrees. Each quarter round the point takes up 45."""
+    if all(quarters):
+        return True
+    black = quarters.index(0)
+    angles = "".join(map(str, quarters[black:] + quarters[:black])).split("0")
+    return all(len(angle) in (0, 2, 4) for angle in angles)
+
+
+def _triangles(values: Any) -> list[list[Any]]:
+    has_triangle = values[..., _TRIANGLE] == 1
+    cells, ways = np.argwhere(has_triangle).tolist(), values[has_triangle].tolist()
+    return [[r, c, _CORNERS[_WAYS.index(tuple(way)) - 1]] for (r, c), way in zip(cells, ways)]
+
+
+def _white_areas(puzzle: Board[int], corners: dict[Cell, str]) -> Iterator[list[tuple[int, int, str]]]:
+    """Each white area, as its quarters. A quarter is a cell and the compass point of one of its sides."""
+    white = kit.all_cells(puzzle.rows, puzzle.cols) - puzzle.clues.keys()
+    left = {(r, c, side) for r, c in white for side in "nesw" if side not in corners.get((r, c), "")}
+    for first in sorted(left):
+        if first in left:
+            left.remove(first)
+            area = [first]
+            for r, c, side in area:
+                over = {"n": (r - 1, c, "s"), "e": (r, c + 1, "w"), "s": (r + 1, c, "n"), "w": (r, c - 1, "e")}[side]
+                joined = left.intersection([over, *((r, c, other) for other in "nesw")])
+                left -= joined
+                area += joined
+            yield area
+
+
+def _is_rectangle(area: list[tuple[int, int, str]]) -> bool:
+    """Whether the area fills the upright or the slanting box around it. Lengths are in half cells."""
+    tips = {"n": ((0, 0), (0, 2)), "e": ((0, 2), (2, 2)), "s": ((2, 0), (2, 2)), "w": ((0, 0), (2, 0))}
+    points = [(2 * r + y, 2 * c + x) for r, c, side in area for y, x in ((1, 1), *tips[side])]
+    spans = [max(values) - min(values) for values in zip(*((y, x, y + x, y - x) for y, x in points))]
+    return spans[0] * spans[1] == len(area) or spans[2] * spans[3] == 2 * len(area)
+
+
+class Shakashaka(kit.GridKind[Board[int]]):
+    name = "shakashaka"
+    rules = "Place black triangles so that every white area is a rectangle; a number counts the triangles beside it."
+    example = "https://puzz.link/p?shakashaka/7/7/qdk..hbq.h.g.j5"
+    clue_types = (WALLS,)
+    genres = ("shakashaka",)
+    engine = "learn"
+
+    def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
+        white = np.zeros((puzzle.rows + 2, puzzle.cols + 2), bool)  # the grid has a frame of walls
+        white[1:-1, 1:-1] = ~kit.mask(puzzle.rows, puzzle.cols, puzzle.clues)
+        parts, numbers = model.variables("white", (*white.shape, 5), where=white[..., None]), WALLS.on(puzzle)
+        model.table(parts[white], _WAYS, rule="a white cell is empty or has one triangle")
+        nw, ne, se, sw = parts[:-1, :-1], parts[:-1, 1:], parts[1:, 1:], parts[1:, :-1]  # the cells round each point
+        clockwise = [nw[..., _BOTTOM], nw[..., _RIGHT], ne[..., _LEFT], ne[..., _BOTTOM]]
+        clockwise += [se[..., _TOP], se[..., _LEFT], sw[..., _RIGHT], sw[..., _TOP]]
+        model.table(kit.side_by_side(clockwise), _has_right_angles, rule="every white area is a rectangle")
+        beside = parts[1:-1, 1:-1, _TRIANGLE].around(numbers.cells)
+        model.count(beside, numbers.values, rule="a number counts the triangles beside it", clues=numbers)
+        return parts[1:-1, 1:-1].answering(_triangles)
+
+    def verify(self, puzzle: Board[int], answer: Any) -> None:
+        for entry in answer if isinstance(answer, list | tuple) else [answer]:
+            if not (isinstance(entry, list | tuple) and len(entry) == 3 and entry[2] in _CORNERS):
+                raise kit.WrongAnswer(f'expected triangles such as [0, 2, "nw"], not {reprlib.repr(entry)}')
+        check_walls(puzzle, kit.answer_cells([entry[:2] for entry in answer], puzzle.rows, puzzle.cols), "triangle")
+        for area in _white_areas(puzzle, {(r, c): corner for r, c, corner in answer}):
+            if not _is_rectangle(area):
+                raise kit.WrongAnswer(f"the white area at {kit.at(*area[0][:2])} is not a rectangle")
+
+    def draw(self, puzzle: Board[int], answer: Any | None) -> kit.Picture:
+        picture = super().draw(puzzle, None)
+        for r, c, corner in answer or ():
+            picture.triangle(r, c, corner)
+        return picture
+
+
+KIND = Shakashaka()

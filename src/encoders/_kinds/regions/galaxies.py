@@ -1,0 +1,123 @@
+"""Galaxies: cut the grid into connected regions, each of which holds one dot and is unchanged by a half turn about it.
+
+A galaxy is made of pieces: its core, which is the cells that touch its dot, and pairs of cells opposite each other.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dlx_core import InputError
+from encoders import kit
+from encoders.kit import Board, Cell, tatham
+
+DOTS = kit.Dots()
+
+_MOST_PIECES = 1_000_000
+
+
+def _read_game_id(text: str) -> Board[int]:
+    """A letter counts the positions before the next dot, from `a` for none. A `z` stands for 25, and for no dot."""
+    rows, cols, description = tatham.sized(text, "Galaxies", "(?:d[a-z])?")
+    if not re.fullmatch("[a-zA-Y]*", description):
+        raise InputError("this is the ID of another game: those of Galaxies have only letters after the colon")
+    positions, position = [], 0
+    for letter in description.lower():
+        position += ord(letter) - ord("a")
+        if letter != "z":
+            positions.append(divmod(position, 2 * cols - 1))
+            position += 1
+    return DOTS.board(rows, cols, positions)
+
+
+class _Pairs(NamedTuple):
+    """The pairs of cells that could belong to galaxies. They are numbered from 1, as 0 stands for all the cores."""
+
+    cores: list[int]  # the dot that each cell touches, or -1; these cells have a frame, which is -2
+    pairs: list[tuple[int, int, int]]  # a dot and two cells
+    edges: list[tuple[int, int]]  # the pieces of one galaxy that share a side
+
+
+def _pairs(puzzle: Board[int]) -> _Pairs:
+    """Grow each galaxy from its core as far as the border and the other cores allow."""
+    width, positions = puzzle.cols + 2, DOTS.positions(puzzle)
+    cores = [-2] * width + ([-2] + [-1] * puzzle.cols + [-2]) * puzzle.rows + [-2] * width
+    touched = [[(r + 1) * width + c + 1 for r, c in DOTS.touched(position)] for position in positions]
+    for dot, cells in enumerate(touched):
+        for cell in cells:
+            cores[cell] = dot
+    pairs: list[tuple[int, int, int]] = []
+    edges = []
+    for dot, cells in enumerate(touched):
+        kit.poll()
+        twice_centre, piece_at = cells[0] + cells[-1], dict.fromkeys(cells, 0)
+        reached = cells[: (len(cells) + 1) // 2]  # one cell of each pair, as the other has the same neighbours, turned
+        for cell in reached:
+            for other in cell - width, cell - 1, cell + 1, cell + width:
+                if cores[other] == -1 == cores[twice_centre - other]:
+                    if other not in piece_at:
+                        pairs.append((dot, other, twice_centre - other))
+                        piece_at[other] = piece_at[twice_centre - other] = len(pairs)
+                        reached.append(other)
+                    if piece_at[cell] < piece_at[other]:
+                        edges.append((piece_at[cell], piece_at[other]))
+        if len(pairs) > _MOST_PIECES:
+            raise InputError(f"this puzzle is too large: its galaxies could have over {_MOST_PIECES:,} pairs of cells")
+    return _Pairs(cores, pairs, edges)
+
+
+class Galaxies(kit.GridKind[Board[int]]):
+    name = "galaxies"
+    rules = "Cut the grid into connected regions, each with one dot, about which a half turn leaves it unchanged."
+    example = "https://puzz.link/p?tentaisho/7/7/uehey4enezsen2ez6c"
+    clue_types = (DOTS,)
+    genres = ("tentaisho",)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    engine = "learn"
+
+    def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
+        found = _pairs(puzzle)
+        cores, pairs = np.array(found.cores), np.array(found.pairs, np.intp).reshape(-1, 3)
+        pieces = model.variables("piece", 1 + len(pairs))
+        model.given(pieces[0], 1, rule="a galaxy holds its dot")
+        is_free = cores == -1
+        free_cells = (is_free.cumsum() - 1)[pairs[:, 1:]]
+        covering = pieces[1:].labelled(free_cells, int(np.count_nonzero(is_free)))
+        model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it")
+        model.connected_vertices(pieces, found.edges, rule="a galaxy is connected")
+
+        def dots_of_cells(is_used: Any) -> Any:
+            dots, used = cores.copy(), pairs[is_used == 1]
+            dots[used[:, 1:]] = used[:, :1]
+            return dots.reshape(puzzle.rows + 2, -1)[1:-1, 1:-1].tolist()
+
+        return pieces[1:].answering(dots_of_cells)
+
+    def verify(self, puzzle: Board[int], answer: Any) -> None:
+        positions, galaxies = DOTS.positions(puzzle), defaultdict[int, set[Cell]](set)
+        for r, row in enumerate(kit.answer_rows(answer, puzzle.rows, puzzle.cols)):
+            for c, dot in enumerate(row):
+                if not 0 <= dot < len(positions):
+                    raise kit.WrongAnswer(f"{kit.at(r, c)} has {dot}, which is not the number of a dot")
+                galaxies[dot].add((r, c))
+        for dot, (y, x) in enumerate(positions):
+            galaxy, name = galaxies[dot], f"the galaxy of the dot at {kit.at(y // 2, x // 2)}"
+            if not galaxy.issuperset(DOTS.touched((y, x))):
+                raise kit.WrongAnswer(f"{name} does not hold that dot")
+            for r, c in sorted(galaxy):
+                if (y - r, x - c) not in galaxy:
+                    raise kit.WrongAnswer(f"{name} has {kit.at(r, c)}, but not the cell opposite it")
+            kit.check_connected(galaxy, "cells of one galaxy")
+
+    def draw(self, puzzle: Board[int], answer: Any | None) -> kit.Picture:
+        picture = super().draw(puzzle, None)
+        if answer is not None:
+            picture.regions(answer)
+        return picture
+
+
+KIND = Galaxies()
