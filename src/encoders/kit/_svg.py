@@ -187,10 +187,8 @@ def _notes(picture: Picture) -> Iterator[str]:
         ink = "white" if picture.fills.get((r, c)) == "black" else _INK
         if corner == "nw":
             box = f'x="{c * _CELL + 2}" y="{r * _CELL + 2}" width="{5.2 * len(text) + 1:g}" height="8.5"'
-            if picture.cages is not None or (r, c) in picture.fills:  # the box hides what lies under the note
-                backing = f'<rect {box} fill="white"/>'
-            else:
-                backing = ""
+            covers_something = picture.cages is not None or (r, c) in picture.fills
+            backing = f'<rect {box} fill="white"/>' if covers_something else ""
             yield backing + _text(r + 0.19, c + 0.07, text, 8, _INK, ' text-anchor="start"')
         else:
             y, x = (0.28, 0.7) if corner == "ne" else (0.74, 0.3)
