@@ -204,7 +204,7 @@ def test_the_kind_that_a_text_names(text, name):
     assert kind_named_in(text) == name
 
 
-@pytest.mark.parametrize("text", [SITE + "tentaisho/3/3/i", GAMES + "tents.html#3x3:i", "pzprv3\ntentaisho\n3\n3"])
+@pytest.mark.parametrize("text", [SITE + "tents/3/3/i", GAMES + "tents.html#3x3:i", "pzprv3\ntents\n3\n3"])
 def test_a_game_that_is_no_kind_is_named(text):
     with pytest.raises(InputError, match="'tent"):
         kind_named_in(text)

@@ -38,9 +38,6 @@ class Picture:
     notes: dict[tuple[Cell, Corner], str] = field(default_factory=dict)
     circles: dict[Cell, bool] = field(default_factory=dict)
     lines: dict[Edge, int | None] = field(default_factory=dict)
-    bridges: dict[Edge, int] = field(default_factory=dict)
-    triangles: dict[Cell, str] = field(default_factory=dict)
-    slashes: dict[Cell, str] = field(default_factory=dict)
     labels: Sequence[Sequence[Hashable]] | None = None
     cages: Sequence[Sequence[Hashable]] | None = None
     diagonals: bool = False
@@ -50,6 +47,9 @@ class Picture:
     below: Picture | None = None  # a further picture, shown under this one
     strokes: tuple[Stroke, ...] = ()
     badges: tuple[Badge, ...] = ()
+    bridges: dict[Edge, int] = field(default_factory=dict)
+    triangles: dict[Cell, str] = field(default_factory=dict)
+    slashes: dict[Cell, str] = field(default_factory=dict)
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """A pickle of an earlier release lacks some fields."""
