@@ -43,8 +43,8 @@ class Picture:
     diagonals: bool = False
     marked_cells: set[Cell] = field(default_factory=set)
     marked_lines: set[Edge] = field(default_factory=set)
-    inner_borders: frozenset[Edge] = frozenset()  # heavy borders between cells that have the same label
     below: Picture | None = None  # a further picture, shown under this one
+    inner_borders: frozenset[Edge] = frozenset()  # heavy borders between cells that have the same label
     strokes: tuple[Stroke, ...] = ()
     badges: tuple[Badge, ...] = ()
     bridges: dict[Edge, int] = field(default_factory=dict)
