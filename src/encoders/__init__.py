@@ -22,7 +22,7 @@ __all__ = ["Result", "entries", "generate", "kind", "kind_of", "kinds", "load", 
 
 
 def __getattr__(name: str) -> Kind[Any]:
-    if not name.startswith("_") and name != "kit":
+    if not name.startswith("_") and name not in ("kit", "variants"):
         try:
             return kind_named(name)
         except InputError:

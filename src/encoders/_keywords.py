@@ -14,6 +14,7 @@ class BuiltInFlags(TypedDict, total=False):
     diagonals: bool | None
     dictionary: str | os.PathLike[str] | Iterable[str] | None
     fill: bool | None
+    layout: str | None
     max_blanks: int | None
     min_blanks: int | None
     pattern: str | os.PathLike[str] | None

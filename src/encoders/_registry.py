@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_core import InputError
 
 from ._kinds import FAMILIES, MODULES, OTHER_NAMES
+from ._kinds.digits.variants.address import is_variant_link
 from .kit import Kind, RuleError, decode_text, puzzlink, pzprv3, tatham
 from .kit._foreign import foreign
 
@@ -159,6 +160,8 @@ def _game_named_in(text: str) -> str | None:
     for link in (text, *text[:_HEAD].split("\n")):
         if pzprv3.recognise(link):
             return pzprv3.genre(link)
+        if is_variant_link(link):
+            return "sudoku"
         if genre := puzzlink.genre(link):
             return genre
         if (game := tatham.game(link)) == "solo" and tatham.recognise(link):

@@ -119,8 +119,6 @@ def test_faults_are_named(text, cause):
     [
         (b'<?xml version="1.0"?>\n<puzzle version="2">\n<gridType type="0"/>\n</puzzle>\n', "BurrTools"),
         (b"https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRNb9swDL3nVxQ68\n", "Penpa"),
-        (b"https://www.f-puzzles.com/?load=N4IgzglgXgpiBcBOANCA5gJwgEwQbT2AF9ljSSzKLryBdZQmq8l5\n", "f-puzzles"),
-        (b"https://sudokupad.app/abcdefg\n", "SudokuPad"),
         (b"SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nVERSION :1:1\n", "saved game"),
         (b"2 2\n\n3.\n.3\n\n--\n..\n--\n\n|.|\n|.|\n", r"\.slk"),
         (b"<!DOCTYPE html>\n<html><body>1 2 3</body></html>\n", "web page"),

@@ -105,7 +105,9 @@ def scramble(sudoku: str | Sudoku, seed: int | Random | None = None) -> tuple[st
 
 def _plain(sudoku: str | Sudoku) -> tuple[Sudoku, Box]:
     """The parsed sudoku, and the shape of its boxes when they lie flat."""
-    puzzle = sudoku if isinstance(sudoku, Sudoku) else KIND.parse(sudoku)
+    puzzle = KIND.parse(sudoku) if isinstance(sudoku, str | bytes) else sudoku
+    if not isinstance(puzzle, Sudoku):
+        raise InputError("only a plain sudoku has these symmetries, and this is a variant")
     if puzzle.box is None or not puzzle.plain:
         raise InputError("only a plain sudoku has these symmetries: no diagonals, regions, cages or holes")
     return puzzle, (min(puzzle.box), max(puzzle.box))

@@ -29,8 +29,7 @@ _TEXT = (
     ),
     (r"\s*<\?xml(?!.{0,1000}<opensudoku)", "XML, of which dlx reads only OpenSudoku's collections"),
     (r"\s*\S*(penpa|[?#]m=(edit|solve)&p=)", f"a Penpa+ link, {_COPY}"),
-    (r'\s*(\S*f-puzzles\.com|\{\s*"size"\s*:\s*\d+\s*,.*"grid")', f"a puzzle of f-puzzles, {_COPY}"),
-    (r"\s*\S*(sudokupad\.|crackingthecryptic\.)", f"a SudokuPad link, {_COPY}"),
+    (r'\s*\{\s*"size"\s*:\s*\d+\s*,.*"grid"', "the JSON of f-puzzles, which dlx reads only as a link"),
     (r"SAVEFILE:", "a saved game of Simon Tatham's puzzles, which dlx does not read: copy the game ID"),
     (
         r"(#[^\n]*\n|\n)*\d+ \d+ *\n\n([0-4.]+\n)+\n([.x-]+\n)+\n[.x|-]+\n",

@@ -147,8 +147,8 @@ def _stroke(stroke: Stroke) -> str:
     segments = [(*start, *end) for start, end in pairwise(points)]
     if stroke.arrow and segments:
         from_r, from_c, r, c = segments[-1]
-        back = atan2(from_r - r, from_c - c)
-        segments += [(r, c, r + 0.22 * sin(back + turn), c + 0.22 * cos(back + turn)) for turn in (-0.6, 0.6)]
+        back, barb = atan2(from_r - r, from_c - c), 4 * stroke.width
+        segments += [(r, c, r + barb * sin(back + turn), c + barb * cos(back + turn)) for turn in (-0.6, 0.6)]
     return _path(segments, escape(printable(stroke.colour)), stroke.width * _CELL)
 
 

@@ -85,6 +85,8 @@ class _Canvas:
         """Dash the heavy borders that run through a cage, which would hide its shape."""
 
         def runs_through_cage(cell: Cell, other: Cell) -> bool:
+            if picture.cages is None or picture.cages[other[0]][other[1]] is None:
+                return False
             return picture.parted(picture.labels, cell, other) and not picture.parted(picture.cages, cell, other)
 
         for r, c in product(range(picture.rows), range(picture.cols)):
@@ -186,6 +188,8 @@ def _put_at(canvas: _Canvas, point: Point, text: str, style: str) -> None:
     """Centre text on a point of a stroke or a badge, if that lies on the canvas."""
     y, x = round(2 * point[0] + 1), round(canvas.pitch * (point[1] + 0.5)) - len(text) // 2
     if 0 <= y < len(canvas.rows) and 0 <= x < len(canvas.rows[y]):
+        while x + 1 < len(canvas.rows[y]) and canvas.rows[y][x][0].isdigit():  # a cage's sum must stay legible
+            x += 1
         canvas.put(y, x, text, style)
 
 
@@ -196,7 +200,7 @@ def _draw_overlays(canvas: _Canvas, picture: Picture) -> None:
             down, right = ((b > a) - (b < a) for a, b in zip(start, end))
             is_head = stroke.arrow and end == stroke.points[-1]
             character = (_HEADS if is_head else _STEPS)[down + 1][right + 1]
-            _put_at(canvas, (round(start[0]) + down / 2, round(start[1]) + right / 2), character, _INKS[1])
+            _put_at(canvas, (round(start[0] + end[0]) / 2, round(start[1] + end[1]) / 2), character, _INKS[1])
     for badge in picture.badges:
         if not badge.is_in_cell or (badge.size < 0.4 and badge.point not in picture.texts):
             _put_at(canvas, badge.point, printable(badge.text) or ("●" if badge.colour == "black" else "○"), _GIVEN)

@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from random import Random
 from typing import Any
 
 from dlx_core import InputError
-from encoders.kit import Board, Format, Setter, tatham
+from encoders.kit import (
+    Board,
+    Cell,
+    Clue,
+    Encoding,
+    Flag,
+    Format,
+    GridKind,
+    Model,
+    Picture,
+    Setter,
+    decode_text,
+    tatham,
+)
 
 from .clues import GIVENS, givens_of
 from .family import BOX, DIAGONALS, SharedProblem, without_givens
@@ -17,15 +31,52 @@ from .formats import collections, files, lines
 from .formats.solo import read_solo
 from .puzzle import Sudoku, box_shape, square_side
 from .quick import line_solver
+from .variants.address import is_variant_link
 
 _LINK_SIDES = (4, 6, 9, 16, 25)
+
+LAYOUT = Flag("layout", str, "Overlapping grids: samurai, windmill, sohei or gattai8.", metavar="NAME")
+
+
+def _variants() -> GridKind[Any]:
+    """The kind that takes over a puzzle that is not a `Sudoku`. A plain sudoku never waits for it to be imported."""
+    from .variants.kind import VARIANTS
+
+    return VARIANTS
+
+
+def _read_variant(text: str, box: str | None, diagonals: bool) -> Any:
+    from .variants.fpuzzles import read_link
+
+    return read_link(text, box, diagonals)
+
+
+def _refuse_layout(layout: str | None) -> None:
+    if layout is not None:
+        raise InputError("overlapping grids are read only in the format 'grid'")
+
+
+def _read_single_grid(read: Callable[..., Any], text: str, layout: str | None = None, **flags: Any) -> Any:
+    _refuse_layout(layout)
+    return read(text, **flags)
+
+
+def _for_single_grids(*formats: Format) -> tuple[Format, ...]:
+    """The formats, with readers that take the flag `layout` and refuse it."""
+    return tuple(replace(known, read=partial(_read_single_grid, known.read)) for known in formats)
 
 
 def _read_id(text: str, box: str | None, diagonals: bool) -> Sudoku:
     return read_solo(text, "sudoku", box, diagonals)
 
 
+def _check_not_variant(puzzle: object) -> None:
+    if not isinstance(puzzle, Sudoku):
+        raise InputError("this format cannot hold a variant sudoku")
+
+
 def _check_boxed(puzzle: Sudoku) -> None:
+    _check_not_variant(puzzle)
     if puzzle.box is None or puzzle.regions or puzzle.holes:
         raise InputError("this format cannot hold a sudoku with holes or with boxes of its own")
 
@@ -40,11 +91,12 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
     name = "sudoku"
     rules = "Fill the grid with 1 to N, so that no digit repeats in a row, a column or a box."
     example = ".76.3.8....14.9......6...2..98..4..3.2.....8.3..7..59..3...6......9.13....5.2.14."
-    flags = (BOX, DIAGONALS)
+    flags = (BOX, DIAGONALS, LAYOUT)
     aliases = ("solo",)
     clue_types = (GIVENS,)
     genres = ("sudoku",)
-    more_formats = (
+    more_formats = _for_single_grids(
+        Format("fpuzzles", _read_variant, is_variant_link, one_line=True),
         Format("tatham", _read_id, tatham.recognise, one_line=True),
         Format("line81", lines.read_line, lines.is_line, one_line=True, write=_write_line),
         Format(
@@ -57,10 +109,21 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         Format("ss", files.read_ss, files.is_ss),
     )
 
-    def read_grid(self, text: str, **flags: Any) -> Sudoku:
-        return files.read_plain(text, **flags)
+    def parse(self, text: str | bytes, format: str | None = None, **flags: Any) -> Sudoku:
+        if format is None and flags.get("layout") is not None:
+            one_line = len(decode_text(text).strip().split("\n")) == 1
+            format = None if one_line else "grid"  # so that one line is refused as the format that it is
+        return super().parse(text, format, **flags)
+
+    def read_grid(self, text: str, layout: str | None = None, **flags: Any) -> Any:
+        if layout is None:
+            return files.read_plain(text, **flags)
+        from .variants.layouts import read_overlapping
+
+        return read_overlapping(text, layout, **flags)
 
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
+        _refuse_layout(flags.get("layout"))
         side = square_side(board.rows, board.cols)
         return Sudoku(side, givens_of(board), box_shape(side, flags["box"]), flags["diagonals"])
 
@@ -69,6 +132,7 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         return super().write_grid(puzzle)
 
     def write_link(self, puzzle: Sudoku) -> str:
+        _check_not_variant(puzzle)
         if not puzzle.plain or puzzle.side not in _LINK_SIDES or puzzle.box != box_shape(puzzle.side, None):
             raise InputError("puzz.link has only plain sudokus of the sizes 4, 6, 9, 16 and 25, with the usual boxes")
         return super().write_link(puzzle)
@@ -76,7 +140,7 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
     def shortcut(
         self, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
     ) -> Callable[[str], list[Any] | None] | None:
-        if flags["box"] is not None:
+        if flags["box"] is not None or flags.get("layout") is not None:
             return None
         blank, _ = without_givens(Sudoku(9, (), (3, 3), flags["diagonals"]))
         return line_solver(blank.solver(), limit, search)
@@ -85,6 +149,8 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         return lines.spell(chain.from_iterable(answer)) if len(answer) <= len(lines.SYMBOLS) else None
 
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Sudoku:
+        if flags.get("layout") is not None:
+            raise InputError("overlapping grids cannot be generated")
         side = square_side(rows, cols)
         blank = Sudoku(side, (0,) * side * side, box_shape(side, flags["box"]), flags["diagonals"])
         (encoding,) = self.parts(blank)
@@ -92,6 +158,34 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         if solution is None:
             raise InputError(f"no {side}x{side} grid obeys these rules")
         return replace(blank, givens=tuple(digit for row in encoding.decode(solution) for digit in row))
+
+    # A variant goes to the kind for variants.
+
+    def board(self, puzzle: Sudoku) -> Board[int]:
+        return super().board(puzzle) if isinstance(puzzle, Sudoku) else _variants().board(puzzle)
+
+    def state_rules(self, puzzle: Sudoku, model: Model) -> Any:
+        state = super().state_rules if isinstance(puzzle, Sudoku) else _variants().state_rules
+        return state(puzzle, model)
+
+    def parts(self, puzzle: Sudoku) -> list[Encoding]:
+        return super().parts(puzzle) if isinstance(puzzle, Sudoku) else [_variants().encode(puzzle)]
+
+    def switches(self, puzzle: Sudoku) -> tuple[Encoding, Sequence[Clue]] | None:
+        return super().switches(puzzle) if isinstance(puzzle, Sudoku) else _variants().switches(puzzle)
+
+    def keep(self, puzzle: Sudoku, cells: Iterable[Cell]) -> Sudoku:
+        return super().keep(puzzle, cells) if isinstance(puzzle, Sudoku) else _variants().keep(puzzle, cells)
+
+    def verify(self, puzzle: Sudoku, answer: Any) -> None:
+        verify = super().verify if isinstance(puzzle, Sudoku) else _variants().verify
+        verify(puzzle, answer)
+
+    def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
+        return super().extras(puzzle, answer) if isinstance(puzzle, Sudoku) else {}
+
+    def draw(self, puzzle: Sudoku, answer: Any | None) -> Picture:
+        return super().draw(puzzle, answer) if isinstance(puzzle, Sudoku) else _variants().draw(puzzle, answer)
 
 
 KIND = SudokuKind()

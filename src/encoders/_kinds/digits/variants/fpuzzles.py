@@ -1,0 +1,238 @@
+"""Reads the JSON of f-puzzles. Its cells are named as in R1C1, from 1."""
+
+from __future__ import annotations
+
+import re
+import reprlib
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from dlx_core import InputError, ProblemWarning
+from encoders.kit import Cell, at
+
+from ..puzzle import Sudoku, box_shape
+from . import lines, marks, outside, whole_grid
+from .links import data_of
+from .puzzle import Region, Rule, Variant, boxes
+
+MAX_SIDE = 16
+MOST_RULES = 2000
+
+Entry = dict[str, Any]
+
+_SWITCHES: dict[str, Rule] = {
+    "diagonal+": whole_grid.Diagonal(rising=True),
+    "diagonal-": whole_grid.Diagonal(),
+    "antiknight": whole_grid.AntiKnight(),
+    "antiking": whole_grid.AntiKing(),
+    "disjointgroups": whole_grid.DisjointGroups(),
+    "nonconsecutive": whole_grid.NonConsecutive(),
+}
+_NEGATIVES: dict[str, Rule] = {"ratio": whole_grid.NegativeRatio(), "xv": whole_grid.NegativeXV()}
+_IN_A_CELL: dict[str, Callable[..., Rule]] = {
+    "odd": marks.Odd,
+    "even": marks.Even,
+    "maximum": marks.Maximum,
+    "minimum": marks.Minimum,
+}
+_IN_CELLS: dict[str, Callable[..., Rule]] = {
+    "extraregion": marks.ExtraRegion,
+    "columnindexer": marks.ColumnIndexer,
+    "rowindexer": marks.RowIndexer,
+    "boxindexer": marks.BoxIndexer,
+}
+_WITH_A_VALUE: dict[str, Callable[..., Rule]] = {
+    "killercage": marks.Cage,
+    "difference": marks.Difference,
+    "ratio": marks.Ratio,
+}
+_BESIDE_A_LINE: dict[str, Callable[..., Rule]] = {
+    "sandwichsum": outside.Sandwich,
+    "xsum": outside.XSum,
+    "skyscraper": outside.Skyscraper,
+}
+_LINES: dict[str, Callable[..., Rule]] = {
+    "thermometer": lines.Thermometer,
+    "slowthermometer": lines.SlowThermometer,
+    "palindrome": lines.Palindrome,
+    "renban": lines.Renban,
+    "betweenline": lines.BetweenLine,
+    "lockout": lines.Lockout,
+    "regionsumline": lines.RegionSumLine,
+    "entropicline": lines.EntropicLine,
+    "modularline": lines.ModularLine,
+    "zipperline": lines.ZipperLine,
+    "doublearrow": lines.DoubleArrow,
+    "nabner": lines.Nabner,
+}
+_LISTS = {*_IN_A_CELL, *_IN_CELLS, *_WITH_A_VALUE, *_BESIDE_A_LINE, *_LINES}
+_LISTS |= {"whispers", "arrow", "xv", "quadruple", "clone", "littlekillersum"}
+_DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
+_DRAWS_A_RULE = ("fromConstraint", "isNewConstraint", "isLLConstraint")
+_NOT_RULES = {"size", "grid", "title", "author", "ruleset", "solution", "successMessage", "highlightConflicts"}
+_NOT_RULES |= {"disabledlogic", "truecandidatesoptions"}
+_CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "centerPencilMarks", "cornerPencilMarks"}
+_CELL_KEYS |= {"c", "cArray", "highlight", "highlightArray", "candidates"}
+_DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
+
+
+def _expected(what: str, found: object) -> InputError:
+    return InputError(f"expected {what}, not {'nothing' if found is None else reprlib.repr(found)}")
+
+
+def _list(found: Any, sort: type = object) -> list[Any]:
+    if not isinstance(found, list) or not all(isinstance(each, sort) for each in found):
+        raise _expected("a list of objects" if sort is dict else "a list", found)
+    return found
+
+
+def _number(found: Any, low: int = 0, high: int = 9999) -> int:
+    if not re.fullmatch(r"\s*[0-9]{1,9}\s*", str(found)) or not low <= int(found) <= high:
+        raise _expected(f"a number from {low} to {high}", found)
+    return int(found)
+
+
+def _choice(found: Any, meanings: dict[str, Any]) -> Any:
+    if not isinstance(found, str) or found not in meanings:
+        raise _expected(" or ".join(meanings), found)
+    return meanings[found]
+
+
+def _cell(name: Any) -> Cell:
+    found = re.fullmatch("[Rr]([0-9]{1,2})[Cc]([0-9]{1,2})", name) if isinstance(name, str) else None
+    if found is None:
+        raise _expected("a cell such as R1C1", name)
+    return int(found[1]) - 1, int(found[2]) - 1
+
+
+def _cells(names: Any) -> tuple[Cell, ...]:
+    if len(_list(names)) > MAX_SIDE**2:
+        raise InputError(f"a list has at most {MAX_SIDE**2} cells, not {len(names)}")
+    return tuple(map(_cell, names))
+
+
+def _ray(start: Cell, step: Cell, side: int) -> list[Cell]:
+    """The cells of the grid that lie in this direction from a place outside it."""
+    cells = [(start[0] + k * step[0], start[1] + k * step[1]) for k in range(side + 1)]
+    inside = [cell for cell in cells if min(cell) >= 0 and max(cell) < side]
+    if inside[:1] != cells[1:2] or step == (0, 0):
+        raise InputError(f"R{start[0] + 1}C{start[1] + 1} is not a place from which a clue looks into the grid")
+    return inside
+
+
+def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
+    """The rules of one entry. A mark that needs a value and has none yields nothing."""
+    value = entry.get("value")
+    given = [] if value in (None, "") else [value]
+    if key in _IN_A_CELL:
+        yield _IN_A_CELL[key]([_cell(entry.get("cell"))])
+    elif key in _IN_CELLS:
+        yield _IN_CELLS[key](_cells(entry.get("cells")))
+    elif key in _WITH_A_VALUE:
+        yield _WITH_A_VALUE[key](_cells(entry.get("cells")), *map(_number, given))
+    elif key in _LINES:
+        if given:
+            raise _expected("no value", value)
+        yield from (_LINES[key](_cells(line)) for line in _list(entry.get("lines")))
+    elif key == "whispers":
+        yield from (lines.Whispers(_cells(line), *map(_number, given)) for line in _list(entry.get("lines")))
+    elif key == "arrow":
+        yield from (lines.Arrow(_cells(line), _cells(entry.get("cells"))) for line in _list(entry.get("lines")))
+    elif key == "quadruple":
+        yield marks.Quadruple(_cells(entry.get("cells")), tuple(map(_number, _list(entry.get("values")))))
+    elif key == "clone":
+        yield marks.Clone(_cells(entry.get("cells")), _cells(entry.get("cloneCells")))
+    elif key == "xv" and given:
+        yield marks.XV(_cells(entry.get("cells")), _choice(value, {"X": 10, "V": 5, "x": 10, "v": 5}))
+    elif key == "littlekillersum" and given:
+        step = _choice(entry.get("direction"), _DIRECTIONS)
+        yield outside.LittleKiller(_ray(_cell(entry.get("cell")), step, side), _number(value), step)
+    elif given:
+        r, c = _cell(entry.get("cell"))
+        step = (r < 0) - (r >= side), (c < 0) - (c >= side)
+        yield _BESIDE_A_LINE[key](_ray((r, c), step, side), _number(value))
+
+
+def _counted(count: int, thing: str, key: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'} under {key!r}"
+
+
+def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
+    rules: list[Rule] = []
+    for key, value in data.items():
+        if key not in {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}:
+            raise InputError(f"this link has the key {reprlib.repr(key)}, which may be a rule that dlx does not know")
+        if value is None or value is False:
+            continue
+        try:
+            if key in _SWITCHES:
+                if value is not True:
+                    raise _expected("true or false", value)
+                rules.append(_SWITCHES[key])
+            elif key == "negative":
+                rules += [_choice(name, _NEGATIVES) for name in _list(value)]
+            elif key in _LISTS:
+                found = [list(_rules_of(key, entry, side)) for entry in _list(value, dict)]
+                rules += [rule for some in found for rule in some]
+                if [] in found:
+                    ignored.append(_counted(found.count([]), "empty mark", key))
+            elif key in _DRAWINGS:
+                count = sum(not any(map(entry.get, _DRAWS_A_RULE)) for entry in _list(value, dict))
+                if count:
+                    ignored.append(_counted(count, "drawing", key))
+        except InputError as error:
+            raise InputError(f"in this link's {key!r}: {error.cause}") from None
+    if len(rules) > MOST_RULES:
+        raise InputError(f"this link has {len(rules):,} marks, and the limit is {MOST_RULES:,}")
+    return rules
+
+
+def _read_grid(grid: Any, usual: tuple[Region, ...], ignored: list[str]) -> Variant:
+    """The givens, the regions and the given candidates. `usual` has the default regions."""
+    side = len(usual)
+    if not isinstance(grid, list) or [len(_list(row, dict)) for row in grid] != [side] * side:
+        raise InputError(f"this link's grid must be {side} rows of {side} cells")
+    label = {cell: number for number, region in enumerate(usual) for cell in region}
+    givens, rules, regions = {}, [], defaultdict(list)
+    for cell in sorted(label):
+        entry = grid[cell[0]][cell[1]]
+        try:
+            if unknown := entry.keys() - _CELL_KEYS:
+                raise InputError(f"the key {reprlib.repr(min(unknown))} may be a rule that dlx does not know")
+            if entry.get("given") and entry.get("value") is not None:
+                givens[cell] = _number(entry["value"], 1, side)
+            elif allowed := entry.get("givenPencilMarks"):
+                rules.append(marks.PencilMarks([cell], tuple(_number(digit, 1, side) for digit in _list(allowed))))
+            if (region := entry.get("region", label[cell])) is not None:
+                regions[_number(region)].append(cell)
+        except InputError as error:
+            raise InputError(f"in this link's {at(*cell)}: {error.cause}") from None
+    for cells in regions.values():
+        if len(cells) > side:
+            raise InputError(f"the region at {at(*cells[0])} has {len(cells)} cells, but there are only {side} digits")
+    if any(entry.get("c") or entry.get("cArray") for row in grid for entry in row):
+        ignored.append("the colours of cells")
+    return Variant(side, givens, tuple(map(tuple, regions.values())), tuple(rules))
+
+
+def read_link(text: str, box: str | None, diagonals: bool) -> Sudoku | Variant:
+    """The puzzle of a link. One without further rules or regions of its own is a plain sudoku."""
+    data = data_of(text)
+    if not isinstance(data, dict) or type(side := data.get("size")) is not int or not 1 <= side <= MAX_SIDE:
+        raise InputError(f"this link must hold a puzzle with a 'size' from 1 to {MAX_SIDE}")
+    height = max(k for k in range(1, side + 1) if side % k == 0 and k * k <= side)
+    shape = box_shape(side, box, stated=(height, side // height))
+    ignored: list[str] = []
+    rules = _read_rules(data, side, ignored)
+    if diagonals:
+        rules += [_SWITCHES["diagonal+"], _SWITCHES["diagonal-"]]
+    puzzle = _read_grid(data.get("grid"), boxes(side, shape), ignored).adding(dict.fromkeys(rules))
+    if prose := str(data.get("ruleset") or "").strip():
+        ignored.append(f"the prose {prose[:60] + '...' if len(prose) > 60 else prose!r}")
+    if ignored:
+        warnings.warn(f"these parts of the link may be rules, but are ignored: {'; '.join(ignored)}", ProblemWarning, 2)
+    if puzzle.rules or puzzle.regions != boxes(side, shape):
+        return puzzle
+    return Sudoku(side, tuple(puzzle.givens.get(cell, 0) for cell in sorted(puzzle.cells)), shape)

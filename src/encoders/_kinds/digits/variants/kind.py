@@ -1,0 +1,94 @@
+"""The rules, the check and the picture of a variant sudoku. The kind `sudoku` hands such puzzles over to this one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from encoders import kit
+from encoders.kit import Board, Cell
+
+from ..checks import verify_digits
+from ..clues import GIVENS, MAX_SIDE_WITH_SUMS
+from ..family import state_cages
+from ..implied import implied_cages
+from ..puzzle import Group, Sudoku
+from .marks import Cage, Dot, Maximum
+from .puzzle import Variant
+
+
+def _group(name: str, cells: Iterable[Cell], cols: int, total: int | None = None) -> Group:
+    return Group(name, tuple(r * cols + c for r, c in cells), total)
+
+
+def _implied_cages(puzzle: Variant) -> list[Group]:
+    """What the rule of 45 makes of some cages that do not overlap."""
+    side, cages, taken = puzzle.side, [], set[Cell]()
+    for rule in puzzle.rules:
+        if type(rule) is Cage and rule.total and taken.isdisjoint(rule.cells):
+            cages.append(_group("a cage", rule.cells, side, rule.total))
+            taken.update(rule.cells)
+    if not cages or len(puzzle.corners) > 1 or side > MAX_SIDE_WITH_SUMS:
+        return []
+    regions = tuple(_group("a region", region, side) for region in puzzle.regions if len(region) == side)
+    return implied_cages(Sudoku(side, (), None, regions=regions, cages=tuple(cages)))
+
+
+class VariantKind(kit.GridKind[Variant]):
+    name = "sudoku"
+    clue_types = (GIVENS,)
+    engine = "learn"
+
+    def board(self, puzzle: Variant) -> Board[int]:
+        return Board(*puzzle.shape, dict(puzzle.givens))
+
+    def state_rules(self, puzzle: Variant, model: kit.Model) -> kit.Variables:
+        digits = model.digits(puzzle.shape, puzzle.side, where=kit.mask(*puzzle.shape, list(puzzle.cells)))
+        givens = GIVENS.on(self.board(puzzle))
+        model.given(digits[givens.cells], givens.values, clues=givens)
+        model.all_different(digits.groups(puzzle.lines), rule="no digit repeats in a row or a column")
+        model.all_different(digits.groups(puzzle.regions), rule="no digit repeats in a region")
+        for rule in puzzle.rules:
+            rule.state(model, digits, puzzle)
+        if not model.switching and (cages := _implied_cages(puzzle)):  # each follows from several clues
+            state_cages(cages, digits, model)
+        return digits
+
+    def keep(self, puzzle: Variant, cells: Iterable[Cell]) -> Variant:
+        """Dots, maxima and minima always stay, since each can exempt cells from another rule."""
+        kept = set(cells)
+        givens = {cell: digit for cell, digit in puzzle.givens.items() if cell in kept}
+        rules = tuple(rule for rule in puzzle.rules if rule.clue.cell in kept or isinstance(rule, Dot | Maximum))
+        return replace(puzzle, givens=givens, rules=rules)
+
+    def verify(self, puzzle: Variant, answer: Any) -> None:
+        rows, cols = puzzle.shape
+        every_cell = [divmod(k, cols) for k in range(rows * cols)]
+        houses = [("row" if line[0][0] == line[-1][0] else "column", line) for line in puzzle.lines]
+        houses += [("region", region) for region in puzzle.regions]
+        groups = [_group(f"the {sort} from {kit.at(*cells[0])}", cells, cols) for sort, cells in houses]
+        gaps = {k for k, cell in enumerate(every_cell) if cell not in puzzle.cells}
+        givens = [puzzle.givens.get(cell, 0) for cell in every_cell]
+        digits = verify_digits(answer, cols, givens, puzzle.side, groups, gaps)
+        by_cell = {cell: digit for cell, digit in zip(every_cell, digits) if digit}
+        for rule in puzzle.rules:
+            if not rule.holds(by_cell, puzzle):
+                raise kit.WrongAnswer(f"{rule.clue.name} is broken: {rule.words}")
+
+    def draw(self, puzzle: Variant, answer: Any | None) -> kit.Picture:
+        (rows, cols), picture = puzzle.shape, super().draw(puzzle, None)
+        if not set(puzzle.regions) <= set(puzzle.lines):
+            picture.regions([[puzzle.region_of.get((r, c)) for c in range(cols)] for r in range(rows)])
+        for rule in puzzle.rules:
+            rule.draw(picture)
+        for cell in kit.all_cells(rows, cols):
+            if cell not in puzzle.cells:
+                picture.fill(*cell, "hole")
+            elif answer is not None and cell not in puzzle.givens:
+                picture.write(*cell, answer[cell[0]][cell[1]])
+        picture.caption = "; ".join(dict.fromkeys(rule.legend for rule in puzzle.rules if rule.legend))
+        return picture
+
+
+VARIANTS = VariantKind()

@@ -1,0 +1,304 @@
+"""The rules that are drawn as lines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, groupby, pairwise
+from typing import ClassVar
+
+from dlx_core import InputError
+from encoders.kit import Cell, Model, Picture, Relation, Variables
+
+from .puzzle import Answer, Rule, Variant
+
+rising = Relation(lambda low, high: low < high)
+equal = Relation(lambda a, b: a == b)
+_not_falling = Relation(lambda low, high: low <= high)
+_between = Relation(lambda a, b, inner: a < inner < b or b < inner < a)
+_adding_up = Relation(lambda a, b, total: a + b == total)
+
+
+@cache
+def _apart(gap: int) -> Relation:
+    return Relation(lambda a, b: abs(a - b) >= gap)
+
+
+@cache
+def _locked_out(gap: int) -> Relation:
+    return Relation(lambda a, b, inner: abs(a - b) >= gap and (inner - a) * (inner - b) > 0)
+
+
+@cache
+def _in_different_thirds(side: int) -> Relation:
+    return Relation(lambda *digits: len({(digit - 1) * 3 // side for digit in digits}) == len(digits))
+
+
+_different_modulo_3 = Relation(lambda *digits: all((a - b) % 3 for a, b in combinations(digits, 2)))
+
+
+class Line(Rule):
+    least_cells = 1
+    colour: ClassVar[str] = "#cfcfcf"
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, self.colour)
+
+    def balance(self, model: Model, digits: Variables, left: Sequence[Cell], right: Sequence[Cell]) -> None:
+        """State that two lists of cells have the same sum."""
+        weights = [1] * len(left) + [-1] * len(right)
+        model.sum(digits.groups([[*left, *right]]), 0, weights=weights, rule=self.words, clues=self.clue)
+
+    def threes(self) -> list[Sequence[Cell]]:
+        """Each three successive cells, or the whole of a shorter line."""
+        return [self.cells[k : k + 3] for k in range(max(len(self.cells) - 2, 1))]
+
+
+class Thermometer(Line):
+    name, words = "thermometer", "digits rise from the bulb"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, pairwise(self.cells), rising)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return self.held(answer) == sorted(set(self.held(answer)))
+
+    def draw(self, picture: Picture) -> None:
+        super().draw(picture)
+        picture.badge(self.cells[0], colour=self.colour, outlined=False)
+
+
+class SlowThermometer(Thermometer):
+    name, words = "slow thermometer", "digits never fall from the bulb"
+    colour, legend = "#dfcdb4", "brown: slow thermometer"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, pairwise(self.cells), _not_falling)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return self.held(answer) == sorted(self.held(answer))
+
+
+class Palindrome(Line):
+    name, words, legend = "palindrome", "it reads the same both ways", "thin grey line: palindrome"
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, "#b4b4b4", 0.14)
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, [(a, b) for a, b in zip(self.cells, self.cells[::-1]) if a < b], equal)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return self.held(answer) == self.held(answer)[::-1]
+
+
+class Renban(Line):
+    name, words = "renban line", "its digits are different and consecutive, in any order"
+    colour, legend = "#f2b8f2", "pink: renban"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        cells = list(dict.fromkeys(self.cells))  # a closed line ends in its first cell
+
+        def widen(span: tuple[int, int], digit: int) -> tuple[int, int] | None:
+            low, high = min(span[0], digit), max(span[1], digit)
+            return (low, high) if high - low < len(cells) else None
+
+        line = digits.groups([cells])
+        model.all_different(line, rule=self.words, clues=self.clue)
+        model.scan(line, (puzzle.side, 1), widen, bool, rule=self.words, clues=self.clue)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        held = sorted(answer[cell] for cell in set(self.cells))
+        return held == list(range(held[0], held[0] + len(held)))
+
+
+@dataclass(frozen=True)
+class Whispers(Line):
+    gap: int | None = None  # by default half the highest digit, rounded up
+
+    name, words = "whispers line", "neighbours on it differ by at least its gap"
+    colour, legend = "#9fe39f", "green: whispers"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        gap = (puzzle.side + 1) // 2 if self.gap is None else self.gap
+        self.relate(model, digits, pairwise(self.cells), _apart(gap))
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        least = puzzle.side / 2 if self.gap is None else self.gap
+        return all(max(pair) - min(pair) >= least for pair in pairwise(self.held(answer)))
+
+    def draw(self, picture: Picture) -> None:
+        super().draw(picture)
+        if self.gap is not None:
+            picture.note(*self.cells[0], self.gap)
+
+
+class BetweenLine(Line):
+    name, words, least_cells = "between line", "its inner digits lie strictly between its ends", 2
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        first, *inner, last = self.cells
+        self.relate(model, digits, [(first, last, cell) for cell in inner], _between)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        first, *inner, last = self.held(answer)
+        return set(inner) <= set(range(min(first, last) + 1, max(first, last)))
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, "#999999", 0.08)
+        picture.badge(self.cells[0])
+        picture.badge(self.cells[-1])
+
+
+class Lockout(Line):
+    name, words, least_cells = "lockout line", "its ends are far apart, and its inner digits lie outside them", 2
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        first, *inner, last = self.cells
+        self.relate(model, digits, [(first, last)], _apart(puzzle.side // 2))
+        self.relate(model, digits, [(first, last, cell) for cell in inner], _locked_out(puzzle.side // 2))
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        first, *inner, last = self.held(answer)
+        locked = range(min(first, last), max(first, last) + 1)
+        return len(locked) > puzzle.side // 2 and set(inner).isdisjoint(locked)
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, "#9db7e8", 0.1)
+        picture.badge(self.cells[0], "diamond", 0.95, "#e7eefc")
+        picture.badge(self.cells[-1], "diamond", 0.95, "#e7eefc")
+
+
+class RegionSumLine(Line):
+    name, words = "region sum line", "its stretches within one region have equal sums"
+    colour, legend = "#a8dcf7", "blue: region sums"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        shortest, *others = sorted((list(cells) for _, cells in groupby(self.cells, puzzle.region_of.get)), key=len)
+        for stretch in others:
+            self.balance(model, digits, shortest, stretch)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        sums = [answer[self.cells[0]]]
+        for before, cell in pairwise(self.cells):
+            if puzzle.region_of.get(before) != puzzle.region_of.get(cell):
+                sums.append(0)
+            sums[-1] += answer[cell]
+        return len(set(sums)) == 1
+
+
+class EntropicLine(Line):
+    name, words = "entropic line", "three successive cells hold a low, a middle and a high digit"
+    colour, legend = "#ffd0a8", "orange: entropic"
+
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        if puzzle.side % 3:
+            raise InputError(f"an entropic line needs three equal groups of digits, which 1 to {puzzle.side} are not")
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, self.threes(), _in_different_thirds(puzzle.side))
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        third = puzzle.side / 3
+        return _cycles([(digit > third) + (digit > 2 * third) for digit in self.held(answer)])
+
+
+class ModularLine(Line):
+    name, words = "modular line", "three successive digits differ modulo 3"
+    colour, legend = "#8fd9cf", "teal: modular"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, self.threes(), _different_modulo_3)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return _cycles([digit % 3 for digit in self.held(answer)])
+
+
+def _cycles(groups: list[int]) -> bool:
+    """Whether each entry differs from the next two."""
+    return all(group not in groups[k + 1 : k + 3] for k, group in enumerate(groups))
+
+
+class ZipperLine(Line):
+    name, words = "zipper line", "pairs equally far from its middle have one sum, which a middle cell holds"
+    colour, legend = "#cdbcf5", "violet: zipper"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        half, has_middle = divmod(len(self.cells), 2)
+        pairs = list(zip(self.cells[:half], self.cells[::-1]))
+        if has_middle:
+            self.relate(model, digits, [(*pair, self.cells[half]) for pair in pairs], _adding_up)
+        else:
+            for pair in pairs[:-1]:
+                self.balance(model, digits, pair, pairs[-1])
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        held = self.held(answer)
+        return len({sum(held[place] for place in {k, len(held) - 1 - k}) for k in range(len(held))}) == 1
+
+
+class DoubleArrow(BetweenLine):
+    name, words = "double arrow", "its ends have the same sum as its inner digits"
+    legend = "red: double arrow"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        first, *inner, last = self.cells
+        self.balance(model, digits, [first, last], inner)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        held = self.held(answer)
+        return sum(held) == 2 * (held[0] + held[-1])
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, "#e88a80", 0.08)
+        picture.badge(self.cells[0], colour="#fde9e7")
+        picture.badge(self.cells[-1], colour="#fde9e7")
+
+
+class Nabner(Line):
+    name, words = "nabner line", "no two of its digits are equal or consecutive"
+    colour, legend = "#f0dc78", "yellow: nabner"
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        self.relate(model, digits, combinations(dict.fromkeys(self.cells), 2), _apart(2))
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return all(low + 1 < high for low, high in pairwise(sorted(answer[cell] for cell in set(self.cells))))
+
+
+@dataclass(frozen=True)
+class Arrow(Line):
+    """`cells` is the line, which starts in the bulb. A `bulb` of several cells is one number, read in their order."""
+
+    bulb: Sequence[Cell] = ()  # by default the line's first cell
+
+    name, words, least_cells = "arrow", "its digits add up to the number in its bulb", 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "bulb", tuple((row, col) for row, col in self.bulb or self.cells[:1]))
+
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        if not puzzle.cells.issuperset(self.bulb) or len(self.bulb) > 3:
+            raise InputError(f"the bulb of {self.clue.name} must be one to three cells of the grid")
+        if len(self.bulb) > 1 and puzzle.side > 9:
+            raise InputError("a bulb of several cells has no agreed meaning where digits go above 9")
+
+    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+        shaft = self.cells[1:]
+        weights = [10**power for power in reversed(range(len(self.bulb)))] + [-1] * len(shaft)
+        model.sum(digits.groups([[*self.bulb, *shaft]]), 0, weights=weights, rule=self.words, clues=self.clue)
+
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        return "".join(str(answer[cell]) for cell in self.bulb) == str(sum(self.held(answer)[1:]))
+
+    def draw(self, picture: Picture) -> None:
+        picture.stroke(self.cells, "#999999", 0.06, arrow=True)
+        if len(self.bulb) == 1:
+            picture.badge(self.bulb[0])
+        else:
+            picture.stroke(self.bulb, "#555555", 0.83)
+            picture.stroke(self.bulb, "white", 0.77)

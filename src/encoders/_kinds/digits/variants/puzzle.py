@@ -1,0 +1,136 @@
+"""A variant sudoku as data, and the base class of its further rules."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any, ClassVar
+
+from dlx_core import InputError
+from encoders import kit
+from encoders.kit import Cell
+
+from ..puzzle import Box, Sudoku
+
+Region = tuple[Cell, ...]  # in reading order
+Answer = Mapping[Cell, int]
+
+NO_CELL = (-1, -1)  # the place of a clue that is about the whole grid
+
+
+@dataclass(frozen=True)
+class Rule(ABC):
+    """A further rule about some cells, each a (row, column) from 0. A subclass writes `state` and `holds`."""
+
+    cells: Sequence[Cell] = ()
+
+    name: ClassVar[str] = "rule"  # what a person calls one, such as "thermometer"
+    words: ClassVar[str] = "it must hold"  # the rule, as a rule sheet would put it
+    legend: ClassVar[str] = ""  # for the picture's caption, if the drawing does not explain itself
+    least_cells: ClassVar[int] = 0
+
+    def __post_init__(self) -> None:
+        try:
+            object.__setattr__(self, "cells", tuple((row, col) for row, col in self.cells))
+        except (TypeError, ValueError):
+            raise InputError(f"the {self.name} takes a list of cells, each a (row, column)") from None
+        if len(self.cells) < self.least_cells:
+            raise InputError(f"the {self.name} has {len(self.cells)} cells, but needs at least {self.least_cells}")
+
+    @abstractmethod
+    def state(self, model: kit.Model, digits: kit.Variables, puzzle: Variant) -> None:
+        """State the rule in the model, with `clues=self.clue`."""
+
+    @abstractmethod
+    def holds(self, answer: Answer, puzzle: Variant) -> bool:
+        """Whether an answer, which maps each cell to its digit, obeys the rule. It shares no logic with `state`."""
+
+    def draw(self, picture: kit.Picture) -> None:  # noqa: B027
+        """Add the rule to a picture. By default nothing is drawn."""
+
+    def validate(self, puzzle: Variant) -> None:
+        """Raise `InputError` if the rule makes no sense in this puzzle."""
+        for cell in self.cells:
+            if cell not in puzzle.cells:
+                raise InputError(f"the {self.name} has a cell outside the grid, at {kit.at(*cell)}")
+
+    @property
+    def clue(self) -> kit.Clue:
+        """The rule as a clue, by which an explanation names it."""
+        if not self.cells:
+            return kit.Clue(f"the {self.name}", NO_CELL)
+        first, last = self.cells[0], self.cells[-1]
+        place = f"at {kit.at(*first)}" if first == last else f"from {kit.at(*first)} to {kit.at(*last)}"
+        return kit.Clue(f"the {self.name} {place}", first)
+
+    def held(self, answer: Answer) -> list[int]:
+        """The digits in the rule's cells."""
+        return [answer[cell] for cell in self.cells]
+
+    def relate(
+        self, model: kit.Model, digits: kit.Variables, groups: Iterable[Sequence[Cell]], holds: Callable[..., Any]
+    ) -> None:
+        """State, as this clue, that the function is true of the digits of each group. The groups have one size."""
+        groups = list(groups)
+        if any(len(set(group)) < len(group) for group in groups):
+            raise InputError(f"{self.clue.name} has the same cell twice")
+        model.table(digits.groups(groups), holds, rule=self.words, clues=self.clue)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One or more squares to fill with 1 to `side`, so that no digit repeats in their rows, columns or regions."""
+
+    side: int
+    givens: Mapping[Cell, int]
+    regions: tuple[Region, ...]
+    rules: tuple[Rule, ...] = ()
+    corners: tuple[Cell, ...] = ((0, 0),)  # the top left cell of each square
+
+    def __post_init__(self) -> None:
+        for rule in self.rules:
+            if not isinstance(rule, Rule):
+                raise TypeError(f"a sudoku's rule is an instance of encoders.variants.Rule, unlike {rule!r}")
+            rule.validate(self)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of the whole grid."""
+        return max(r for r, _ in self.corners) + self.side, max(c for _, c in self.corners) + self.side
+
+    @cached_property
+    def lines(self) -> list[Region]:
+        """The rows of each square, and then their columns."""
+        span = range(self.side)
+        rows = [tuple((top + r, left + c) for c in span) for top, left in self.corners for r in span]
+        return rows + [tuple((top + r, left + c) for r in span) for top, left in self.corners for c in span]
+
+    @cached_property
+    def cells(self) -> frozenset[Cell]:
+        """The cells that take a digit."""
+        return frozenset().union(*self.lines)
+
+    @cached_property
+    def region_of(self) -> dict[Cell, Region]:
+        return {cell: region for region in self.regions for cell in region}
+
+    def pairs(self, steps: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
+        """Each two cells that are one of these steps apart."""
+        pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in sorted(self.cells)]
+        return [pair for pair in pairs if pair[1] in self.cells]
+
+    def adding(self, rules: Iterable[Rule]) -> Variant:
+        return replace(self, rules=(*self.rules, *rules))
+
+
+def boxes(side: int, box: Box, corner: Cell = (0, 0)) -> tuple[Region, ...]:
+    """The boxes of one square."""
+    starts = product(range(corner[0], corner[0] + side, box[0]), range(corner[1], corner[1] + side, box[1]))
+    return tuple(tuple(product(range(r, r + box[0]), range(c, c + box[1]))) for r, c in starts)
+
+
+def givens_by_cell(sudoku: Sudoku) -> dict[Cell, int]:
+    return {divmod(cell, sudoku.side): digit for cell, digit in enumerate(sudoku.givens) if digit}

@@ -1,0 +1,154 @@
+"""Links of f-puzzles and SudokuPad, and overlapping grids."""
+
+import subprocess
+import sys
+import warnings
+from contextlib import suppress
+from urllib.parse import quote
+
+import pytest
+from fpuzzles import base64, link, pack
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import encoders
+from dlx_core import InputError, ProblemWarning
+from encoders import canon
+from encoders._kinds.digits.variants import fpuzzles
+from encoders._kinds.digits.variants.links import data_of
+from encoders.variants import Thermometer, with_rules
+
+SUDOKU = encoders.sudoku
+THERMOMETER = link(thermometer=[{"lines": [["R1C1", "R1C2"]]}], title="~?~?~?~? >>>>")
+DATA = THERMOMETER.partition("=")[2]
+SAMURAI = "21 21\n" + ("- " * 21 + "\n") * 21
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        THERMOMETER,
+        THERMOMETER.replace("+", " "),
+        f"www.f-puzzles.com/?load={quote(DATA, safe='')}%3D",
+        f"https://sudokupad.app/fpuzzles{DATA}?setting-nogrid=1",
+        f"https://sudokupad.app/fpuz{DATA}",
+        f"https://app.crackingthecryptic.com/sudoku/?puzzleid=fpuzzles{DATA}&x=1",
+    ],
+)
+def test_each_form_of_link_names_its_kind_and_is_read(text):
+    assert encoders.kind_of(text) is SUDOKU
+    assert SUDOKU.parse(text) == with_rules("." * 16, Thermometer([(0, 0), (0, 1)]))
+
+
+def test_a_collapsed_double_slash_is_repaired():
+    packed = base64([(0, 2), (ord('"'), 8), (1, 3), (0xFFFF, 16), (3, 3), (2, 3)])
+    assert "//" in packed
+    assert data_of("https://sudokupad.app/fpuz" + packed.replace("//", "/")) == "\uffff"
+
+
+def test_a_link_without_further_rules_is_a_plain_sudoku():
+    cells = {(0, 0): {"value": 1, "given": True}, (0, 1): {"value": 1}}
+    assert SUDOKU.parse(link(cells=cells)) == SUDOKU.parse("1" + "." * 15)
+
+
+def test_what_is_ignored_is_named():
+    text = link(
+        cells={(0, 0): {"c": "#FF0000"}},
+        line=[{"lines": []}, {"lines": [], "fromConstraint": "Renban"}],
+        ruleset="Red cells\x1b are odd.",
+        sandwichsum=[{"cell": "R0C1"}],
+    )
+    with pytest.warns(ProblemWarning) as given:
+        SUDOKU.parse(text)
+    (warning,) = given
+    for part in "1 drawing under 'line'", "colours", r"'Red cells\x1b are odd.'", "1 empty mark under 'sandwichsum'":
+        assert part in str(warning.message)
+
+
+BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50_000))])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (link(fogofwar=["R1C1"]), "the key 'fogofwar'"),
+        (link(cells={(0, 1): {"fog": 1}}), "row 1, column 2: the key 'fog'"),
+        (link(cells={(0, 0): {"value": 5, "given": True}}), "a number from 1 to 4, not 5"),
+        (link(cells={(0, 0): {"region": 3}}), "has 5 cells"),
+        (link(negative=["renban"]), "expected ratio or xv"),
+        (link(odd=[{"cell": "R5C1"}]), "outside the grid"),
+        (link(odd=[{"cell": "A1"}]), "'odd': expected a cell such as R1C1"),
+        (link(killercage=[{"cells": ["R1C1"], "value": "<5"}]), "expected a number"),
+        (link(thermometer=[{"lines": [["R1C1", "R1C1"]]}]), "the same cell twice"),
+        (link(xsum=[{"cell": "R1C1", "value": "3"}]), "R1C1 is not a place"),
+        (link(size=17), "from 1 to 16"),
+        (THERMOMETER[:-20], "damaged"),
+        (THERMOMETER + "*", "damaged"),
+        ("https://f-puzzles.com/?load=" + pack("[" * 5000), "does not hold JSON"),
+        ("https://f-puzzles.com/?load=" + BOMB, "more than 1,000,000 characters"),
+        ("https://f-puzzles.com/?load=" + "A" * 200_000, "more than 200,000 characters"),
+        ("https://f-puzzles.com/?id=abcdef", "nothing is ever downloaded"),
+        ("https://sudokupad.app/scl" + DATA, "not in the format of f-puzzles"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_bad_link_gets_one_clear_error(text, message):
+    with pytest.raises(InputError, match=message):
+        encoders.solve("sudoku", text)
+
+
+cell = st.from_regex("R[0-5]C[0-5]", fullmatch=True) | st.sampled_from(["R1C1", "R1C2", "R2C2", "R0C1"])
+cells = st.lists(cell, max_size=4)
+anything = st.none() | st.booleans() | st.integers(-1, 9) | st.sampled_from(["", "3", "X", "DR", [], [[]], {}, [2]])
+fields = {"cell": cell, "cells": cells, "cloneCells": cells, "lines": st.lists(cells, max_size=2)}
+fields |= dict.fromkeys(["value", "values", "direction"], anything)
+entry = st.fixed_dictionaries(fields) | st.dictionaries(st.sampled_from(list(fields)), anything)
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.sampled_from(sorted(fpuzzles._LISTS)), st.lists(entry, min_size=1, max_size=1) | anything)
+def test_any_entry_is_refused_or_solved_rightly(key, entries):
+    with warnings.catch_warnings(), suppress(InputError):
+        warnings.simplefilter("ignore", ProblemWarning)
+        result = encoders.solve("sudoku", link(**{key: entries}))
+        assert result.answer is None or SUDOKU.check(result.puzzle, result.answer) is None
+        SUDOKU.render(result.puzzle, result.answer).text()
+
+
+@pytest.mark.parametrize(("text", "layout"), [(THERMOMETER, None), (SAMURAI, "samurai")], ids=["link", "samurai"])
+def test_a_variant_is_never_written_or_made_canonical_as_a_plain_sudoku(text, layout):
+    puzzle = SUDOKU.parse(text, layout=layout)
+    for known in SUDOKU.formats:
+        with pytest.raises(InputError, match="cannot"):
+            SUDOKU.write(puzzle, known.name)
+    with pytest.raises(InputError, match="only a plain sudoku"):
+        canon.canonical(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        (SAMURAI, {"layout": "shogun"}, "the layouts are samurai"),
+        (SAMURAI, {"layout": "gattai8"}, "is 21x33, but this grid is 21x21"),
+        (SAMURAI.replace("-", "1", 1), {"layout": "sohei"}, "row 1, column 1.*has a gap"),
+        (SAMURAI, {"layout": "samurai", "diagonals": True}, "no diagonals"),
+        (THERMOMETER, {"layout": "samurai"}, "only in the format 'grid'"),
+        (SUDOKU.example, {"layout": "samurai"}, "only in the format 'grid'"),
+    ],
+    ids=range(6),
+)
+def test_a_layout_that_does_not_fit_is_refused(text, flags, message):
+    with pytest.raises(InputError, match=message):
+        encoders.solve("sudoku", text, **flags)
+
+
+@pytest.mark.parametrize("text", [SAMURAI, ("." * 21 + "\n") * 21], ids=["spaced", "packed"])
+def test_overlapping_grids_come_in_batches(text):
+    answers = [result.answer for result in encoders.results("sudoku", f"{text}\n{text}", layout="samurai")]
+    assert [[digit > 0 for digit in answer[0]] for answer in answers] == [[True] * 9 + [False] * 3 + [True] * 9] * 2
+
+
+def test_a_plain_sudoku_does_not_import_the_variants():
+    code = "import encoders, sys; encoders.solve('sudoku', '.' * 16); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert [name.rpartition(".")[2] for name in modules if ".variants." in name] == ["address"]
