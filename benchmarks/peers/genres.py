@@ -8,6 +8,8 @@ from math import prod
 from .model import Model
 from .text import Cell, Grid, regions
 
+_CANDIDATES = 8  # divisions into galaxies that one search lists, before their cuts are added
+
 
 @cache
 def _by_result(side: int, size: int, operator: str) -> dict[float, list[tuple[int, ...]]]:
@@ -82,17 +84,19 @@ def galaxies(text: str) -> list:
         if all(fixed.get(other) != dot for other in _beside(cell)):
             add_cut(dot, {cell})
     while True:
-        answers = [fixed | {cell: dot for dot, *pair in keys for cell in pair} for keys in model.answers(2)]
-        are_connected = True
-        for answer in answers:
+        candidates, answers = model.answers(_CANDIDATES), []
+        for keys in candidates:
+            answer, is_connected = fixed | {cell: dot for dot, *pair in keys for cell in pair}, True
             for dot, cells in regions(answer).items():
                 loose = set(cells) - _reached(cores[dot], set(cells))
                 while loose:
                     part = _reached([min(loose)], loose)
                     add_cut(dot, part)
-                    loose, are_connected = loose - part, False
-        if are_connected:
-            return list(map(grid.table, answers))
+                    loose, is_connected = loose - part, False
+            if is_connected:
+                answers.append(grid.table(answer))
+        if len(answers) > 1 or len(candidates) < _CANDIDATES:
+            return answers[:2]
 
 
 def solve(kind: str, text: str) -> list:

@@ -101,6 +101,10 @@ def test_kenken_against_brute_force(side, engine, data):
     compare("kenken", kit.write_grid(kit.Board(side, side).table(targets), labels), squares, engine)
 
 
+def test_galaxies_names_a_cell_that_is_out_of_reach():
+    assert encoders.solve("galaxies", "0 - -\n- - 0\n", explain=True).clash == ["a galaxy reaches row 1, column 2"]
+
+
 def test_kenken_with_cages_too_large_to_list():
     text = kit.write_grid(
         [[f"{prod(range(1, 9))}*" if r else "36+", *[None] * 7] for r in range(8)], [[r] * 8 for r in range(8)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,14 +35,19 @@ def _cases(side: int, size: int, operator: str) -> tuple[NDArray[np.int8], NDArr
     return rows.T, digits.prod(axis=0) if operator == "*" else digits.sum(axis=0)
 
 
+@lru_cache(1024)
+def _giving(side: int, size: int, target: Target | None) -> NDArray[np.int8]:
+    """The rows that give the target."""
+    rows, results = _cases(side, size, target.operator if target else "")
+    return rows.take((results == target.number).nonzero()[0], axis=0) if target else rows
+
+
 @lru_cache(4096)
 def _fillings(side: int, size: int, apart: tuple[Cell, ...], target: Target | None) -> NDArray[np.int8]:
     """The rows that give the target, and that differ in each pair of places in `apart`."""
-    rows, results = _cases(side, size, target.operator if target else "")
-    if target:
-        rows = rows[results == target.number]
+    rows = _giving(side, size, target)
     for first, second in apart:
-        rows = rows[rows[:, first] != rows[:, second]]
+        rows = rows.compress(rows[:, first] != rows[:, second], axis=0)
     return rows
 
 
@@ -60,7 +66,8 @@ def encode_fillings(puzzle: Board[Any]) -> kit.Encoding | None:
 
     # Short cages are padded with a cell past the last row and column, whose items are -1.
     owners = np.arange(len(cages)).repeat(counts)
-    cells = np.array([cage + ((side, side),) * (widest - len(cage)) for cage in cages]).take(owners, axis=0)
+    padded = chain.from_iterable(cage + ((side, side),) * (widest - len(cage)) for cage in cages)
+    cells = np.fromiter(chain.from_iterable(padded), np.intp).reshape(-1, widest, 2).take(owners, axis=0)
     digits, start = np.zeros((len(owners), widest), np.intp), 0
     for some in fillings:
         digits[start : start + len(some), : some.shape[1]] = some

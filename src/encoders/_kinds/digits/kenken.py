@@ -14,6 +14,7 @@ from encoders.kit import Board, tatham
 from .fillings import Target, encode_fillings
 from .latin import check_square, latin_square, verify_latin
 
+_TARGET = re.compile("([1-9][0-9]{0,17})(.?)")
 _OPERATORS = {"+": "+", "-": "-", "−": "-", "*": "*", "x": "*", "×": "*", "/": "/", "÷": "/", "": ""}
 _OF_TWO = {"-": kit.Relation(lambda a, b: abs(a - b)), "/": kit.Relation(lambda a, b: max(a, b) / min(a, b))}
 
@@ -22,7 +23,7 @@ class Targets(kit.CellClues[Target]):
     name = "target"
 
     def parse(self, token: str) -> Target:
-        match = re.fullmatch("([1-9][0-9]{0,17})(.?)", token)
+        match = _TARGET.fullmatch(token)
         if not match or match[2] not in _OPERATORS:
             raise ValueError("expected a number from 1 up and then one of + - x /, such as 12x")
         return Target(int(match[1]), _OPERATORS[match[2]])

@@ -85,6 +85,11 @@ class Galaxies(kit.GridKind[Board[int]]):
         pieces = model.variables("piece", 1 + len(pairs))
         model.given(pieces[0], 1, rule="a galaxy holds its dot")
         is_free = cores == -1
+        is_stranded = is_free.copy()
+        is_stranded[pairs[:, 1:]] = False
+        if is_stranded.any():
+            r, c = divmod(int(is_stranded.argmax()), puzzle.cols + 2)
+            model.impossible("stranded", rule=f"a galaxy reaches {kit.at(r - 1, c - 1)}")
         free_cells = (is_free.cumsum() - 1)[pairs[:, 1:]]
         covering = pieces[1:].labelled(free_cells, int(np.count_nonzero(is_free)))
         model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it")
