@@ -10,6 +10,8 @@ from dlx_core._stats import Stats
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints._connected import Connected
 from dlx_core.constraints._loop import NoCycle, SingleLoop
+from dlx_core.constraints._regions import Regions
+from dlx_core.constraints._unequal import UnequalRegions
 from dlx_core.constraints.hook import Propagator
 
 if TYPE_CHECKING:
@@ -30,9 +32,11 @@ __all__ = [
     "Problem",
     "ProblemWarning",
     "Propagator",
+    "Regions",
     "SingleLoop",
     "Solver",
     "Stats",
+    "UnequalRegions",
     "check_constraint",
 ]
 

@@ -15,6 +15,7 @@ from dlx_core._model import Model
 from dlx_core.constraints._base import AttachedConstraint, Constraint
 from dlx_core.constraints._connected import Connected
 from dlx_core.constraints._loop import NoCycle, SingleLoop
+from dlx_core.constraints._regions import Regions
 
 
 def fingerprint(
@@ -34,8 +35,8 @@ def fingerprint(
 
 
 def _parameters(constraint: Constraint) -> object:
-    if type(constraint) is Connected:  # a file lists the edges in another order, which cannot change a count
-        return constraint.name, constraint.may_be_empty, list(map(sorted, constraint._neighbours()))
+    if type(constraint) is Connected or type(constraint) is Regions:  # a file lists their edges in another order
+        return constraint.name, constraint._settings(), list(map(sorted, constraint._neighbours()))
     if type(constraint) in (SingleLoop, NoCycle):
         return constraint.name, constraint._ends  # type: ignore[attr-defined]
     if "__getstate__" in dict(_members(type(constraint))):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dlx_core import Builder, Connected, Constraint
+from dlx_core import Builder, Connected, Constraint, Regions
 
 from .._rule_error import RuleError
 from .block import Block
@@ -19,7 +19,8 @@ from .variables import Variables
 class Connection(Rule):
     """Vertex k is on if the variable at `places[k]` has the value. A vertex whose variable is missing is always on."""
 
-    def __init__(self, words: str, block: Block, places: Ints, value: int, ends: Ints) -> None:
+    def __init__(self, words: str, block: Block, places: Ints, value: int, ends: Ints, size: int | None = None) -> None:
+        self.size = size  # how many vertices are on, unless none is
         self.words, self.block, self.places, self.value, self.ends = words, block, places, value, ends
         self.always_on = ~block.exists[places]
 
@@ -38,13 +39,18 @@ class Connection(Rule):
         items = self.block.items.take(self.places)
         if self.always_on.any():
             items[self.always_on] = self.constant[1]
-        return [Connected.from_arrays(builder.facts(items, self.value), self.ends, may_be_empty=True)]
+        facts = builder.facts(items, self.value)
+        yield Connected.from_arrays(facts, self.ends, may_be_empty=True)
+        if self.size is not None:
+            yield Regions.from_arrays(facts, self.ends, self.size, single=True)
 
     def describe(self, item: int) -> None:
         return None
 
 
-def connected_cells(words: str, cells: Variables, value: int, through_outside: bool) -> Connection:
+def connected_cells(words: str, cells: Variables, value: int, through_outside: bool, size: int | None) -> Connection:
+    if size is not None and (size < 1 or through_outside or (value == 0 and not cells._block.exists[:-1].all())):
+        raise RuleError.of(words, "a size is at least 1, and can count neither the outside nor missing cells")
     places = cells._grid()
     is_vertex = np.ones(places.shape, bool) if value == 0 else cells._block.exists.take(places)  # missing ones are 0
     numbers = is_vertex.cumsum().reshape(places.shape) - 1
@@ -55,7 +61,7 @@ def connected_cells(words: str, cells: Variables, value: int, through_outside: b
         on_border[1:-1, 1:-1] = False
         to_outside = np.column_stack([numbers[on_border], np.full(on_border.sum(), len(vertices))])
         vertices, ends = np.append(vertices, -1), np.concatenate([ends, to_outside])
-    return Connection(words, cells._block, vertices, value, ends)
+    return Connection(words, cells._block, vertices, value, ends, size)
 
 
 def connected_vertices(words: str, vertices: Variables, ends: ArrayLike) -> Connection:

@@ -26,6 +26,7 @@ from .different import Different
 from .graphs import Graph
 from .groups import Groups, seating
 from .lines import LineRule, Lines
+from .regions import Division, Islands, Sizes, check_options
 from .relations import Relation, listed_rows, matching, outside, rows_of
 from .rule import ClueList, Rule, check_length, checked_mask, one_for_each
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
@@ -102,6 +103,18 @@ class Model:
         digits = self.variables("p", shape, range(1, top + 1), where=where, allowed=allowed)
         digits._block.words = "the digits"
         return digits
+
+    def region_sizes(self, shape: Shape, top: int, *, rule: str = "a region has as many cells as its number") -> Sizes:
+        """The grid is cut into regions, and those that share a side differ in size. Each variable is its region's size.
+
+        Only sizes up to `top` are values that other rules can see. Any larger size has the value 0 until it is decoded.
+        """
+        check_options(int(np.prod(shape)) * (top + 1), rule)
+        cells = self.variables("size", shape, range(top + 1))
+        cells._block.words = "the sizes of the regions"
+        division = Division(rule, cells)
+        self.add(division)
+        return Sizes(division)
 
     def loop(self, graph: Graph | Iterable[tuple[Hashable, Hashable]], *, rule: str = "there is one loop") -> Lines:
         """A variable for each edge, and the rule that those that are 1 form one loop. It may miss some points."""
@@ -375,14 +388,17 @@ class Model:
             rows.append([int(cell in shape) for cell in inside])
         self.table((cells[inside].reshape(1, len(inside)),), rows, rule=rule, clues=clues, name="shape")
 
-    def connected(self, cells: Variables, *, value: int = 1, through_outside: bool = False, rule: str) -> None:
+    def connected(
+        self, cells: Variables, *, value: int = 1, through_outside: bool = False, size: int | None = None, rule: str
+    ) -> None:
         """The cells of a grid that have this value are connected by their sides, unless there are none.
 
-        With `through_outside`, each group of them must instead reach the border of the grid.
+        With `through_outside`, each group of them must instead reach the border of the grid. With `size`, there are
+        so many of them, or none.
         """
         if value not in self._own(cells, rule).values:
             raise RuleError.of(rule, outside(value, cells.values))
-        self.add(connected_cells(rule, cells, value, through_outside))
+        self.add(connected_cells(rule, cells, value, through_outside, size))
 
     def spanning(self, edges: Variables, ends: ArrayLike, n_points: int, *, rule: str) -> None:
         """The edges whose variables are 1 connect all the points. `ends[k]` has the two points, from 0, of edge k."""
@@ -395,6 +411,13 @@ class Model:
         if 1 not in self._own(vertices, rule).values:
             raise RuleError.of(rule, outside(1, vertices.values))
         self.add(connected_vertices(rule, vertices, ends))
+
+    def islands(
+        self, shaded: Variables, cells: Sequence[Cell], sizes: Sequence[int | None], *, rule: str, clues: Clues = None
+    ) -> None:
+        """Each connected group of unshaded cells holds one of `cells`, and has that cell's size unless that is None."""
+        check_length(sizes, len(cells), rule, "sizes")
+        self.add(Islands(rule, self._own(shaded, rule), cells, sizes, self._switched(clues, len(cells), rule)))
 
     def impossible(self, name: str, *, rule: str) -> None:
         """The puzzle has no answer, for a reason that a search would be slow to see. Its problem is then one item."""

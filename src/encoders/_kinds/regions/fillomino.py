@@ -1,0 +1,47 @@
+"""Fillomino: fill every cell, so that each connected group of equal numbers has that many cells."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from encoders import kit
+from encoders.kit import Board
+
+NUMBERS = kit.Numbers(1, 999, hidden="empty")
+
+
+def _read_game_id(text: str) -> Board[int]:
+    board = kit.tatham.board(text, "Filling", "", {str(digit): digit for digit in range(10)})
+    return Board(board.rows, board.cols, {cell: digit for cell, digit in board.clues.items() if digit})  # 0 is empty
+
+
+class Fillomino(kit.GridKind[Board[int]]):
+    name = "fillomino"
+    rules = "Fill every cell so that each connected group of equal numbers has that many cells."
+    example = "https://puzz.link/p?fillomino/7/7/32g45i2j1h63k6g3h6h16g4g134h31j3g"
+    clue_types = (NUMBERS,)
+    genres = ("fillomino",)
+    more_formats = (kit.Format("tatham", _read_game_id, kit.tatham.recognise, one_line=True),)
+    engine = "learn"
+
+    def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
+        numbers = NUMBERS.on(puzzle)
+        sizes = model.region_sizes((puzzle.rows, puzzle.cols), max([1, *numbers.values]))
+        model.given(sizes[numbers.cells], numbers.values, clues=numbers)
+        return sizes
+
+    def verify(self, puzzle: Board[int], answer: Any) -> None:
+        cells_with = defaultdict(list)
+        for r, row in enumerate(kit.answer_rows(answer, puzzle.rows, puzzle.cols)):
+            for c, number in enumerate(row):
+                if puzzle.clues.get((r, c), number) != number:
+                    raise kit.WrongAnswer(f"{kit.at(r, c)} has {number}, not the given {puzzle.clues[r, c]}")
+                cells_with[number].append((r, c))
+        for number, cells in cells_with.items():
+            for group in kit.connected_groups(cells):
+                if len(group) != number:
+                    raise kit.WrongAnswer(f"the group of {number}s at {kit.at(*group[0])} has {len(group)} cells")
+
+
+KIND = Fillomino()
