@@ -30,6 +30,12 @@ _PAPERS = (
 )
 
 _CAGE_INSET = 0.1  # in cells
+# Where the members of a short list stand in their cell, by their number.
+_CLUSTERS = {
+    2: ((0.32, 0.32), (0.68, 0.68)),
+    3: ((0.3, 0.27), (0.3, 0.73), (0.72, 0.5)),
+    4: ((0.26, 0.5), (0.5, 0.22), (0.5, 0.78), (0.74, 0.5)),
+}
 
 _Segment = tuple[float, float, float, float]  # from (row, column) to (row, column), in cells
 
@@ -178,6 +184,11 @@ def _texts(picture: Picture) -> Iterator[str]:
             ink = _INK
         else:
             ink = _ANSWER
+        members = text.split(",")
+        if len(members) in _CLUSTERS and all(len(member) == 1 for member in members):
+            for member, (y, x) in zip(members, _CLUSTERS[len(members)]):
+                yield _text(r + y, c + x, member, 0.42 * _CELL, ink)
+            continue
         room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
         yield _text(r + 0.5, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
 

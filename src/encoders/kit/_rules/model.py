@@ -23,12 +23,15 @@ from .compiler import Compiled
 from .connection import connected_cells, connected_vertices, spanning_edges
 from .counts import Count, is_worth_a_chain
 from .different import Different
+from .geometry import Cells, orientations
 from .graphs import Graph
 from .groups import Groups, seating
 from .lines import LineRule, Lines
+from .pieces import Pieces
 from .regions import Division, Islands, Sizes, check_options
 from .relations import Relation, listed_rows, matching, outside, rows_of
 from .rule import ClueList, Rule, check_length, checked_mask, one_for_each
+from .sight import Sight
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
 from .variables import Shading, Variables, as_groups
 
@@ -371,6 +374,20 @@ class Model:
         automata = [Automaton(start, step, result)] * len(groups) if equals is None else list(map(giving, equals))
         self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
 
+    def sight(self, grid: Variables, cells: Cells, totals: ArrayLike, *, rule: str, clues: Clues = None) -> None:
+        """From each of these cells, so many are seen in its row and its column, itself included.
+
+        The variables are 0 or 1, and a view ends before the first 1. The value of the cell itself does not matter.
+        """
+        if self._own(grid, rule).values != (0, 1):
+            raise RuleError.of(rule, "its variables must have the values 0 and 1")
+        wanted = one_for_each(totals, (len(grid._numbers(cells)),), rule, "totals")
+        switched = self._switched(clues, len(wanted), rule)
+        if (wanted < 1).any():
+            raise RuleError.of(rule, "a cell sees itself, so a total is at least 1")
+        if len(wanted):
+            self.add(Sight(rule, grid, cells, wanted, switched))
+
     def shape(
         self,
         cells: Variables,
@@ -387,6 +404,27 @@ class Model:
                 raise RuleError.of(rule, f"the shape {sorted(shape)} does not lie inside its region")
             rows.append([int(cell in shape) for cell in inside])
         self.table((cells[inside].reshape(1, len(inside)),), rows, rule=rule, clues=clues, name="shape")
+
+    def pieces(
+        self,
+        grid: Variables,
+        regions: Iterable[Collection[Cell]],
+        shapes: Sequence[Collection[Cell]],
+        *,
+        alike_may_touch: bool = True,
+        walls: Collection[tuple[Cell, Cell]] = (),
+        rule: str,
+    ) -> None:
+        """In each region, the cells that are 1 form one of the shapes, turned and flipped at will, and the rest are 0.
+
+        Without `alike_may_touch`, two such pieces that have the same shape do not share a side. No piece holds both
+        cells of a pair in `walls`.
+        """
+        if self._own(grid, rule).values != (0, 1) or not np.array_equal(grid._grid(), grid._block.places):
+            raise RuleError.of(rule, "it must be about a whole grid of variables with the values 0 and 1")
+        if not all(map(len, shapes)) or len({orientations(shape)[0] for shape in shapes}) < len(shapes):
+            raise RuleError.of(rule, "its shapes must have cells, and must differ however they are turned or flipped")
+        self.add(Pieces(rule, grid, grid.groups(regions), shapes, alike_may_touch, grid.groups(walls)))
 
     def connected(
         self, cells: Variables, *, value: int = 1, through_outside: bool = False, size: int | None = None, rule: str

@@ -1,0 +1,118 @@
+"""The rules of the shading puzzles agree with their checks on tiny grids, and their readers refuse bad input."""
+
+from itertools import groupby
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tiny_puzzles import blocks, compare, engines, shadings, sizes
+
+import encoders
+from dlx_core import InputError
+
+TOKENS = {
+    "hitori": list("1234-"),
+    "kurodoko": list("-" * 16 + "12345?"),
+    "cave": list("-" * 16 + "12345?"),
+    "nurimisaki": list("-" * 12 + "23???"),
+    "tapa": [*"-" * 30, "0", "1", "2", "3", "5", "?", "1,1", "2,1", "?,?", "?,1"],
+}
+
+
+@pytest.mark.parametrize("name", TOKENS)
+@settings(max_examples=40)
+@given(size=sizes(10), engine=engines, data=st.data())
+def test_clues_in_cells_against_brute_force(name, size, engine, data):
+    compare(name, f"{size[0]} {size[1]}\n{data.draw(blocks(*size, TOKENS[name]))}", shadings(*size), engine)
+
+
+@settings(max_examples=40)
+@given(sizes(10), engines, st.data())
+def test_norinori_against_brute_force(size, engine, data):
+    text = f"{size[0]} {size[1]}\n" + data.draw(blocks(*size, "-")) + data.draw(blocks(*size, "ab"))
+    compare("norinori", text, shadings(*size), engine)
+
+
+@settings(max_examples=25)
+@given(st.sampled_from([(3, 4), (4, 3), (2, 6), (2, 5)]), engines, st.data())
+def test_lits_against_brute_force(size, engine, data):
+    """Each row has one room on its left and another on its right, so that most rooms can hold a tetromino."""
+    rows, cols = size
+    cuts = [data.draw(st.integers(cols // 2 - 1, cols // 2 + 1)) for _ in range(rows)]
+    labels = "".join(" ".join("a" * cut + "b" * (cols - cut)) + "\n" for cut in cuts)
+    compare("lits", f"{rows} {cols}\n{labels}", (cells for cells in shadings(*size) if len(cells) % 4 == 0), engine)
+
+
+@settings(max_examples=40)
+@given(sizes(10), engines, st.data())
+def test_nonogram_against_brute_force(size, engine, data):
+    picture = [line.split() for line in data.draw(blocks(*size, "#.")).splitlines()]
+    runs = [[len(list(run)) for mark, run in groupby(line) if mark == "#"] for line in [*zip(*picture), *picture]]
+    clues = [data.draw(st.sampled_from([" ".join(map(str, some or [0]))] * 8 + ["-", "1 1", "7"])) for some in runs]
+    compare("nonogram", f"{size[0]} {size[1]}\n" + "\n".join(clues), shadings(*size), engine)
+
+
+@pytest.mark.parametrize("name", [*TOKENS, "norinori", "lits", "nonogram"])
+def test_the_example_has_one_answer(name):
+    assert encoders.solve(name, encoders.kind(name).example, unique=True).unique
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "game_id", "text"),
+    [
+        ("hitori", "singles", "3x2de:121332", "2 3\n1 2 1\n3 3 2\n"),
+        ("kurodoko", "range", "3x2:a3_4b2", "2 3\n- 3 4\n- - 2\n"),
+        ("nonogram", "pattern", "3x2:2//1/1.1/1", "2 3\n2\n0\n1\n1 1\n1\n"),
+    ],
+)
+def test_game_ids(name, game, game_id, text):
+    kind = encoders.kind(name)
+    assert kind.write(kind.parse(game_id)) == text
+    result = encoders.solve(f"https://www.chiark.greenend.org.uk/~sgtatham/puzzles/js/{game}.html#{game_id}")
+    assert (result.kind, result.puzzle) == (kind, kind.parse(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "body"),
+    [("hitori", "1 3\n35 36 -\n", "z-10."), ("tapa", "1 5\n? 3,? 1,1,1,1 - ?,?,?,?\n", ".a39gcs")],
+)
+def test_rare_spellings_in_urls(name, text, body):
+    kind = encoders.kind(name)
+    url = kind.write(kind.parse(text), "puzzlink")
+    assert url.endswith(f"/{body}\n") and kind.write(kind.parse(url)) == text
+
+
+def test_no_tetromino_crosses_a_border_inside_its_room():
+    kind, top_row = encoders.kind("lits"), [[0, c] for c in range(4)]
+    plain, walled = (kind.parse(f"https://puzz.link/p?lits/4/2/{body}") for body in ("000", "800"))
+    assert top_row in kind.encode(plain).answers() and top_row not in kind.encode(walled).answers()
+    assert len(walled.rooms) == 1 and "crosses a border" in kind.check(walled, top_row)
+
+
+def test_a_tapa_clue_is_drawn_as_a_cluster():
+    kind = encoders.kind("tapa")
+    picture = kind.render(kind.parse("1 2\n1,3,1 -\n"))
+    assert "3,1,1" in picture.text() and picture.svg().count("<text") == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("hitori", "2x2:121", "describes 3 cells, not 4"),
+        ("hitori", "2x2:1213", "'3' .* is not a number from 1 to 2"),
+        ("kurodoko", "2x2:a4b", "row 1, column 2: expected a number from 1 to 3, not 4"),
+        ("kurodoko", "2 2\n0 -\n- -\n", "expected a number from 1"),
+        ("nonogram", "2x2:1/1/1", "clues for 3 rows and columns, not 4"),
+        ("nonogram", "2x2:1/1/1/1..1", "not a list of lengths"),
+        ("nonogram", "2x2:1/1/1/999", "more than 500 cells"),
+        ("nonogram", "2x2:1/1/1/1,Ad", "filled in already"),
+        ("norinori", "1 2\n- 2\na a\n", "only empty cells"),
+        ("tapa", "1 2\n4,4 -\n", "runs that fit around a cell"),
+        ("tapa", "1 2\n1,0 -\n", "runs that fit around a cell"),
+        ("tapa", "https://puzz.link/p?tapa/2/1/azg", "runs that fit around a cell"),
+        ("lits", "https://puzz.link/p?lits/d/4/4/9q02jg", "the flag 'd'"),
+    ],
+)
+def test_bad_input(name, text, message):
+    with pytest.raises(InputError, match=message):
+        encoders.kind(name).parse(text)
