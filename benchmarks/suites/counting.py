@@ -1,4 +1,4 @@
-"""Counts that are too large to enumerate: tilings beside Knuth's DLX6, and cycles beside Graphillion.
+"""Counts that are too large to enumerate: tilings beside Knuth's DLX6, and graphs beside Graphillion.
 
 Times are CPU seconds on one thread, without building the problem. Each solver gets the problem row by row, the order
 that suits the peers; dlx also gets it shuffled. DLX6 counts modulo 2**64, so that is how its counts are checked.
@@ -24,11 +24,12 @@ TILINGS = {
     ("tromino", 24, 10): 3_500_449_641_804_493_332_918,
     ("tetromino", 8, 8): 19_077_209_438,
 }
-CYCLES = {  # by vertices
+GRAPHS = {  # by vertices
     ("hamiltonian", 8, 8): 4_638_576,
     ("hamiltonian", 10, 10): 467_260_456_608,
     ("cycles", 9, 9): 2_318_527_339_461_265,
     ("slitherlink", 9, 9): 2_318_527_339_461_265,  # through the encoder, on 8x8 cells without clues
+    ("connected", 10, 10): 284_374_318_545_830_329_487_309_785,
 }
 
 Cell = tuple[int, int]
@@ -57,7 +58,7 @@ def _edges(rows: int, columns: int) -> list[tuple[Cell, Cell]]:
 
 
 def _problem(name: str, rows: int, columns: int) -> Any:
-    from dlx_core import Problem, SingleLoop
+    from dlx_core import Connected, Problem, SingleLoop
 
     cells = {(r, c): f"{r},{c}" for r, c in product(range(rows), range(columns))}
     if name in SHAPES:
@@ -70,6 +71,9 @@ def _problem(name: str, rows: int, columns: int) -> Any:
         kind = encoders.kind(name)
         return kind.part(kind.parse(("." * (columns - 1) + "\n") * (rows - 1)), 1, 0)[0].problem
     edges = _edges(rows, columns)
+    if name == "connected":
+        choices = [{label: None, cell: on} for cell, label in cells.items() for on in (0, 1)]
+        return Problem(choices, primary=cells.values(), secondary=cells, constraints=[Connected(edges)])
     options = [
         {vertex: None, **{edge: int(edge in on) for edge in near}}
         for vertex in cells
@@ -98,12 +102,14 @@ def count_with_graphillion(name: str, rows: int, columns: int) -> int:
 
     GraphSet.set_universe(_edges(rows, columns), traversal="as-is")
     with timed():
+        if name == "connected":
+            return GraphSet.induced_graphs().len() + rows * columns  # it leaves out the single vertices
         return GraphSet.cycles(is_hamilton=name == "hamiltonian").len()
 
 
 def _count_with_peer(bench: Bench, case: tuple[str, int, int], count: int) -> Run | None:
     program = bench.args.dlx6
-    if case in CYCLES and bench.args.peers:
+    if case in GRAPHS and bench.args.peers:
         return bench.expect(
             bench.once(count_with_graphillion, *case, warm_up=[case[0], 6, 6]), count, f"Graphillion on {case}"
         )
@@ -117,7 +123,7 @@ def _count_with_peer(bench: Bench, case: tuple[str, int, int], count: int) -> Ru
 
 def run(bench: Bench) -> None:
     engine = bench.args.engine
-    for title, peer, cases in ("Tilings", "DLX6", TILINGS), ("Cycles", "Graphillion", CYCLES):
+    for title, peer, cases in ("Tilings", "DLX6", TILINGS), ("Graphs", "Graphillion", GRAPHS):
         rows = []
         for case, count in cases.items():
             name = "{}-{}x{}".format(*case)
