@@ -13,6 +13,12 @@ This page shows a solved puzzle of each [kind](puzzles.md), with its rules. Each
 `dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds KIND` gives, except that the tiles come from
 `examples/tiles.txt`. The page is written by `python docs/make_gallery.py`.
 """
+VARIANT = """## A variant sudoku
+
+The kind `sudoku` also reads [variant rules](variant-sudokus.md). This puzzle is `examples/variant-sudoku.txt`.
+
+![A solved variant sudoku](gallery/variant-sudoku.svg)
+"""
 
 
 def main() -> None:
@@ -27,6 +33,9 @@ def main() -> None:
         result = encoders.solve(kind, LARGER.get(name, kind.example), **flags)
         (DOCS / "gallery" / f"{name}.svg").write_text(result.pictures()[0].svg(), encoding="utf-8")
         sections.append(f"## {name}\n\n{kind.rules}\n\n![A solved {name} puzzle](gallery/{name}.svg)\n")
+    variant = encoders.solve("sudoku", DOCS.parent / "examples" / "variant-sudoku.txt")
+    (DOCS / "gallery" / "variant-sudoku.svg").write_text(variant.pictures()[0].svg(), encoding="utf-8")
+    sections.append(VARIANT)
     (DOCS / "gallery.md").write_text("\n".join(sections), encoding="utf-8")
 
 
