@@ -42,11 +42,13 @@ def counting(value: int, low: int, high: int) -> Automaton:
 
 def adding(weights: Sequence[int], total: int) -> Automaton:
     """The values, each times its weight, add up to the total. A state is a position and the sum so far."""
-    only_grows = min(weights, default=0) >= 0
+    last_fall = max((k for k, weight in enumerate(weights) if weight < 0), default=-1)
+    last_rise = max((k for k, weight in enumerate(weights) if weight > 0), default=-1)
 
     def step(state: tuple[int, int], value: int) -> tuple[int, int] | None:
         position, so_far = state[0] + 1, state[1] + weights[state[0]] * value
-        return None if only_grows and so_far > total else (position, so_far)
+        is_out_of_reach = (so_far > total and position > last_fall) or (so_far < total and position > last_rise)
+        return None if is_out_of_reach else (position, so_far)
 
     return Automaton((0, 0), step, lambda state: state[1] == total)
 

@@ -48,7 +48,8 @@ class VariantKind(kit.GridKind[Variant]):
         givens = GIVENS.on(self.board(puzzle))
         model.given(digits[givens.cells], givens.values, clues=givens)
         model.all_different(digits.groups(puzzle.lines), rule="no digit repeats in a row or a column")
-        model.all_different(digits.groups(puzzle.regions), rule="no digit repeats in a region")
+        if not puzzle.is_boxless:
+            model.all_different(digits.groups(puzzle.regions), rule="no digit repeats in a region")
         for rule in puzzle.rules:
             rule.state(model, digits, puzzle)
         if not model.switching and (cages := _implied_cages(puzzle)):  # each follows from several clues
@@ -78,7 +79,7 @@ class VariantKind(kit.GridKind[Variant]):
 
     def draw(self, puzzle: Variant, answer: Any | None) -> kit.Picture:
         (rows, cols), picture = puzzle.shape, super().draw(puzzle, None)
-        if not set(puzzle.regions) <= set(puzzle.lines):
+        if not puzzle.is_boxless:
             picture.regions([[puzzle.region_of.get((r, c)) for c in range(cols)] for r in range(rows)])
         for rule in puzzle.rules:
             rule.draw(picture)

@@ -11,12 +11,15 @@ from typing import ClassVar
 from dlx_core import InputError
 from encoders.kit import Cell, Model, Picture, Relation, Variables
 
+from ..clues import MAX_SIDE_WITH_SUMS
+from .digit_sets import OneSet
 from .puzzle import Answer, Rule, Variant
 
 rising = Relation(lambda low, high: low < high)
 equal = Relation(lambda a, b: a == b)
 _not_falling = Relation(lambda low, high: low <= high)
 _between = Relation(lambda a, b, inner: a < inner < b or b < inner < a)
+_different_modulo_3 = Relation(lambda a, b: (a - b) % 3 != 0)
 _adding_up = Relation(lambda a, b, total: a + b == total)
 
 
@@ -32,10 +35,7 @@ def _locked_out(gap: int) -> Relation:
 
 @cache
 def _in_different_thirds(side: int) -> Relation:
-    return Relation(lambda *digits: len({(digit - 1) * 3 // side for digit in digits}) == len(digits))
-
-
-_different_modulo_3 = Relation(lambda *digits: all((a - b) % 3 for a, b in combinations(digits, 2)))
+    return Relation(lambda a, b: (a - 1) * 3 // side != (b - 1) * 3 // side)
 
 
 class Line(Rule):
@@ -47,12 +47,16 @@ class Line(Rule):
 
     def balance(self, model: Model, digits: Variables, left: Sequence[Cell], right: Sequence[Cell]) -> None:
         """State that two lists of cells have the same sum."""
-        weights = [1] * len(left) + [-1] * len(right)
-        model.sum(digits.groups([[*left, *right]]), 0, weights=weights, rule=self.words, clues=self.clue)
+        cells = [*right, *left]
+        if len(left) == 1 and len(set(cells)) == len(cells) in (2, 3):  # one small table is quicker than a sum
+            self.relate(model, digits, [cells], equal if len(cells) == 2 else _adding_up)
+        else:
+            weights = [1] * len(left) + [-1] * len(right)
+            model.sum(digits.groups([[*left, *right]]), 0, weights=weights, rule=self.words, clues=self.clue)
 
-    def threes(self) -> list[Sequence[Cell]]:
-        """Each three successive cells, or the whole of a shorter line."""
-        return [self.cells[k : k + 3] for k in range(max(len(self.cells) - 2, 1))]
+    def near_pairs(self) -> list[tuple[Cell, Cell]]:
+        """Each two cells that lie among three successive ones."""
+        return [*pairwise(self.cells), *zip(self.cells, self.cells[2:])]
 
 
 class Thermometer(Line):
@@ -99,14 +103,11 @@ class Renban(Line):
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
         cells = list(dict.fromkeys(self.cells))  # a closed line ends in its first cell
-
-        def widen(span: tuple[int, int], digit: int) -> tuple[int, int] | None:
-            low, high = min(span[0], digit), max(span[1], digit)
-            return (low, high) if high - low < len(cells) else None
-
-        line = digits.groups([cells])
-        model.all_different(line, rule=self.words, clues=self.clue)
-        model.scan(line, (puzzle.side, 1), widen, bool, rule=self.words, clues=self.clue)
+        if model.switching:
+            self.relate(model, digits, combinations(cells, 2), lambda a, b: 0 < abs(a - b) < len(cells))
+        else:
+            runs = [range(low, low + len(cells)) for low in range(1, puzzle.side - len(cells) + 2)]
+            model.add(OneSet(self.words, digits, cells, runs))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = sorted(answer[cell] for cell in set(self.cells))
@@ -198,7 +199,7 @@ class EntropicLine(Line):
             raise InputError(f"an entropic line needs three equal groups of digits, which 1 to {puzzle.side} are not")
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.threes(), _in_different_thirds(puzzle.side))
+        self.relate(model, digits, self.near_pairs(), _in_different_thirds(puzzle.side))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         third = puzzle.side / 3
@@ -210,7 +211,7 @@ class ModularLine(Line):
     colour, legend = "#8fd9cf", "teal: modular"
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.threes(), _different_modulo_3)
+        self.relate(model, digits, self.near_pairs(), _different_modulo_3)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return _cycles([digit % 3 for digit in self.held(answer)])
@@ -262,7 +263,13 @@ class Nabner(Line):
     colour, legend = "#f0dc78", "yellow: nabner"
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, combinations(dict.fromkeys(self.cells), 2), _apart(2))
+        cells = list(dict.fromkeys(self.cells))
+        if model.switching or puzzle.side > MAX_SIDE_WITH_SUMS:
+            self.relate(model, digits, combinations(cells, 2), _apart(2))
+        else:
+            packed = combinations(range(1, puzzle.side - len(cells) + 2), len(cells))
+            spread = [[digit + k for k, digit in enumerate(some)] for some in packed]
+            model.add(OneSet(self.words, digits, cells, spread))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(low + 1 < high for low, high in pairwise(sorted(answer[cell] for cell in set(self.cells))))
@@ -289,6 +296,9 @@ class Arrow(Line):
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
         shaft = self.cells[1:]
+        if len(self.bulb) == 1:
+            self.balance(model, digits, self.bulb, shaft)
+            return
         weights = [10**power for power in reversed(range(len(self.bulb)))] + [-1] * len(shaft)
         model.sum(digits.groups([[*self.bulb, *shaft]]), 0, weights=weights, rule=self.words, clues=self.clue)
 

@@ -117,6 +117,11 @@ class Variant:
     def region_of(self) -> dict[Cell, Region]:
         return {cell: region for region in self.regions for cell in region}
 
+    @property
+    def is_boxless(self) -> bool:
+        """Whether the regions only repeat the rows or the columns."""
+        return all(region in self.lines for region in self.regions)
+
     def pairs(self, steps: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
         """Each two cells that are one of these steps apart."""
         pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in sorted(self.cells)]

@@ -13,8 +13,9 @@ from encoders.kit import Cell, Clue, Model, Picture, Relation, Variables, beside
 from .marks import XV, Difference, Dot, Ratio
 from .puzzle import NO_CELL, Answer, Rule, Variant
 
-_not_consecutive = Relation(lambda a, b: abs(a - b) != 1)
-_not_5_or_10 = Relation(lambda a, b: a + b not in (5, 10))
+# Neighbours differ anyway. Without those rows, a table for nine digits is small enough for the search's fastest form.
+_not_consecutive = Relation(lambda a, b: abs(a - b) > 1)
+_not_5_or_10 = Relation(lambda a, b: a != b and a + b not in (5, 10))
 
 
 def _equal_digits(answer: Answer) -> Iterator[tuple[Cell, Cell]]:
@@ -117,7 +118,7 @@ class NegativeRatio(Negative):
         return {rule.value for rule in puzzle.rules if isinstance(rule, Ratio)} or {2}
 
     def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        ratios = self._ratios(puzzle)
+        ratios = {1, *self._ratios(puzzle)}
         self.relate(model, digits, self.unmarked(puzzle), lambda a, b: max(a, b) / min(a, b) not in ratios)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
