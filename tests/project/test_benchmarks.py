@@ -66,3 +66,9 @@ def test_cpsat_agrees_with_dlx_on_the_examples(load):
     for name in ("slitherlink", "masyu", "simpleloop", "yajilin", "jigsaw-sudoku", "killer-sudoku", "kakuro"):
         text = (ROOT / f"examples/{name}.txt").read_text()
         assert json.dumps(cpsat.solve(name, text)) == json.dumps([encoders.solve(name, text).answer]), name
+
+
+def test_cpsat_agrees_with_dlx_on_the_variant_sudoku(load):
+    pytest.importorskip("ortools")
+    link = (ROOT / "examples/variant-sudoku.txt").read_text()
+    assert load("peers.variants").solve(link, None) == [encoders.solve("sudoku", link).answer]

@@ -81,6 +81,7 @@ BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50
         (link(killercage=[{"cells": ["R1C1"], "value": "<5"}]), "expected a number"),
         (link(thermometer=[{"lines": [["R1C1", "R1C1"]]}]), "the same cell twice"),
         (link(xsum=[{"cell": "R1C1", "value": "3"}]), "R1C1 is not a place"),
+        (link(renban=[{"lines": [["R1C1"] * 251] * 20}]), "the limit is 5,000"),
         (link(size=17), "from 1 to 16"),
         (THERMOMETER[:-20], "damaged"),
         (THERMOMETER + "*", "damaged"),

@@ -18,7 +18,7 @@ from .links import data_of
 from .puzzle import Region, Rule, Variant, boxes
 
 MAX_SIDE = 16
-MOST_RULES = 2000
+MOST_MARKED = 5000  # cells, counted once for each mark that has them
 
 Entry = dict[str, Any]
 
@@ -73,8 +73,10 @@ _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
 _DRAWS_A_RULE = ("fromConstraint", "isNewConstraint", "isLLConstraint")
 _NOT_RULES = {"size", "grid", "title", "author", "ruleset", "solution", "successMessage", "highlightConflicts"}
 _NOT_RULES |= {"disabledlogic", "truecandidatesoptions"}
+_KEYS = {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}
 _CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "centerPencilMarks", "cornerPencilMarks"}
 _CELL_KEYS |= {"c", "cArray", "highlight", "highlightArray", "candidates"}
+_NAMED = {f"R{r}C{c}": (r - 1, c - 1) for r in range(MAX_SIDE + 2) for c in range(MAX_SIDE + 2)}
 _DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
@@ -89,7 +91,8 @@ def _list(found: Any, sort: type = object) -> list[Any]:
 
 
 def _number(found: Any, low: int = 0, high: int = 9999) -> int:
-    if not re.fullmatch(r"\s*[0-9]{1,9}\s*", str(found)) or not low <= int(found) <= high:
+    is_number = type(found) is int or (isinstance(found, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", found))
+    if not is_number or not low <= int(found) <= high:
         raise _expected(f"a number from {low} to {high}", found)
     return int(found)
 
@@ -101,10 +104,10 @@ def _choice(found: Any, meanings: dict[str, Any]) -> Any:
 
 
 def _cell(name: Any) -> Cell:
-    found = re.fullmatch("[Rr]([0-9]{1,2})[Cc]([0-9]{1,2})", name) if isinstance(name, str) else None
-    if found is None:
+    cell = _NAMED.get(name.upper()) if isinstance(name, str) else None
+    if cell is None:
         raise _expected("a cell such as R1C1", name)
-    return int(found[1]) - 1, int(found[2]) - 1
+    return cell
 
 
 def _cells(names: Any) -> tuple[Cell, ...]:
@@ -162,7 +165,7 @@ def _counted(count: int, thing: str, key: str) -> str:
 def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
     rules: list[Rule] = []
     for key, value in data.items():
-        if key not in {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}:
+        if key not in _KEYS:
             raise InputError(f"this link has the key {reprlib.repr(key)}, which may be a rule that dlx does not know")
         if value is None or value is False:
             continue
@@ -184,8 +187,8 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
                     ignored.append(_counted(count, "drawing", key))
         except InputError as error:
             raise InputError(f"in this link's {key!r}: {error.cause}") from None
-    if len(rules) > MOST_RULES:
-        raise InputError(f"this link has {len(rules):,} marks, and the limit is {MOST_RULES:,}")
+    if (marked := sum(len(rule.cells) for rule in rules)) > MOST_MARKED:
+        raise InputError(f"the marks in this link have {marked:,} cells in all, and the limit is {MOST_MARKED:,}")
     return rules
 
 
@@ -199,7 +202,8 @@ def _read_grid(grid: Any, usual: tuple[Region, ...], ignored: list[str]) -> Vari
     for cell in sorted(label):
         entry = grid[cell[0]][cell[1]]
         try:
-            if unknown := entry.keys() - _CELL_KEYS:
+            if not _CELL_KEYS.issuperset(entry):
+                unknown = entry.keys() - _CELL_KEYS
                 raise InputError(f"the key {reprlib.repr(min(unknown))} may be a rule that dlx does not know")
             if entry.get("given") and entry.get("value") is not None:
                 givens[cell] = _number(entry["value"], 1, side)

@@ -44,7 +44,8 @@ class VariantKind(kit.GridKind[Variant]):
         return Board(*puzzle.shape, dict(puzzle.givens))
 
     def state_rules(self, puzzle: Variant, model: kit.Model) -> kit.Variables:
-        digits = model.digits(puzzle.shape, puzzle.side, where=kit.mask(*puzzle.shape, list(puzzle.cells)))
+        has_digit = kit.mask(*puzzle.shape, list(puzzle.cells)) if len(puzzle.corners) > 1 else None
+        digits = model.digits(puzzle.shape, puzzle.side, where=has_digit)
         givens = GIVENS.on(self.board(puzzle))
         model.given(digits[givens.cells], givens.values, clues=givens)
         model.all_different(digits.groups(puzzle.lines), rule="no digit repeats in a row or a column")
@@ -55,6 +56,11 @@ class VariantKind(kit.GridKind[Variant]):
         if not model.switching and (cages := _implied_cages(puzzle)):  # each follows from several clues
             state_cages(cages, digits, model)
         return digits
+
+    def encode(self, puzzle: Variant) -> kit.Encoding:
+        """Learning pays for sums and tables. Without further rules, the usual choice of search is quicker."""
+        encoding = super().encode(puzzle)
+        return encoding if puzzle.rules else replace(encoding, engine="auto")
 
     def keep(self, puzzle: Variant, cells: Iterable[Cell]) -> Variant:
         """Dots, maxima and minima always stay, since each can exempt cells from another rule."""

@@ -19,32 +19,31 @@ class TooLarge(InputError):
 def unpack(packed: str, limit: int) -> str:
     """The text, which may have at most `limit` characters. Raises `ValueError` for damaged data."""
     try:
-        bits, position = "".join(map(_BITS.__getitem__, packed.rstrip("="))), 0
+        bits = "".join(map(_BITS.__getitem__, packed.rstrip("=")))[::-1]  # a number's lowest bit was written first
     except KeyError as error:
         raise ValueError(f"it has the character {error}") from None
-
-    def read(width: int) -> int:
-        nonlocal position
-        position += width
-        if position > len(bits):
-            raise ValueError("it ends too early")
-        return int(bits[position - width : position][::-1], 2)
-
-    words, pieces, size = ["", "", ""], list[str](), 0
-    while (code := read(len(words).bit_length())) != _END:
-        if code in (_BYTE, _WIDE):
-            words.append(chr(read(8 if code == _BYTE else 16)))
-            code = len(words) - 1
-        if code < len(words):
+    words, pieces = ["", "", ""], list[str]()
+    end, size, last = len(bits), 0, ""  # the bits before `end` are still to be read, from the right
+    while (start := end - len(words).bit_length()) >= 0:
+        code, end = int(bits[start:end], 2), start
+        if code == _END:
+            return "".join(pieces)
+        if code < _END:
+            start = end - (8 if code == _BYTE else 16)
+            if start < 0:
+                break
+            word, end = chr(int(bits[start:end], 2)), start
+            words.append(word)
+        elif code < len(words):
             word = words[code]
-        elif code == len(words) and pieces:  # the word that is about to be defined
-            word = pieces[-1] + pieces[-1][0]
+        elif code == len(words) and last:  # the word that is about to be defined
+            word = last + last[0]
         else:
             raise ValueError("it is not packed by LZ-String")
-        if pieces:
-            words.append(pieces[-1] + word[0])
-        pieces.append(word)
+        if last:
+            words.append(last + word[0])
+        pieces.append(last := word)
         size += len(word)
         if size > limit:
             raise TooLarge(f"this link unpacks to more than {limit:,} characters, which is the limit")
-    return "".join(pieces)
+    raise ValueError("it ends too early")

@@ -98,8 +98,11 @@ class XSum(LineClue):
         def step(state: tuple[int | None, int], digit: int) -> tuple[int, int] | None:
             cells_left, sum_left = digit if state[0] is None else state[0], state[1]
             if cells_left == 0:
-                return (0, 0) if sum_left == 0 else None
-            return (cells_left - 1, sum_left - digit) if digit <= sum_left else None
+                return 0, 0
+            cells_left, sum_left = cells_left - 1, sum_left - digit
+            least = cells_left * (cells_left + 1) // 2  # of so many different digits
+            most = cells_left * (puzzle.side + 1) - least
+            return (cells_left, sum_left) if least <= sum_left <= most else None
 
         line = digits.groups([self.cells])
         model.scan(line, (None, self.value), step, lambda state: state == (0, 0), rule=self.words, clues=self.clue)
@@ -121,7 +124,7 @@ class Skyscraper(LineClue):
         def look(state: tuple[int, int], height: int) -> tuple[int, int] | None:
             tallest, seen = state
             if height > tallest:
-                return (height, seen + 1) if seen < self.value else None
+                return (height, seen + 1) if 0 < self.value - seen <= puzzle.side - height + 1 else None
             return state if height < tallest else None
 
         line, last = digits.groups([self.cells]), (puzzle.side, self.value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, ClassVar
 
@@ -96,7 +96,7 @@ class Variant:
                 raise TypeError(f"a sudoku's rule is an instance of encoders.variants.Rule, unlike {rule!r}")
             rule.validate(self)
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         """The rows and columns of the whole grid."""
         return max(r for r, _ in self.corners) + self.side, max(c for _, c in self.corners) + self.side
@@ -104,9 +104,8 @@ class Variant:
     @cached_property
     def lines(self) -> list[Region]:
         """The rows of each square, and then their columns."""
-        span = range(self.side)
-        rows = [tuple((top + r, left + c) for c in span) for top, left in self.corners for r in span]
-        return rows + [tuple((top + r, left + c) for r in span) for top, left in self.corners for c in span]
+        shapes = (1, self.side), (self.side, 1)
+        return [line for shape in shapes for corner in self.corners for line in boxes(self.side, shape, corner)]
 
     @cached_property
     def cells(self) -> frozenset[Cell]:
@@ -124,13 +123,15 @@ class Variant:
 
     def pairs(self, steps: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
         """Each two cells that are one of these steps apart."""
-        pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in sorted(self.cells)]
+        cells = sorted(self.cells)
+        pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in cells]
         return [pair for pair in pairs if pair[1] in self.cells]
 
     def adding(self, rules: Iterable[Rule]) -> Variant:
         return replace(self, rules=(*self.rules, *rules))
 
 
+@lru_cache(128)
 def boxes(side: int, box: Box, corner: Cell = (0, 0)) -> tuple[Region, ...]:
     """The boxes of one square."""
     starts = product(range(corner[0], corner[0] + side, box[0]), range(corner[1], corner[1] + side, box[1]))
