@@ -7,6 +7,7 @@ and the state after it. The states are secondary items, whose colours follow fro
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,8 @@ class Automaton(NamedTuple):
     start: Hashable
     step: Callable[[Any, int], Hashable | None]  # the next state, or None if the rule is broken
     accepts: Callable[[Any], object]  # whether the line may end in this state
+    # A quick way to the moves that obey the rule, given the length of a line whose variables are all 0 or 1.
+    binary_moves: Callable[[int], Ints] | None = None
 
 
 def counting(value: int, low: int, high: int) -> Automaton:
@@ -64,7 +67,27 @@ def running(lengths: Sequence[int]) -> Automaton:
             return state
         return (finished + 1, 0) if length == lengths[finished] else None
 
-    return Automaton((0, 0), step, lambda state: step(state, 0) == (len(lengths), 0))
+    return Automaton((0, 0), step, lambda state: step(state, 0) == (len(lengths), 0), partial(_moves_of_runs, lengths))
+
+
+def _moves_of_runs(lengths: Sequence[int], n_cells: int) -> Ints:
+    """Rows of a position, the state before it, its value and the state after it, in the order of the positions.
+
+    The line is the runs with one 0 between each two, and some spare 0s. A state counts the spare 0s so far.
+    """
+    n_spare = n_cells - max(sum(lengths) + len(lengths) - 1, 0)
+    if n_spare < 0:
+        return np.empty((0, 4), np.int32)
+    packed = np.array([value for length in lengths for value in [0] + [1] * length][1:], np.int32)
+    takes_spare = np.append(True, packed == 0)  # after so many of the packed values
+    takes_spare[-1] = True
+    done, spare = np.indices((len(packed), n_spare + 1)).reshape(2, -1)
+    onward = np.column_stack([done + spare, spare, packed[done], spare])
+    done, spare = takes_spare[:, None].repeat(n_spare, axis=1).nonzero()
+    waiting = np.column_stack([done + spare, spare, np.zeros_like(done), spare + 1])
+    moves = np.concatenate([onward, waiting])
+    moves[:, 1::2] -= np.maximum(moves[:, :1] + [0, 1] - len(packed), 0)  # at each position, the first state is 0
+    return moves[moves[:, 0].argsort(kind="stable")]
 
 
 def _unroll(automaton: Automaton, domains: Sequence[Sequence[int]], keep_broken: bool, words: str) -> list[Moves]:
@@ -111,22 +134,29 @@ class Chains(Rule):
         allowed = block.allowed().tolist()
         places: list[int] = []  # of the variable of each step, through all the lines
         lines: list[int] = []  # the line of each step
-        moves: list[tuple[int, int, int, int]] = []  # a step, and one of its moves
+        moves = [np.empty((0, 4), np.int32)]  # each row is a step, and one of its moves
         self.last_steps: list[int] = []
         for number, (line, automaton, clue) in enumerate(zip(groups._members, automata, self.clues)):
             if not line:  # one step, which reads nothing, gives the verdict an item
                 line, automaton = [-1], automaton._replace(step=lambda state, _: state)
-            domains = [
-                [value for value, fits in zip(block.values, allowed[place]) if fits] if block.exists[place] else [0]
-                for place in line
-            ]
-            for step, some in enumerate(_unroll(automaton, domains, clue is not None, self.words), len(places)):
-                moves += [(step, *move) for move in some]
+            is_binary = block.values == (0, 1) and block.exists[line].all()
+            if automaton.binary_moves and is_binary and clue is None and 2 * len(line) ** 2 <= MOST_MOVES:
+                poll()
+                own = automaton.binary_moves(len(line))
+            else:
+                domains = [
+                    [value for value, fits in zip(block.values, allowed[place]) if fits] if block.exists[place] else [0]
+                    for place in line
+                ]
+                unrolled = enumerate(_unroll(automaton, domains, clue is not None, self.words))
+                own = np.array([(step, *move) for step, some in unrolled for move in some], np.int32).reshape(-1, 4)
+            own[:, 0] += len(places)
+            moves.append(own.astype(np.int32, copy=False))
             places += line
             lines += [number] * len(line)
             self.last_steps.append(len(places) - 1)
         self.places, self.lines = np.array(places, np.intp), lines
-        self.moves = np.array(moves, np.int32).reshape(-1, 4)
+        self.moves = np.concatenate(moves)
 
     def prepare(self) -> None:
         self.block.colour(self.places)
