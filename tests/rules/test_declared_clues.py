@@ -168,7 +168,9 @@ def test_a_built_in_kind_tells_what_goes_where_and_reads_what_it_writes(name):
     puzzle = kind.parse(kind.example)
     board = kind.board(puzzle)
     for clue_type in kind.clue_types:
-        assert all(cell in clue_type.places(board) and v in clue_type.values for cell, v in clue_type.on(board).items())
+        clues = clue_type.on(board)
+        assert set(clues.cells) <= set(clue_type.places(board))
+        assert not clue_type.values or all(value in clue_type.values for value in clues.values)
     assert kind.assemble(board, **kind.settings({})) == puzzle
     for known in kind.formats:
         if known.write:

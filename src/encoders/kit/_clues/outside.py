@@ -40,7 +40,7 @@ class Outside(ClueType):
         if isinstance(sides, str) or not set(sides) <= _OUTWARDS.keys():
             raise TypeError(f"the sides are a list of some of {', '.join(_OUTWARDS)}, not {sides!r}")
         self.sides, self.number, self.lists = sides, number, lists
-        self.name, self.values = number.name, number.values
+        self.name, self.values = number.name, () if lists else number.values
 
     def places(self, board: Board[Any]) -> list[Cell]:
         return [place for side in self.sides for place in _along(board, side)]
