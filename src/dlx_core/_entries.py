@@ -51,7 +51,19 @@ class NumberedFacts(Lazy[Coloured]):
 
     def __init__(self, source: object, items: Any, colours: Any, name: Callable[[int], Hashable]) -> None:
         super().__init__(len(items), lambda k: Coloured(name(int(items[k])), int(colours[k])))
-        self.source, self.items, self.colours = source, items, colours
+        self.source, self.items, self.colours, self.name = source, items, colours, name
+
+
+def joined_facts(
+    first: Sequence[tuple[Hashable, Hashable]], second: Sequence[tuple[Hashable, Hashable]]
+) -> Sequence[tuple[Hashable, Hashable]]:
+    """Both sequences of facts. Those from one Builder stay numbers, since naming many items is slow."""
+    if isinstance(first, NumberedFacts) and isinstance(second, NumberedFacts) and first.source is second.source:
+        import numpy as np
+
+        items, colours = np.append(first.items, second.items), np.append(first.colours, second.colours)
+        return NumberedFacts(first.source, items, colours, first.name)
+    return (*first, *second)
 
 
 def checked_bounds(item: object, bounds: Any, n_options: int) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import grid_edges
 
-from dlx_core import GaveUp, InputError, Problem, Regions, UnequalRegions, check_constraint
+from dlx_core import Builder, GaveUp, InputError, Problem, Regions, UnequalRegions, check_constraint
 
 ENGINES = ("auto", "links", "memo", "learn")
 
@@ -123,3 +123,16 @@ def test_a_bad_directive(directive, cause):
     with pytest.raises(InputError) as caught:
         Problem.parse(f"| dlx: {directive}\na | x y\na x:1 y:1\n")
     assert cause in caught.value.cause
+
+
+def test_edges_in_columns_are_refused():
+    with pytest.raises(ValueError, match=r"its shape is \(2, 3\)"):
+        Regions.from_arrays([(k, 1) for k in range(4)], [[0, 1, 2], [1, 2, 3]], 2)
+
+
+def test_unequal_regions_keep_a_builders_facts_as_numbers():
+    builder = Builder()
+    on, cut = builder.secondary("on", 2), builder.secondary("cut", 1)
+    vertices, cuts = builder.facts(on, 0), builder.facts(cut, 1)
+    facts = UnequalRegions(vertices, cuts, [(0, 1)]).facts
+    assert type(facts) is type(cuts) and list(facts) == [*vertices, *cuts]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence, Set
 from typing import Any, ClassVar
 
-from dlx_core._entries import Coloured
+from dlx_core._entries import Coloured, joined_facts
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints.hook import Propagator
 
@@ -24,11 +24,12 @@ class UnequalRegions(Constraint):
     def __init__(
         self, vertices: Sequence[Fact], cuts: Sequence[Fact], ends: Sequence[Sequence[int]], least: int = 1
     ) -> None:
-        self.facts, self._least = (*vertices, *cuts), least
-        if len(ends) != len(cuts) or not all(0 <= end < len(vertices) for pair in ends for end in pair):
-            raise ValueError(f"each edge needs one fact, and two vertices from 0 to {len(vertices) - 1}")
-        self._ends = {cut: (int(u), int(v)) for cut, (u, v) in enumerate(ends, len(vertices))}  # by an edge's fact
-        self._arcs: list[list[tuple[int, int]]] = [[] for _ in vertices]  # an edge's fact, and its other end
+        self.facts, self._least = joined_facts(vertices, cuts), least
+        n = len(vertices)
+        if len(ends) != len(cuts) or not all(len(pair) == 2 and 0 <= min(pair) <= max(pair) < n for pair in ends):
+            raise ValueError(f"each edge needs one fact, and two vertices from 0 to {n - 1}")
+        self._ends = {cut: (int(u), int(v)) for cut, (u, v) in enumerate(ends, n)}  # by an edge's fact
+        self._arcs: list[list[tuple[int, int]]] = [[] for _ in range(n)]  # an edge's fact, and its other end
         for cut, (u, v) in self._ends.items():
             self._arcs[u].append((cut, v))
             self._arcs[v].append((cut, u))
