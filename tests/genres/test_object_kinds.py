@@ -142,9 +142,12 @@ def test_game_ids(game, game_id, name, text):
         ("lightup", "- 5 -\n- - -", "expected x for a wall"),
         ("shakashaka", "- 6 -\n- - -", "expected x for a wall"),
         ("bridges", "3x1m3:3a3", "not the parameters of Bridges"),
-        ("bridges", "3x1m2L:2a2", None),
+        ("bridges", "3x1m2L:2a2", "not the parameters of Bridges"),
         ("hashi", "9 - 1\n- - -", "from 1 to 8"),
         ("slant", "2 2\n- - -\n- - -\n", "2x2 cells have 3x3 points"),
+        ("slant", "2 2\n- -\n- -\n", "2x2 cells have 3x3 points"),
+        ("slant", "2×3\n- - -\n- - -\n", "2x3 cells have 3x4 points"),
+        ("slant", "0 0\n- -\n", "not 0x0"),
         ("slant", "https://puzz.link/p?gokigen/f/1/1/j", "flag"),
         ("galaxies", "- - 1\n- - -", "not inside the grid"),
         ("galaxies", "3 - -\n- 0 -", "touches two dots"),
@@ -160,6 +163,11 @@ def test_game_ids(game, game_id, name, text):
 def test_bad_input(name, text, message):
     with pytest.raises(InputError, match=message):
         encoders.kind(name).parse(text)
+
+
+@pytest.mark.parametrize("head", ["", "1×2\n", '"1","2"\n', "1.0;2.0;\n", "Monday\nby Ann\n1 2\n", "# easy\n\n1 x 2\n"])
+def test_any_header_of_a_slant_counts_cells(head):
+    assert encoders.kind("slant").parse(head + "0;1;-\n1;-;-\n") == kit.Board(1, 2, {(0, 0): 0, (0, 1): 1, (1, 0): 1})
 
 
 def test_a_graphs_vertices_are_connected():

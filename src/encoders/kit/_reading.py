@@ -38,6 +38,24 @@ def _read_clean(text: str, blocks: int, extra: int, commas: bool) -> Grid | None
     return Grid(rows, cols, (int(head[3]),) if head[3] else (), tokens, range(2, len(tokens) + 2), True, False)
 
 
+def _check_length(text: str) -> None:
+    if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
+        raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
+
+
+def find_header(text: str) -> tuple[int, int, int] | None:
+    """The line and the two numbers of the first row after any titles, if it has the form of a header."""
+    if (head := _CLEAN_HEADER.match(text)) and not head[3]:
+        return 1, int(head[1]), int(head[2])
+    from ._untidy.rows import rows_of
+    from ._untidy.tables import without_rules
+
+    _check_length(text)
+    first = next((row for row in rows_of(without_rules(text), commas=True) if not row.blank), None)
+    size = first.numbers(2) if first else None
+    return (first.line, size[0], size[1]) if first and size else None
+
+
 def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True, boxed: bool = False) -> Grid:
     """Read an optional header `ROWS COLS` with up to `extra` more numbers, then `blocks` blocks of rows.
 
@@ -45,8 +63,7 @@ def read_grid(text: str, *, blocks: int = 1, extra: int = 0, commas: bool = True
     The grid may also be drawn in a frame, or written as nested lists.
     `boxed=True` says that a square may be spaced into boxes, as a sudoku is, which are then not taken for grids.
     """
-    if len(text) > _MAX_TEXT or text.count("\n") > 20 * MAX_SIDE:
-        raise InputError(f"this is too long for one grid, which has at most {MAX_SIDE} rows and columns")
+    _check_length(text)
     if clean := _read_clean(text, blocks, extra, commas):
         return clean
     from ._untidy.grid import read_untidy_grid

@@ -15,7 +15,7 @@ from ._mail import unwrapped
 
 T = TypeVar("T")
 
-_ID = re.compile(r"""\s*["'<]?(?:https?://[^\s#]*#)?([0-9]+[0-9a-z]*(?:\.[0-9]+a?)?)(:|#|%3[aA]|%23)(\S*?)["'>]?\s*""")
+_ID = re.compile(r"""\s*["'<]?(?:https?://[^\s#]*#)?([0-9]+[0-9a-zL]*(?:\.[0-9]+a?)?)(:|#|%3[aA]|%23)(\S*?)["'>]?\s*""")
 _PAGE = re.compile(r"""\s*["'<]?https?://[^\s#?]*/([a-z]+)(?:\.html?)?/?(?:[#?]\S*)?\s*""", re.IGNORECASE)
 _GAMES = re.compile(
     "blackbox|bridges|cube|dominosa|fifteen|filling|flip|flood|galaxies|group|guess|inertia|keen|lightup|loopy|magnets|"

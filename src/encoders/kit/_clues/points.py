@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from itertools import product
 from typing import Any
 
@@ -14,24 +13,30 @@ from .._codec import DIGITS, Code, gaps
 from .._grid import Grid, check_size, number
 from .._overlays import Badge
 from .._picture import Picture
-from .._reading import read_grid
+from .._reading import find_header, read_grid
 from ..puzzlink import Link
 from .cells import CellClues, Numbers
-
-_HEADER = re.compile(r"\A((?:\s*[A-Za-z#][^\n]*\n)?\s*)([0-9]{1,9})[ x,;\t]+([0-9]{1,9})[ ,;\t]*$", re.MULTILINE)
 
 
 def read_points(text: str) -> Grid:
     """A grid with a token for each corner of a cell. Its header, if it has one, counts the cells."""
-    header = _HEADER.match(text)
+    header = find_header(text)
     if header is None:
-        return read_grid(text)
-    rows, cols = int(header[2]), int(header[3])
+        grid = read_grid(text)
+        if grid.headed:
+            raise InputError("start with a header, ROWS COLS, that counts the cells", line=grid.lines[0] - 1)
+        return grid
+    line, rows, cols = header
+    check_size(rows, cols, line)
+    lines, points = text.split("\n", line), f"{rows}x{cols} cells have {rows + 1}x{cols + 1} points"
+    lines[line - 1] = f"{rows + 1} {cols + 1}"
     try:
-        return read_grid(f"{header[1]}{rows + 1} {cols + 1}{text[header.end() :]}")
+        grid = read_grid("\n".join(lines))
     except InputError as error:
-        cause = f"{rows}x{cols} cells have {rows + 1}x{cols + 1} points: {error.cause}"
-        raise InputError(cause, line=error.line) from None
+        raise InputError(f"{points}: {error.cause}", line=error.line) from None
+    if not grid.headed:  # the rewritten header was taken for a row of clues
+        raise InputError(f"{points}, which is not what follows; start with a right header, ROWS COLS", line=line)
+    return grid
 
 
 class PointNumbers(Numbers):
