@@ -170,6 +170,11 @@ def test_any_header_of_a_slant_counts_cells(head):
     assert encoders.kind("slant").parse(head + "0;1;-\n1;-;-\n") == kit.Board(1, 2, {(0, 0): 0, (0, 1): 1, (1, 0): 1})
 
 
+@pytest.mark.parametrize("head", ["2×2", "2 X 2"])
+def test_a_header_with_a_multiplication_sign_before_outside_clues(head):
+    assert encoders.solve("skyscrapers", head + "\n2 -\n" + "- -\n" * 5).answer == [[1, 2], [2, 1]]
+
+
 def test_a_graphs_vertices_are_connected():
     model = kit.Model()
     path = model.variables("on", 4, where=[True, True, True, False])

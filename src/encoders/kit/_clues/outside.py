@@ -23,7 +23,7 @@ Side = Literal["top", "bottom", "left", "right"]
 # The step away from the grid on each side, in the order of a URL.
 _OUTWARDS: dict[Side, Cell] = {"top": (-1, 0), "bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
-_HEADER = re.compile(r"([0-9]{1,9})(?:[ x,;\t]+([0-9]{1,9}))(?:[ ,;\t]+[0-9]{1,9})?[ ,;\t]*")
+_HEADER = re.compile(r"([0-9]{1,9})(?:[ xX×,;\t]+([0-9]{1,9}))(?:[ ,;\t]+[0-9]{1,9})?[ ,;\t]*")
 
 
 class Outside(ClueType):
