@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import encoders
 from dlx_core import InputError, ProblemWarning
-from encoders import canon
+from encoders import canon, variants
 from encoders._kinds.digits.variants import fpuzzles
 from encoders._kinds.digits.variants.links import data_of
 from encoders.variants import Thermometer, with_rules
@@ -55,6 +55,8 @@ def test_what_is_ignored_is_named():
     text = link(
         cells={(0, 0): {"c": "#FF0000"}},
         line=[{"lines": []}, {"lines": [], "fromConstraint": "Renban"}],
+        renban=[{"lines": [["R1C1", "R1C2"]]}],
+        circle=[{"fromConstraint": "Parity Line"}, {"fromConstraint": "Nabner"}],
         ruleset="Red cells\x1b are odd.",
         sandwichsum=[{"cell": "R0C1"}],
     )
@@ -63,6 +65,7 @@ def test_what_is_ignored_is_named():
     (warning,) = given
     for part in "1 drawing under 'line'", "colours", r"'Red cells\x1b are odd.'", "1 empty mark under 'sandwichsum'":
         assert part in str(warning.message)
+    assert "2 drawings under 'circle'" in str(warning.message)
 
 
 BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50_000))])
@@ -82,6 +85,11 @@ BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50
         (link(thermometer=[{"lines": [["R1C1", "R1C1"]]}]), "the same cell twice"),
         (link(xsum=[{"cell": "R1C1", "value": "3"}]), "R1C1 is not a place"),
         (link(renban=[{"lines": [["R1C1"] * 251] * 20}]), "the limit is 5,000"),
+        (link(killercage=[{"cells": ["R1C1"], "unique": False}]), "'killercage': the key 'unique'"),
+        (link(extraregion=[{"cells": ["R1C1"], "value": "3"}]), "'extraregion': the key 'value'"),
+        (link(cells={(0, 0): {"value": 1, "given": "false"}}), "true or false for 'given'"),
+        (link(arrow=[{"cells": [], "lines": [["R1C1", "R1C2"]]}]), "the cells of a bulb"),
+        (link(littlekillersum=[{"cell": "R0C0", "direction": "DR", "cells": ["R1C1"], "value": "4"}]), "from R0C0"),
         (link(size=17), "from 1 to 16"),
         (THERMOMETER[:-20], "damaged"),
         (THERMOMETER + "*", "damaged"),
@@ -111,6 +119,8 @@ entry = st.fixed_dictionaries(fields) | st.dictionaries(st.sampled_from(list(fie
 def test_any_entry_is_refused_or_solved_rightly(key, entries):
     with warnings.catch_warnings(), suppress(InputError):
         warnings.simplefilter("ignore", ProblemWarning)
+        if isinstance(entries, list) and entries and isinstance(entries[0], dict):
+            entries = [{field: found for field, found in entries[0].items() if field in fpuzzles._LISTS[key]}]
         result = encoders.solve("sudoku", link(**{key: entries}))
         assert result.answer is None or SUDOKU.check(result.puzzle, result.answer) is None
         SUDOKU.render(result.puzzle, result.answer).text()
@@ -153,3 +163,26 @@ def test_a_plain_sudoku_does_not_import_the_variants():
     code = "import encoders, sys; encoders.solve('sudoku', '.' * 16); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert [name.rpartition(".")[2] for name in modules if ".variants." in name] == ["address"]
+
+
+def test_overlapping_grids_without_a_layout_get_a_warning():
+    with pytest.warns(ProblemWarning, match="--layout samurai"):
+        assert SUDOKU.parse(SAMURAI.replace("-", "1", 1)).side == 21
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: variants.XV([(0, 0), (0, 1)], "X"), "a whole number, not 'X'"),
+        (lambda: variants.AntiKnight([(0, 0)]), "takes no cells"),
+        (lambda: variants.Odd(["a1"]), "a list of cells"),
+        (lambda: variants.Clone([(0, 0)], (1, 2)), "a list of cells"),
+    ],
+)
+def test_a_rule_with_a_bad_argument_is_refused(make, message):
+    with pytest.raises(InputError, match=message):
+        with_rules("." * 16, make())
+
+
+def test_cells_may_be_lists():
+    assert variants.Clone([[0, 0]], [[1, 2]]) == variants.Clone([(0, 0)], [(1, 2)])

@@ -34,6 +34,7 @@ from .quick import line_solver
 from .variants.address import is_variant_link
 
 _LINK_SIDES = (4, 6, 9, 16, 25)
+_SAMURAI_SIDE = 21
 
 LAYOUT = Flag("layout", str, "Overlapping grids: samurai, windmill, sohei or gattai8.", metavar="NAME")
 
@@ -113,7 +114,12 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         if format is None and flags.get("layout") is not None:
             one_line = len(decode_text(text).strip().split("\n")) == 1
             format = None if one_line else "grid"  # so that one line is refused as the format that it is
-        return super().parse(text, format, **flags)
+        puzzle = super().parse(text, format, **flags)
+        if isinstance(puzzle, Sudoku) and puzzle.side == _SAMURAI_SIDE and flags.get("box") is None:
+            from .variants.layouts import warn_if_overlapping
+
+            warn_if_overlapping(puzzle)
+        return puzzle
 
     def read_grid(self, text: str, layout: str | None = None, **flags: Any) -> Any:
         if layout is None:

@@ -67,10 +67,20 @@ _LINES: dict[str, Callable[..., Rule]] = {
     "doublearrow": lines.DoubleArrow,
     "nabner": lines.Nabner,
 }
-_LISTS = {*_IN_A_CELL, *_IN_CELLS, *_WITH_A_VALUE, *_BESIDE_A_LINE, *_LINES}
-_LISTS |= {"whispers", "arrow", "xv", "quadruple", "clone", "littlekillersum"}
+# The keys that hold a list of entries, each with the fields that its entries may have.
+_LISTS = {
+    **dict.fromkeys(_IN_A_CELL, ("cell",)),
+    **dict.fromkeys(_IN_CELLS, ("cells",)),
+    **dict.fromkeys([*_WITH_A_VALUE, "xv"], ("cells", "value")),
+    **dict.fromkeys(_BESIDE_A_LINE, ("cell", "value")),
+    **dict.fromkeys(_LINES, ("lines",)),
+    "whispers": ("lines", "value"),
+    "arrow": ("cells", "lines"),
+    "quadruple": ("cells", "values"),
+    "clone": ("cells", "cloneCells"),
+    "littlekillersum": ("cell", "cells", "direction", "value"),
+}
 _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
-_DRAWS_A_RULE = ("fromConstraint", "isNewConstraint", "isLLConstraint")
 _NOT_RULES = {"size", "grid", "title", "author", "ruleset", "solution", "successMessage", "highlightConflicts"}
 _NOT_RULES |= {"disabledlogic", "truecandidatesoptions"}
 _KEYS = {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}
@@ -127,6 +137,9 @@ def _ray(start: Cell, step: Cell, side: int) -> list[Cell]:
 
 def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
     """The rules of one entry. A mark that needs a value and has none yields nothing."""
+    for field, found in entry.items():
+        if field not in _LISTS[key] and found not in (None, "", []):
+            raise InputError(f"the key {reprlib.repr(field)} may change the rule in a way that dlx does not know")
     value = entry.get("value")
     given = [] if value in (None, "") else [value]
     if key in _IN_A_CELL:
@@ -136,13 +149,13 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
     elif key in _WITH_A_VALUE:
         yield _WITH_A_VALUE[key](_cells(entry.get("cells")), *map(_number, given))
     elif key in _LINES:
-        if given:
-            raise _expected("no value", value)
         yield from (_LINES[key](_cells(line)) for line in _list(entry.get("lines")))
     elif key == "whispers":
         yield from (lines.Whispers(_cells(line), *map(_number, given)) for line in _list(entry.get("lines")))
     elif key == "arrow":
-        yield from (lines.Arrow(_cells(line), _cells(entry.get("cells"))) for line in _list(entry.get("lines")))
+        if not (bulb := _cells(entry.get("cells"))):
+            raise _expected("the cells of a bulb", [])
+        yield from (lines.Arrow(_cells(line), bulb) for line in _list(entry.get("lines")))
     elif key == "quadruple":
         yield marks.Quadruple(_cells(entry.get("cells")), tuple(map(_number, _list(entry.get("values")))))
     elif key == "clone":
@@ -151,7 +164,10 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
         yield marks.XV(_cells(entry.get("cells")), _choice(value, {"X": 10, "V": 5, "x": 10, "v": 5}))
     elif key == "littlekillersum" and given:
         step = _choice(entry.get("direction"), _DIRECTIONS)
-        yield outside.LittleKiller(_ray(_cell(entry.get("cell")), step, side), _number(value), step)
+        diagonal = _ray(_cell(entry.get("cell")), step, side)
+        if entry.get("cells") and sorted(_cells(entry["cells"])) != sorted(diagonal):
+            raise _expected(f"the cells of the diagonal from {entry['cell']}", entry["cells"])
+        yield outside.LittleKiller(diagonal, _number(value), step)
     elif given:
         r, c = _cell(entry.get("cell"))
         step = (r < 0) - (r >= side), (c < 0) - (c >= side)
@@ -160,6 +176,16 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
 
 def _counted(count: int, thing: str, key: str) -> str:
     return f"{count} {thing}{'' if count == 1 else 's'} under {key!r}"
+
+
+def _draws_a_rule(drawing: Entry, data: Entry) -> bool:
+    """Whether the drawing says that it shows a rule, and the link has that rule."""
+    if name := drawing.get("fromConstraint"):
+        key = str(name).lower().replace(" ", "").removeprefix("german").removeprefix("dutch")
+        return key in _LISTS and bool(data.get(key))
+    if drawing.get("isLLConstraint"):
+        return bool(data.get("lockout"))
+    return bool(drawing.get("isNewConstraint")) and any(map(data.get, _LISTS))
 
 
 def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
@@ -182,7 +208,7 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
                 if [] in found:
                     ignored.append(_counted(found.count([]), "empty mark", key))
             elif key in _DRAWINGS:
-                count = sum(not any(map(entry.get, _DRAWS_A_RULE)) for entry in _list(value, dict))
+                count = sum(not _draws_a_rule(entry, data) for entry in _list(value, dict))
                 if count:
                     ignored.append(_counted(count, "drawing", key))
         except InputError as error:
@@ -205,6 +231,8 @@ def _read_grid(grid: Any, usual: tuple[Region, ...], ignored: list[str]) -> Vari
             if not _CELL_KEYS.issuperset(entry):
                 unknown = entry.keys() - _CELL_KEYS
                 raise InputError(f"the key {reprlib.repr(min(unknown))} may be a rule that dlx does not know")
+            if entry.get("given") not in (None, True, False):
+                raise _expected("true or false for 'given'", entry["given"])
             if entry.get("given") and entry.get("value") is not None:
                 givens[cell] = _number(entry["value"], 1, side)
             elif allowed := entry.get("givenPencilMarks"):

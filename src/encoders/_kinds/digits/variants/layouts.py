@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 
-from dlx_core import InputError
+from dlx_core import InputError, ProblemWarning
 from encoders import kit
 
-from .puzzle import Variant, boxes
+from ..puzzle import Sudoku
+from .puzzle import Variant, boxes, givens_by_cell
 
 # The top left cell of each sudoku.
 LAYOUTS = {
@@ -16,6 +18,19 @@ LAYOUTS = {
     "sohei": ((0, 6), (6, 0), (6, 12), (12, 6)),
     "gattai8": ((0, 0), (0, 12), (0, 24), (6, 6), (6, 18), (12, 0), (12, 12), (12, 24)),
 }
+
+
+def warn_if_overlapping(sudoku: Sudoku) -> None:
+    """Warn of a single 21x21 sudoku whose givens would fit a layout, since the text does not name its layout."""
+    givens = givens_by_cell(sudoku)
+    if not givens or max(givens.values()) > 9:
+        return
+    for name, corners in LAYOUTS.items():
+        blank = Variant(9, {}, (), corners=corners)
+        if blank.shape == (sudoku.side, sudoku.side) and blank.cells.issuperset(givens):
+            advice = f"if it is several that overlap, give --layout {name}"
+            warnings.warn(f"this grid is read as one sudoku with the digits 1 to 21; {advice}", ProblemWarning, 2)
+            return
 
 
 def read_overlapping(text: str, layout: str, box: str | None, diagonals: bool) -> Variant:

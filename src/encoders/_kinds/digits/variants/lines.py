@@ -285,7 +285,7 @@ class Arrow(Line):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "bulb", tuple((row, col) for row, col in self.bulb or self.cells[:1]))
+        object.__setattr__(self, "bulb", self._as_cells(self.bulb or self.cells[:1]))
 
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from numbers import Integral
 from statistics import fmean
 from typing import ClassVar
 
@@ -164,6 +165,10 @@ class Clone(Rule):
     name, words, least_cells = "clone", "its two areas have the same digits in the same order", 1
     legend = "same tint: clones"
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "copy", self._as_cells(self.copy))
+
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
         if len(self.copy) != len(self.cells) or not puzzle.cells.issuperset(self.copy):
@@ -227,6 +232,8 @@ class Dot(Rule):
         super().validate(puzzle)
         if len(self.cells) != 2 or self.cells[0] == self.cells[1]:
             raise InputError(f"{self.clue.name} must be between two cells")
+        if not isinstance(self.value, Integral):
+            raise InputError(f"the value of {self.clue.name} must be a whole number, not {self.value!r}")
 
 
 class Difference(Dot):

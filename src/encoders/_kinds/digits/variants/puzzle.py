@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from operator import index
 from typing import Any, ClassVar
 
 from dlx_core import InputError
@@ -33,12 +34,15 @@ class Rule(ABC):
     least_cells: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
-        try:
-            object.__setattr__(self, "cells", tuple((row, col) for row, col in self.cells))
-        except (TypeError, ValueError):
-            raise InputError(f"the {self.name} takes a list of cells, each a (row, column)") from None
+        object.__setattr__(self, "cells", self._as_cells(self.cells))
         if len(self.cells) < self.least_cells:
             raise InputError(f"the {self.name} has {len(self.cells)} cells, but needs at least {self.least_cells}")
+
+    def _as_cells(self, cells: Iterable[Cell]) -> tuple[Cell, ...]:
+        try:
+            return tuple((index(row), index(col)) for row, col in cells)
+        except (TypeError, ValueError):
+            raise InputError(f"the {self.name} takes a list of cells, each a (row, column)") from None
 
     @abstractmethod
     def state(self, model: kit.Model, digits: kit.Variables, puzzle: Variant) -> None:

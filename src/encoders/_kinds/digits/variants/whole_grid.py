@@ -23,8 +23,14 @@ def _equal_digits(answer: Answer) -> Iterator[tuple[Cell, Cell]]:
         yield from combinations([cell for cell in answer if answer[cell] == digit], 2)
 
 
+class WholeGrid(Rule):
+    def __post_init__(self) -> None:
+        if self.cells != ():
+            raise InputError(f"the {self.name} takes no cells, but was given {self.cells!r}")
+
+
 @dataclass(frozen=True)
-class Diagonal(Rule):
+class Diagonal(WholeGrid):
     rising: bool = False  # from the bottom left, and not from the top left
 
     name, words = "diagonal", "no digit repeats on it"
@@ -49,7 +55,7 @@ class Diagonal(Rule):
         picture.stroke(list(zip(rows, range(picture.cols))), "#7fb2e5", 0.04)
 
 
-class AntiKnight(Rule):
+class AntiKnight(WholeGrid):
     name, words, legend = "anti-knight rule", "equal digits are not a knight's move apart", "anti-knight"
     steps: ClassVar[tuple[Cell, ...]] = ((1, 2), (2, 1), (1, -2), (2, -1))
 
@@ -69,7 +75,7 @@ class AntiKing(AntiKnight):
         return all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1 for a, b in _equal_digits(answer))
 
 
-class DisjointGroups(Rule):
+class DisjointGroups(WholeGrid):
     name, words = "rule of disjoint groups", "no digit repeats at the same place in the boxes"
     legend = "disjoint groups"
 
@@ -84,7 +90,7 @@ class DisjointGroups(Rule):
         return len({(k, answer[cell]) for box in puzzle.regions for k, cell in enumerate(box)}) == len(answer)
 
 
-class Negative(Rule):
+class Negative(WholeGrid):
     """A rule about the neighbours that have no mark between them."""
 
     exempting: ClassVar[tuple[type[Dot], ...]] = (Difference, Ratio)
