@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import grid_edges
 
-from dlx_core import Builder, Connected, GaveUp, InputError, Problem, Stats
+from dlx_core import Builder, Connected, GaveUp, InputError, Problem, SingleLoop, Stats
 
 ENGINES = ("auto", "links", "memo", "learn")
 
@@ -117,3 +117,9 @@ def test_lists_of_neighbours_and_directed_graphs_are_refused():
         Connected({0: (1, 2), 1: (0, 2)})
     with pytest.raises(TypeError, match="directed"):
         Connected(networkx.DiGraph([(0, 1)]))
+
+
+@pytest.mark.parametrize("constraint", [Connected, SingleLoop])
+def test_ends_in_two_rows_are_not_taken_for_pairs(constraint):
+    with pytest.raises(ValueError, match=r"its shape is \(2, 3\)"):
+        constraint.from_arrays([(k, 1) for k in range(3)], [[0, 1, 2], [1, 2, 0]])

@@ -116,3 +116,11 @@ def test_a_tapa_clue_is_drawn_as_a_cluster():
 def test_bad_input(name, text, message):
     with pytest.raises(InputError, match=message):
         encoders.kind(name).parse(text)
+
+
+@pytest.mark.parametrize("header", ["", "2 4\n"])
+@pytest.mark.parametrize("empty_block", ["", "- - - -\n- - - -\n", "....\n....\n"])
+def test_norinori_needs_no_empty_block(header, empty_block):
+    labels = "aabb\naabb\n" if "." in empty_block else "a a b b\na a b b\n"
+    result = encoders.solve("norinori", header + empty_block + labels, count=True)
+    assert (result.puzzle.rows, len(result.puzzle.rooms), result.count) == (2, 2, 9)

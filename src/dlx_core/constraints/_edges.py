@@ -31,7 +31,10 @@ def checked_ends(ends: Any) -> tuple[array[int], int]:
     """An array `ends[n, 2]` of vertex numbers as a flat one, and how many vertices it needs."""
     import numpy as np
 
-    ends = np.asarray(ends).reshape(-1, 2)
+    ends = np.asarray(ends)
+    if ends.size and ends.ndim > 1 and ends.shape[-1] != 2:
+        raise ValueError(f"ends needs a row of two vertices for each edge, but its shape is {ends.shape}")
+    ends = ends.reshape(-1, 2)
     n_vertices = int(ends.max()) + 1 if len(ends) else 0
     if len(ends) and (ends.dtype.kind not in "iu" or ends.min() < 0 or n_vertices >= 2**29):
         raise ValueError("vertex numbers must be integers from 0 up")

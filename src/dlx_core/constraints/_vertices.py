@@ -31,11 +31,6 @@ class VertexConstraint(Constraint):
         self.facts = tuple(Coloured(vertex, colour) for vertex in numbers)
 
     def _take_arrays(self, facts: Sequence[tuple[Hashable, Hashable]], ends: Any) -> None:
-        import numpy as np
-
-        ends = np.asarray(ends)
-        if ends.size and ends.ndim > 1 and ends.shape[-1] != 2:
-            raise ValueError(f"ends needs a row of two vertices for each edge, but its shape is {ends.shape}")
         self._ends, n_vertices = checked_ends(ends)
         if n_vertices > len(facts):
             raise ValueError(f"vertex {n_vertices - 1} has no fact")

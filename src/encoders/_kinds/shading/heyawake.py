@@ -16,6 +16,7 @@ def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
     """Each shortest straight run of cells that crosses two borders."""
     room = puzzle.room_numbers()
     for line in kit.rows_and_columns(puzzle.rows, puzzle.cols):
+        kit.poll()
         borders = [
             k for k, (a, b) in enumerate(pairwise(line), 1) if room[a] != room[b] or (a, b) in puzzle.inner_borders
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,13 +11,15 @@ from encoders.kit import Board
 
 
 class _RoomsBelowEmptyCells(kit.Rooms):
-    """The published text has a block of empty cells before the labels."""
+    """The published text has a block of empty cells before the labels. People who type one leave that out."""
 
     def __init__(self) -> None:
         super().__init__("room")
         self.blocks = 2
 
     def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:
+        if len(grid.tokens) == grid.rows:
+            return kit.Rooms(self.name).read(grid, block, board)
         grid.cells(_empty, block)
         return super().read(grid, block, board)
 
@@ -30,6 +33,7 @@ def _empty(token: str) -> None:
 
 
 ROOMS = _RoomsBelowEmptyCells()
+_STARTS_EMPTY = re.compile(r"""^[ \t"'|\[]*[-._?,;]""", re.MULTILINE)  # a row whose first cell has no label
 
 
 @kit.Relation
@@ -44,6 +48,9 @@ class Norinori(kit.GridKind[Board[Any]]):
     clue_types = (ROOMS,)
     genres = ("norinori",)
     engine = "learn"
+
+    def grid_of(self, text: str) -> kit.Grid:
+        return kit.read_grid(text, blocks=2 if _STARTS_EMPTY.search(text) else 1)
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:
         shaded = model.shading((puzzle.rows, puzzle.cols))

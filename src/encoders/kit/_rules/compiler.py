@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from dlx_core import Builder
+from dlx_core.polling import poll
 
 from .rule import Ints, Rule
 
@@ -49,6 +50,7 @@ class Compiled:
             while builder.declared:
                 self._declared.append((rule, builder.declared.pop(0)))
         for rule in rules:
+            poll()
             rule.add_options(builder)
         self.problem = builder.build([constraint for rule in rules for constraint in rule.constraints(builder)])
 
