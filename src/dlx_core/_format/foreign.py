@@ -40,6 +40,7 @@ _PUZZLES = (
     r"\d[0-9a-z]*[:#][^\s|]{3,}(?:\n|$)",  # a game ID
     r"(?:.*\n){0,3}(?:.*[\s,;:\"])?(?:[\d.*_xX-]{81}|[\w.-]{256}|[\w.-]{625}|[0-4.]{16}|[0-6.]{36})(?![\w.*|-])",
     r"\d{1,4}$|\d+(?:x\d+){1,2}(?: [\w+-]+)*$",  # a size
+    r"\d{1,3} \d{1,3}(?:\n\d[\d ]*){4,}$",  # a size, and then lists of numbers, as a nonogram has
     r"pzprv3|\[Puzzle\]|(?:<\?xml[^>]*>\s*)?<opensudoku|(?s:[\[{].*\"puzzle\")",
     r"(?:\[[\w-]+\]){2}",  # Knuth's polyomino files
     r"(?:.*\n){0,2}board\b(?s:.*)\npieces?\b",
