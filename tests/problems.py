@@ -42,3 +42,9 @@ def cycles(edges, degrees=(0, 2)):
         for on in combinations(near, degree)
     ]
     return Problem(options, primary=around, secondary=edges, constraints=[SingleLoop({edge: edge for edge in edges})])
+
+
+def free(vertices, constraint):
+    """Each vertex is on or off as it likes."""
+    options = [{f"choose {vertex}".replace(" ", "-"): None, vertex: on} for vertex in vertices for on in (0, 1)]
+    return Problem(options, secondary=vertices, constraints=[constraint])

@@ -9,17 +9,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from problems import grid_edges
+from problems import free, grid_edges
 
 from dlx_core import Builder, Connected, GaveUp, InputError, Problem, SingleLoop, Stats
 
 ENGINES = ("auto", "links", "memo", "learn")
-
-
-def free(vertices, constraint, **keywords):
-    """Each vertex is on or off as it likes."""
-    options = [{f"choose {vertex}".replace(" ", "-"): None, vertex: on} for vertex in vertices for on in (0, 1)]
-    return Problem(options, secondary=vertices, constraints=[constraint], **keywords)
 
 
 def grid(rows, cols):

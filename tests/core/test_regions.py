@@ -8,17 +8,11 @@ import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from problems import grid_edges
+from problems import free, grid_edges
 
 from dlx_core import Builder, GaveUp, InputError, Problem, Regions, UnequalRegions, check_constraint
 
 ENGINES = ("auto", "links", "memo", "learn")
-
-
-def free(items, constraint):
-    """Each item is on or off as it likes."""
-    options = [{f"choose-{item}": None, item: on} for item in items for on in (0, 1)]
-    return Problem(options, secondary=items, constraints=[constraint])
 
 
 def subsets(members):

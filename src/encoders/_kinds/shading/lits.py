@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from typing import Any
 
 from encoders import kit
 from encoders.kit import Board, Cell
+
+from .family import ShadedRoomsKind, is_not_full
 
 ROOMS = kit.Rooms("room", inner_borders=True)
 _TETROMINOES = (
@@ -15,11 +17,6 @@ _TETROMINOES = (
     [(0, 0), (0, 1), (0, 2), (1, 1)],
     [(0, 1), (0, 2), (1, 0), (1, 1)],
 )
-
-
-@kit.Relation
-def _is_not_full(square: Sequence[int]) -> bool:
-    return not all(square)
 
 
 def _letter(piece: Set[Cell]) -> str:
@@ -32,7 +29,7 @@ def _letter(piece: Set[Cell]) -> str:
     return "L" if has_three_in_line else "S"
 
 
-class Lits(kit.GridKind[Board[Any]]):
+class Lits(ShadedRoomsKind):
     name = "lits"
     rules = "Shade a tetromino in each room; all are connected, fill no 2x2 square, and touch none of their own shape."
     example = "https://puzz.link/p?lits/6/6/ppiam103iegu"
@@ -52,7 +49,7 @@ class Lits(kit.GridKind[Board[Any]]):
             rule="a room has one tetromino, which touches none of its own shape",
         )
         model.connected(shaded, rule="the shaded cells are connected")
-        model.table((shaded.windows(2, 2),), _is_not_full, rule="no 2x2 square is shaded")
+        model.table((shaded.windows(2, 2),), is_not_full, rule="no 2x2 square is shaded")
         return shaded
 
     def verify(self, puzzle: Board[Any], answer: Any) -> None:
@@ -73,13 +70,6 @@ class Lits(kit.GridKind[Board[Any]]):
             if first in shaded and second in shaded:
                 raise kit.WrongAnswer(f"the tetromino at {kit.at(*first)} crosses a border")
         kit.check_connected(shaded, "shaded cells")
-
-    def draw(self, puzzle: Board[Any], answer: Any | None) -> kit.Picture:
-        """The shade is grey, as black would hide the borders."""
-        picture = super().draw(puzzle, None)
-        for r, c in answer or ():
-            picture.fill(r, c, "grey")
-        return picture
 
 
 KIND = Lits()

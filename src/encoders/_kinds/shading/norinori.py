@@ -9,6 +9,8 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board
 
+from .family import ShadedRoomsKind
+
 
 class _RoomsBelowEmptyCells(kit.Rooms):
     """The published text has a block of empty cells before the labels. People who type one leave that out."""
@@ -41,7 +43,7 @@ def _touches_one_other(shaded: int, neighbours: Sequence[int]) -> bool:
     return not shaded or sum(neighbours) == 1
 
 
-class Norinori(kit.GridKind[Board[Any]]):
+class Norinori(ShadedRoomsKind):
     name = "norinori"
     rules = "Shade two cells in each room, so that each shaded cell touches exactly one other."
     example = "https://puzz.link/p?norinori/6/6/4cdjdl4cepog"
@@ -67,13 +69,6 @@ class Norinori(kit.GridKind[Board[Any]]):
         for room in puzzle.rooms:
             if (found := len(shaded.intersection(room))) != 2:
                 raise kit.WrongAnswer(f"the room at {kit.at(*room[0])} has {found} shaded cells, not 2")
-
-    def draw(self, puzzle: Board[Any], answer: Any | None) -> kit.Picture:
-        """The shade is grey, as black would hide the borders."""
-        picture = super().draw(puzzle, None)
-        for r, c in answer or ():
-            picture.fill(r, c, "grey")
-        return picture
 
 
 KIND = Norinori()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, puzzlink
 from encoders.kit.puzzlink import DIGITS, UNKNOWN
+
+from .family import is_not_full
 
 Lengths = tuple[int, ...]  # the longest first, and each `?` last, as UNKNOWN; (0,) stands for no run
 
@@ -76,11 +78,6 @@ def _runs_as_hidden_in(clue: Lengths) -> kit.Relation:
     return kit.Relation(lambda *ring: clue if _runs(*ring) in meanings else ())
 
 
-@kit.Relation
-def _is_not_full(square: Sequence[int]) -> bool:
-    return not all(square)
-
-
 class Tapa(kit.GridKind[Board[Lengths]]):
     name = "tapa"
     rules = "Shade connected cells that fill no 2x2 square; a clue lists the lengths of the shaded runs around it."
@@ -92,7 +89,7 @@ class Tapa(kit.GridKind[Board[Lengths]]):
     def state_rules(self, puzzle: Board[Lengths], model: kit.Model) -> kit.Shading:
         shaded, clues = model.shading((puzzle.rows, puzzle.cols)), RUNS.on(puzzle)
         model.connected(shaded, rule="the shaded cells are connected")
-        model.table((shaded.windows(2, 2),), _is_not_full, rule="no 2x2 square is shaded")
+        model.table((shaded.windows(2, 2),), is_not_full, rule="no 2x2 square is shaded")
         model.given(shaded[clues.cells], 0, rule="a clue is not shaded", clues=clues)
         by_reader = defaultdict(list)
         for clue, lengths in zip(clues, clues.values):

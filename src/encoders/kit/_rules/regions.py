@@ -20,6 +20,7 @@ from .._answers import Cell
 from .._encoding import Clue
 from .._picture import Picture
 from .._rule_error import RuleError
+from .geometry import SIDES
 from .rule import ClueList, Flags, Ints, Rule
 from .variables import Variables
 
@@ -44,7 +45,7 @@ class _Shapes(NamedTuple):
 @cache
 def _shapes(size: int) -> _Shapes:
     def beside(shape: Set[Cell]) -> set[Cell]:
-        return {(r + y, c + x) for r, c in shape for y, x in ((-1, 0), (0, 1), (1, 0), (0, -1))} - shape
+        return {(r + y, c + x) for r, c in shape for y, x in SIDES} - shape
 
     grown = {frozenset([(0, 0)])}
     for _ in range(size - 1):
@@ -80,12 +81,7 @@ class _Tiling(Rule):
 
     def prepare(self) -> None:
         self.block.colour(self.places.ravel())
-        every_cell = np.arange(self.n_cells)
-        self.neighbours = self.shifted(every_cell[:, None], np.array([(-1, 0), (0, 1), (1, 0), (0, -1)]))
-        # The side to the right of the cell k has the number 2k, and the one below it 2k + 1.
-        up, _, _, left = self.neighbours.T
-        sides = np.column_stack([2 * up + 1, 2 * every_cell, 2 * every_cell + 1, 2 * left])
-        self.sides = np.where(self.neighbours >= 0, sides, -1)
+        self.neighbours = self.shifted(np.arange(self.n_cells)[:, None], np.array(SIDES))
 
     def declare(self, builder: Builder) -> None:
         self.cells = self.cell_items(builder.primary("cell", self.places.shape))
@@ -170,6 +166,12 @@ class Islands(_Tiling):
         self.large.append(_Island(root, least, most, np.array(reached)))
         return [len(self.large) - 1]
 
+    def _sides_of(self, cells: Ints) -> Ints:
+        """Each cell's four sides, or -1 at the border. The right side of cell k is 2k, and its bottom is 2k + 1."""
+        neighbours = self.neighbours[cells]
+        up, _, _, left = neighbours.T
+        return np.where(neighbours >= 0, np.column_stack([2 * up + 1, 2 * cells, 2 * cells + 1, 2 * left]), -1)
+
     def declare(self, builder: Builder) -> None:
         super().declare(builder)
         self.owners = builder.secondary("island", self.places.shape).ravel()
@@ -190,7 +192,7 @@ class Islands(_Tiling):
             counts = [len(island.cells) for island in self.large]
             cells = np.concatenate([island.cells for island in self.large])
             numbers = np.arange(len(counts)).repeat(counts)[:, None]
-            marked = np.column_stack([self.owners[cells], self.side_items[self.sides[cells]]])
+            marked = np.column_stack([self.owners[cells], self.side_items[self._sides_of(cells)]])
             added = _add(builder, (self.cells[cells, None], PLAIN), (shades[cells, None], 0), (marked, numbers))
             self.root_options = np.cumsum([added.start, *counts]).tolist()
 
