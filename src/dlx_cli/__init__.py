@@ -12,6 +12,7 @@ __all__ = ["main"]
 def main() -> None:
     """Run the command in `sys.argv`, and exit with its status."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # nothing here uses BLAS, and each of its threads reserves memory
+    gc.disable()  # imports make much that lasts and little garbage; `_app` enables it again before a command runs
     try:
         _run()
     except KeyboardInterrupt:  # while starting up; later, each command reports what it has found

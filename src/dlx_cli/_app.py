@@ -1,6 +1,7 @@
 """Builds the Typer application. Only the command that was asked for is imported, so that it starts quickly."""
 
 import errno
+import gc
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -68,6 +69,13 @@ def _one_line_errors() -> Iterator[None]:
             raise typer.Exit(report_failure(error)) from None
 
 
+def _end_start_up() -> None:
+    """Enable the garbage collector, which `main` disabled, and spare it all that has been made so far."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
 def _command(function: Callable[..., None], words: list[str]) -> Callable[..., None]:
     """Wrap a command's function for Typer, which needs a parameter for each flag.
 
@@ -101,6 +109,7 @@ def _command(function: Callable[..., None], words: list[str]) -> Callable[..., N
             parameters.append(parameter)
 
     def command(**values: Any) -> None:
+        _end_start_up()
         with _one_line_errors():
             check_destinations({name.rpartition("__")[2]: value for name, value in values.items()})
             if shiftable:
