@@ -19,11 +19,7 @@ from ._cell_checks import (
 )
 from ._clues.base import Clues, ClueType
 from ._clues.cells import CellClues, Numbers, Symbol, Symbols
-from ._clues.digits import DigitBoard, Digits, read_digits
 from ._clues.kind import BoardKind, read_board
-from ._clues.outside import Outside
-from ._clues.points import Dots, PointNumbers
-from ._clues.rooms import Cages, Rooms
 from ._encoding import Clue, Encoding, Parts
 from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_grid
 from ._kind import Flag, Format, Kind, Setter
@@ -34,6 +30,10 @@ from ._rule_error import RuleError
 from ._text import decode_text
 
 if TYPE_CHECKING:
+    from ._clues.digits import DigitBoard, Digits, read_digits
+    from ._clues.outside import Outside
+    from ._clues.points import Dots, PointNumbers
+    from ._clues.rooms import Cages, Rooms
     from ._rules import (
         ANY,
         SIDES,
@@ -134,11 +134,23 @@ __all__ = [
     "write_grid",
 ]
 
+# The types of clue that only some kinds have, and their modules.
+_CLUE_MODULES = {
+    "Cages": "._clues.rooms",
+    "DigitBoard": "._clues.digits",
+    "Digits": "._clues.digits",
+    "Dots": "._clues.points",
+    "Outside": "._clues.outside",
+    "PointNumbers": "._clues.points",
+    "Rooms": "._clues.rooms",
+    "read_digits": "._clues.digits",
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        """The rules layer needs NumPy, which is slow to import, so it is imported when one of its names is used."""
+        """Import a type of clue, or the rules layer with NumPy, when one of its names is first used."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module("._rules", __name__), name)
+        globals()[name] = getattr(import_module(_CLUE_MODULES.get(name, "._rules"), __name__), name)
         return globals()[name]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,8 +19,6 @@ class _RoomsBelowEmptyCells(kit.Rooms):
         self.blocks = 2
 
     def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:
-        if len(grid.tokens) == grid.rows:
-            return kit.Rooms(self.name).read(grid, block, board)
         grid.cells(_empty, block)
         return super().read(grid, block, board)
 
@@ -35,7 +32,6 @@ def _empty(token: str) -> None:
 
 
 ROOMS = _RoomsBelowEmptyCells()
-_STARTS_EMPTY = re.compile(r"""^[ \t"'|\[]*[-._?,;]""", re.MULTILINE)  # a row whose first cell has no label
 
 
 @kit.Relation
@@ -52,7 +48,7 @@ class Norinori(ShadedRoomsKind):
     engine = "learn"
 
     def grid_of(self, text: str) -> kit.Grid:
-        return kit.read_grid(text, blocks=2 if _STARTS_EMPTY.search(text) else 1)
+        return kit.read_grid(text, blocks=2, first_is_optional=True)
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:
         shaded = model.shading((puzzle.rows, puzzle.cols))

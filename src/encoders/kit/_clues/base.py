@@ -46,6 +46,7 @@ class ClueType(ABC):
     values: Sequence[Any] = ()  # that a clue can have, for an editor; none if they cannot be listed
     removed: Any = None  # what is left where a clue is removed: a wall stays a wall when it loses its number
     blocks = 0  # how many blocks of rows it takes in the `grid` format
+    at_points = False  # whether those rows have a token for each corner of a cell
     margin = 0  # how many rows and columns, at the top and the left, puzz.link leaves out of the grid's size
     has_commas = False  # whether a clue's text may hold commas, which then do not separate cells
 

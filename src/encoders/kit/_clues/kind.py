@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from dlx_core import InputError
 
@@ -15,11 +15,12 @@ from .._board import Board, ClueError
 from .._grid import Grid
 from .._kind import Format, Kind
 from .._picture import Picture
-from .._reading import read_grid, split_grids
+from .._reading import read_grid, read_points, split_at_blank_lines, split_grids
 from .base import ClueType
 from .cells import CellClues
-from .outside import Outside
-from .points import PointNumbers, read_points
+
+if TYPE_CHECKING:
+    from .outside import Outside
 
 P = TypeVar("P")
 
@@ -42,7 +43,7 @@ def read_board(text: str, clue_types: Sequence[ClueType]) -> Board[Any]:
 
 
 def _grid_of(clue_types: Sequence[ClueType], text: str) -> Grid:
-    if any(isinstance(clue_type, PointNumbers) for clue_type in clue_types):
+    if any(clue_type.at_points for clue_type in clue_types):
         return read_points(text)
     blocks = sum(clue_type.blocks for clue_type in clue_types)
     return read_grid(text, blocks=blocks, commas=not any(clue_type.has_commas for clue_type in clue_types))
@@ -53,8 +54,8 @@ def _read(
 ) -> P:
     board: Board[Any] | None = None
     for clue_type in clue_types:
-        if isinstance(clue_type, Outside):
-            board, text = clue_type.read_lines(text)
+        if clue_type.place == "outside":
+            board, text = cast("Outside", clue_type).read_lines(text)
     if board is not None and len(clue_types) == 1:
         _, rest = text.split(f"{board.rows} {board.cols}\n", 1)
         if rest.strip():
@@ -113,16 +114,9 @@ class BoardKind(Kind[P]):
         return {name: value for name, value in vars(self).items() if name != "formats"}
 
     def _splitter(self) -> Callable[[str], Iterable[tuple[int, str]]]:
-        if any(isinstance(clue_type, Outside | PointNumbers) for clue_type in self.clue_types):
-            return self._split_at_blank_lines
+        if any(clue_type.place == "outside" or clue_type.at_points for clue_type in self.clue_types):
+            return split_at_blank_lines
         return partial(split_grids, blocks=sum(clue_type.blocks for clue_type in self.clue_types))
-
-    def _split_at_blank_lines(self, text: str) -> Iterator[tuple[int, str]]:
-        line = 1
-        for passage in text.split("\n\n"):
-            if passage.strip():
-                yield line, passage
-            line += passage.count("\n") + 2
 
     def read_grid(self, text: str, **flags: Any) -> P:
         """Read the `grid` format."""

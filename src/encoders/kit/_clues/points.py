@@ -5,43 +5,20 @@ from __future__ import annotations
 from itertools import product
 from typing import Any
 
-from dlx_core import InputError
-
 from .._answers import Cell, at
 from .._board import Board, ClueError, by_cell
 from .._codec import DIGITS, Code, gaps
 from .._grid import Grid, check_size, number
 from .._overlays import Badge
 from .._picture import Picture
-from .._reading import find_header, read_grid
 from ..puzzlink import Link
 from .cells import CellClues, Numbers
-
-
-def read_points(text: str) -> Grid:
-    """A grid with a token for each corner of a cell. Its header, if it has one, counts the cells."""
-    header = find_header(text)
-    if header is None:
-        grid = read_grid(text)
-        if grid.headed:
-            raise InputError("start with a header, ROWS COLS, that counts the cells", line=grid.lines[0] - 1)
-        return grid
-    line, rows, cols = header
-    check_size(rows, cols, line)
-    lines, points = text.split("\n", line), f"{rows}x{cols} cells have {rows + 1}x{cols + 1} points"
-    lines[line - 1] = f"{rows + 1} {cols + 1}"
-    try:
-        grid = read_grid("\n".join(lines))
-    except InputError as error:
-        raise InputError(f"{points}: {error.cause}", line=error.line) from None
-    if not grid.headed:  # the rewritten header was taken for a row of clues
-        raise InputError(f"{points}, which is not what follows; start with a right header, ROWS COLS", line=line)
-    return grid
 
 
 class PointNumbers(Numbers):
     """Numbers at the corners of cells. The point (0, 0) is the top left corner of the grid."""
 
+    at_points = True
     is_saved_by_cell = False
 
     def places(self, board: Board[Any]) -> list[Cell]:

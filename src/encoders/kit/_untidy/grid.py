@@ -21,10 +21,10 @@ _ADD_HEADER = "add a header, ROWS COLS"
 _ONE_GRID = "give each a title or a header, and read them as a batch"
 
 
-def read_untidy_grid(text: str, blocks: int, extra: int, commas: bool, boxed: bool) -> Grid:
-    """What `read_grid` does for any text but a tidy one."""
+def read_untidy_grid(text: str, blocks: int, extra: int, commas: bool, boxed: bool, limit: int) -> Grid:
+    """What `read_grid` does for any text but a tidy one. A block has at most `limit` rows and columns."""
     if table := read_table(text, blocks, extra):
-        grid = _from_table(table, blocks)
+        grid = _from_table(table, blocks, limit)
         if not (table.size or table.listed):
             _check_single_frame(text, grid, blocks)
             _check_sheet(text, grid, boxed)
@@ -33,14 +33,14 @@ def read_untidy_grid(text: str, blocks: int, extra: int, commas: bool, boxed: bo
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
     if not rows:
         raise InputError("there is no grid: the input has no cells")
-    size = _take_header(rows, blocks, extra)
+    size = _take_header(rows, blocks, extra, limit)
     rows = rows and _unpadded(rows, size, blocks)
     if not rows:
         raise InputError("there are no rows of cells", line=text.rstrip().count("\n") + 1)
     packed = not (size and size[1] == 1) and _is_packed(rows)
     if packed:
         rows = [Row(row.line, list(row.tokens[0])) for row in rows]
-    grid = _shaped(rows, size, blocks, packed)
+    grid = _shaped(rows, size, blocks, limit, packed)
     if not size:
         _check_single(text, grid, blocks)
         _check_sheet(text, grid, boxed)
@@ -61,7 +61,7 @@ def _side(head: Row, body: Sequence[Row], blocks: int) -> list[int] | None:
     return [side, side] if all(row.shape in ((side, 0), (1, side)) for row in body) else None
 
 
-def _take_header(rows: list[Row], blocks: int, extra: int) -> list[int] | None:
+def _take_header(rows: list[Row], blocks: int, extra: int, limit: int) -> list[int] | None:
     """Remove and return the header, unless the first row is better read as cells."""
     first = next((k for k, row in enumerate(rows) if not row.blank), 0)
     head, body = rows[first], rows[first + 1 :]
@@ -79,7 +79,7 @@ def _take_header(rows: list[Row], blocks: int, extra: int) -> list[int] | None:
             "start with a right header, ROWS COLS",
             line=head.line,
         )
-    check_size(size[0], size[1], head.line)
+    check_size(size[0], size[1], head.line, limit)
     del rows[: first + 1]
     return size
 
@@ -113,15 +113,15 @@ def _unpadded(rows: list[Row], size: Sequence[int] | None, blocks: int) -> list[
     return rows
 
 
-def _from_table(table: Table, blocks: int) -> Grid:
+def _from_table(table: Table, blocks: int, limit: int) -> Grid:
     if table.size:
-        check_size(table.size[0], table.size[1], table.rows[0].line)
-    grid = _shaped(table.rows, table.size, blocks, packed=False)
+        check_size(table.size[0], table.size[1], table.rows[0].line, limit)
+    grid = _shaped(table.rows, table.size, blocks, limit, packed=False)
     grid.zeros = table.listed and all(EMPTY.isdisjoint(row) for row in grid.tokens[: grid.rows])
     return grid
 
 
-def _shaped(rows: Sequence[Row], size: Sequence[int] | None, blocks: int, packed: bool) -> Grid:
+def _shaped(rows: Sequence[Row], size: Sequence[int] | None, blocks: int, limit: int, packed: bool) -> Grid:
     """The rows as a grid, if they have the header's size or, without a header, equally many cells."""
     height, width = (
         size[:2] if size else (len(rows) // blocks, Counter(len(row.tokens) for row in rows).most_common(1)[0][0])
@@ -129,7 +129,7 @@ def _shaped(rows: Sequence[Row], size: Sequence[int] | None, blocks: int, packed
     _check_shape(rows, height, width, blocks, size is not None)
     if not size:
         _check_unlabelled(rows)
-    check_size(height, width, rows[0].line)
+    check_size(height, width, rows[0].line, limit)
     extras = tuple(size[2:]) if size else ()
     return Grid(height, width, extras, [row.tokens for row in rows], [row.line for row in rows], bool(size), packed)
 
