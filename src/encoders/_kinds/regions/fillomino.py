@@ -22,6 +22,7 @@ class Fillomino(kit.GridKind[Board[int]]):
     example = "https://puzz.link/p?fillomino/7/7/32g45i2j1h63k6g3h6h16g4g134h31j3g"
     clue_types = (NUMBERS,)
     genres = ("fillomino",)
+    aliases = ("filling",)
     more_formats = (kit.Format("tatham", _read_game_id, kit.tatham.recognise, one_line=True),)
     engine = "learn"
 
