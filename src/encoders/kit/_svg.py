@@ -176,6 +176,8 @@ def _badge(badge: Badge) -> str:
 
 
 def _texts(picture: Picture) -> Iterator[str]:
+    has_corner_notes = picture.cages is None and any(corner == "nw" for _, corner in picture.notes)
+    middle = 0.6 if has_corner_notes else 0.5  # all text moves down, to clear the notes and still stand in rows
     for (r, c), (text, given) in picture.texts.items():
         on_black = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
         if on_black:
@@ -190,7 +192,7 @@ def _texts(picture: Picture) -> Iterator[str]:
                 yield _text(r + y, c + x, member, 0.42 * _CELL, ink)
             continue
         room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
-        yield _text(r + 0.5, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
+        yield _text(r + middle, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
 
 
 def _notes(picture: Picture) -> Iterator[str]:
@@ -200,7 +202,9 @@ def _notes(picture: Picture) -> Iterator[str]:
             box = f'x="{c * _CELL + 2}" y="{r * _CELL + 2}" width="{5.2 * len(text) + 1:g}" height="8.5"'
             covers_something = picture.cages is not None or (r, c) in picture.fills
             backing = f'<rect {box} fill="white"/>' if covers_something else ""
-            yield backing + _text(r + 0.19, c + 0.07, text, 8, _INK, ' text-anchor="start"')
+            yield backing + _text(
+                r + 0.19, c + 0.07, text, min(8, 44 / max(len(text), 1)), _INK, ' text-anchor="start"'
+            )
         else:
             y, x = (0.28, 0.7) if corner == "ne" else (0.74, 0.3)
             yield _path([(r, c, r + 1, c + 1)], _RULE if ink == "white" else _INK, 0.8)

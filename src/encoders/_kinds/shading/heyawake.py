@@ -9,7 +9,13 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, Cell
 
-ROOMS = kit.Rooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"), inner_borders=True)
+
+class _NumberedRooms(kit.Rooms):
+    def paint(self, picture: kit.Picture, cell: Cell, value: int) -> None:
+        picture.write(*cell, value, given=True)
+
+
+ROOMS = _NumberedRooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"), inner_borders=True)
 
 
 def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:

@@ -61,8 +61,12 @@ class Rooms(ClueType):
         picture.regions(board.table(board.room_numbers()), dashed=not self._cover_the_grid)
         picture.inner_borders = board.inner_borders
         for cell, value in board.room_clues.items():
-            assert self.clue is not None
-            picture.note(*cell, self.clue.spell(value))
+            self.paint(picture, cell, value)
+
+    def paint(self, picture: Picture, cell: Cell, value: Any) -> None:
+        """Draw one room's clue. It is small and in a corner, which leaves the cell free for a digit."""
+        assert self.clue is not None
+        picture.note(*cell, self.clue.spell(value))
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
         first_row = (block + self.blocks - 1) * grid.rows
