@@ -50,7 +50,7 @@ class Slant(kit.GridKind[Board[int]]):
         point = np.zeros((rows + 1, cols + 1), np.intp)
         point[1:-1, 1:-1] = np.arange(1, n_points).reshape(rows - 1, cols - 1)
         ends = np.stack([point[:-1, :-1], point[1:, 1:], point[1:, :-1], point[:-1, 1:]], axis=-1)
-        model.spanning(diagonals, ends, n_points, rule="the diagonals form no loop")
+        model.spanning(diagonals, ends.reshape(-1, 2), n_points, rule="the diagonals form no loop")
         return diagonals[..., _RISING].answering(_slashes)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:

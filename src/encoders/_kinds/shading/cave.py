@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from encoders import kit
@@ -13,9 +14,9 @@ NUMBERS = kit.Numbers(1, 2 * kit.MAX_SIDE - 1, hidden="kept")
 
 
 @kit.Relation
-def _is_not_chequered(top_left: int, top_right: int, bottom_left: int, bottom_right: int) -> bool:
+def _is_not_chequered(square: Sequence[int]) -> bool:
     """This is implied: the cave would enclose one of the two shaded cells."""
-    return not top_left == bottom_right != top_right == bottom_left
+    return not square[0] == square[3] != square[1] == square[2]
 
 
 class Cave(kit.GridKind[Board[int]]):
@@ -32,7 +33,7 @@ class Cave(kit.GridKind[Board[int]]):
         model.connected(shaded, value=0, rule="the cave is connected")
         model.connected(shaded, through_outside=True, rule="every shaded group reaches the border")
         model.sight(shaded, numbers.cells, numbers.values, rule="a number counts the cells it sees", clues=numbers)
-        model.table(shaded.windows(2, 2), _is_not_chequered, rule="no 2x2 square is chequered")
+        model.table((shaded.windows(2, 2),), _is_not_chequered, rule="no 2x2 square is chequered")
         return shaded
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:

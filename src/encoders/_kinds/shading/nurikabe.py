@@ -22,7 +22,7 @@ class Nurikabe(kit.GridKind[Board[int]]):
         shaded, numbers = model.shading((puzzle.rows, puzzle.cols)), NUMBERS.on(puzzle)
         hidden = sorted(puzzle.clues.keys() - numbers.cells)
         cells, sizes = [*numbers.cells, *hidden], [*numbers.values, *(None for _ in hidden)]
-        clues = [*numbers, *(None for _ in hidden)]
+        clues = [*numbers, *(None for _ in hidden)] if model.switching else None
         model.islands(shaded, cells, sizes, rule="each island holds one number, its size", clues=clues)
         # The size of the sea is implied. It helps a search only if the sea is small.
         sea = puzzle.rows * puzzle.cols - sum(numbers.values)

@@ -92,12 +92,11 @@ class Tapa(kit.GridKind[Board[Lengths]]):
         model.table((shaded.windows(2, 2),), is_not_full, rule="no 2x2 square is shaded")
         model.given(shaded[clues.cells], 0, rule="a clue is not shaded", clues=clues)
         by_reader = defaultdict(list)
-        for clue, lengths in zip(clues, clues.values):
-            by_reader[_runs_as_hidden_in(lengths) if UNKNOWN in lengths else _runs].append(clue)
-        for reader, some in by_reader.items():
-            cells = [clue.cell for clue in some]
-            rings, wanted = shaded.around(cells, _RING), [puzzle.clues[cell] for cell in cells]
-            model.table(rings, reader, equals=wanted, rule="a clue lists the shaded runs around it", clues=some)
+        for cell, lengths in clues.items():
+            by_reader[_runs_as_hidden_in(lengths) if UNKNOWN in lengths else _runs].append(cell)
+        for reader, cells in by_reader.items():
+            some, rings = RUNS.on(puzzle.only(cells)), shaded.around(cells, _RING)
+            model.table(rings, reader, equals=some.values, rule="a clue lists the shaded runs around it", clues=some)
         return shaded
 
     def verify(self, puzzle: Board[Lengths], answer: Any) -> None:

@@ -64,8 +64,16 @@ def connected_cells(words: str, cells: Variables, value: int, through_outside: b
     return Connection(words, cells._block, vertices, value, ends, size)
 
 
+def _pairs(words: str, ends: ArrayLike) -> Ints:
+    """The ends as an array with a row for each edge."""
+    pairs = np.asarray(ends, np.intp)
+    if pairs.size and pairs.shape[-1:] != (2,):
+        raise RuleError.of(words, f"its ends need a row of two numbers for each edge, but have the shape {pairs.shape}")
+    return pairs.reshape(-1, 2)
+
+
 def connected_vertices(words: str, vertices: Variables, ends: ArrayLike) -> Connection:
-    places, edges = vertices._places.ravel(), np.asarray(ends, np.intp).reshape(-1, 2)
+    places, edges = vertices._places.ravel(), _pairs(words, ends)
     if ((edges < 0) | (edges >= len(places))).any():
         raise RuleError.of(words, f"each edge needs two numbers below {len(places)}")
     exists = vertices._block.exists[places]
@@ -75,7 +83,7 @@ def connected_vertices(words: str, vertices: Variables, ends: ArrayLike) -> Conn
 
 def spanning_edges(words: str, edges: Variables, ends: ArrayLike, n_points: int) -> Connection:
     """The points come first among the vertices. Each edge is a vertex too, between its two points."""
-    places, points = edges._places.ravel(), np.asarray(ends, np.intp).reshape(-1, 2)
+    places, points = edges._places.ravel(), _pairs(words, ends)
     if len(points) != len(places) or ((points < 0) | (points >= n_points)).any():
         raise RuleError.of(words, f"it needs two points below {n_points} for each of its {len(places)} edges")
     exists = edges._block.exists[places]

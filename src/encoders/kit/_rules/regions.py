@@ -1,8 +1,8 @@
 """Rules about regions of a given size.
 
-Each cell is a primary item. A region has an option for each cell that it may hold, and the constraint `Regions` sees to
-its size. A small island has an option for each of its shapes instead, which is faster. That is not so for the regions
-of a division, because they may lie anywhere.
+An island has an option for each cell that it may hold, and the constraint `Regions` sees to its size. A small island
+has an option for each of its shapes instead, which is faster. That is not so for the regions of a division, because
+they may lie anywhere. A division has a `Regions` for each value of its variables.
 """
 
 from __future__ import annotations
@@ -71,20 +71,13 @@ class _Tiling(Rule):
         if not self.block.exists[self.places].all():
             raise RuleError.of(words, "it needs a variable for every cell of the grid")
 
-    def cell_items(self, items: Ints) -> Ints:
-        return np.append(items.ravel(), -1)
-
     def shifted(self, cells: Ints, steps: Ints) -> Ints:
         """The cells at these steps from those cells. The two arrays are broadcast, apart from the axis of a step."""
         r, c = cells // self.cols + steps[..., 0], cells % self.cols + steps[..., 1]
         return np.where((r >= 0) & (r < self.rows) & (c >= 0) & (c < self.cols), r * self.cols + c, -1)
 
     def prepare(self) -> None:
-        self.block.colour(self.places.ravel())
         self.neighbours = self.shifted(np.arange(self.n_cells)[:, None], np.array(SIDES))
-
-    def declare(self, builder: Builder) -> None:
-        self.cells = self.cell_items(builder.primary("cell", self.places.shape))
 
     def edges_among(self, cells: Ints) -> Ints:
         """The pairs of these cells that share a side, each cell given by its index among them."""
@@ -92,9 +85,6 @@ class _Tiling(Rule):
         indices[cells] = np.arange(len(cells))
         others = indices[self.neighbours[cells, 1:3]]
         return np.column_stack([(others >= 0).nonzero()[0], others[others >= 0]])
-
-    def describe(self, item: int) -> str | None:
-        return f"{self.words} at {self.block.place_in_words(self.places.ravel()[(self.cells == item).argmax()])}"
 
 
 def _add(builder: Builder, *parts: tuple[Ints, Any]) -> range:
@@ -127,6 +117,7 @@ class Islands(_Tiling):
 
     def prepare(self) -> None:
         super().prepare()
+        self.block.colour(self.places.ravel())
         # A cell that is a root, or beside one, is only for that root's island. Beside two, it is for none.
         self.nobody, self.anybody = -2, -1
         self.claims = np.append(np.full(self.n_cells, self.anybody), self.nobody)
@@ -166,6 +157,9 @@ class Islands(_Tiling):
         self.large.append(_Island(root, least, most, np.array(reached)))
         return [len(self.large) - 1]
 
+    def cell_items(self, items: Ints) -> Ints:
+        return np.append(items.ravel(), -1)
+
     def _sides_of(self, cells: Ints) -> Ints:
         """Each cell's four sides, or -1 at the border. The right side of cell k is 2k, and its bottom is 2k + 1."""
         neighbours = self.neighbours[cells]
@@ -173,7 +167,7 @@ class Islands(_Tiling):
         return np.where(neighbours >= 0, np.column_stack([2 * up + 1, 2 * cells, 2 * cells + 1, 2 * left]), -1)
 
     def declare(self, builder: Builder) -> None:
-        super().declare(builder)
+        self.cells = self.cell_items(builder.primary("cell", self.places.shape))
         self.owners = builder.secondary("island", self.places.shape).ravel()
         self.side_items = self.cell_items(builder.secondary("side", (self.rows, self.cols, 2)))
 
@@ -206,27 +200,29 @@ class Islands(_Tiling):
             agree, disagree = ([self.root_options[number] for number in numbers] for numbers in (right, wrong))
             yield clue._replace(agree=agree, disagree=disagree)
 
+    def describe(self, item: int) -> str | None:
+        return f"{self.words} at {self.block.place_in_words(self.places.ravel()[(self.cells == item).argmax()])}"
+
 
 class Division(_Tiling):
     """The regions that are larger than any value are all marked 0. Where two could touch, their sides can be cut."""
 
     def prepare(self) -> None:
         super().prepare()
+        self.block.coloured = True
+        self.block.rules_without_items.append(self.words)
         self.top = self.block.values[-1]
         self.allowed: Flags = self.block.allowed()  # [cell, value]
         self.large_cells = self.allowed[:, 0].nonzero()[0]
         self.large_edges = self.edges_among(self.large_cells)
 
     def declare(self, builder: Builder) -> None:
-        super().declare(builder)
         self.builder = builder
         self.cuts = builder.secondary("cut", len(self.large_edges))
         self.cutters = builder.primary("set-cut", len(self.large_edges))
 
     def add_options(self, builder: Builder) -> None:
-        sizes = self.cell_items(self.block.items[self.places])
-        cells, values = self.allowed.nonzero()
-        _add(builder, (self.cells[cells, None], PLAIN), (sizes[cells, None], values[:, None]))
+        sizes = self.block.items[self.places].ravel()
         cutting = np.column_stack([self.cutters, self.cuts, sizes[self.large_cells[self.large_edges]]])
         builder.stamp(cutting, [[PLAIN, 0, Builder.SKIP, Builder.SKIP], [PLAIN, 1, 0, 0]])
 
@@ -241,8 +237,8 @@ class Division(_Tiling):
             large, cuts = builder.facts(sizes[self.large_cells], 0), builder.facts(self.cuts, 1)
             yield UnequalRegions(large, cuts, self.large_edges.tolist(), self.top + 1)
 
-    def describe(self, item: int) -> str | None:
-        return None if item in self.cutters else super().describe(item)
+    def describe(self, item: int) -> None:
+        return None
 
     def read(self, solution: Sequence[int]) -> Ints:
         """The size of each cell's region."""
