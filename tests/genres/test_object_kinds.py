@@ -102,7 +102,17 @@ def test_kenken_against_brute_force(side, engine, data):
 
 
 def test_galaxies_names_a_cell_that_is_out_of_reach():
-    assert encoders.solve("galaxies", "0 - -\n- - 0\n", explain=True).clash == ["a galaxy reaches row 1, column 2"]
+    result = encoders.solve("galaxies", "0 - -\n- - 0\n", explain=True)
+    assert result.clash == ["row 1, column 2 is in a galaxy, though none can reach it"]
+    assert result.clash_cells == [(0, 1)]
+
+
+def test_galaxies_names_the_dots_that_contend_for_a_cell():
+    assert encoders.solve("galaxies", "- 0 - 0 -\n", explain=True).clash == [
+        "row 1, column 1 is in the galaxy of the dot at row 1, column 2",
+        "row 1, column 3 is in the galaxy of just one of the dots at row 1, column 2 and row 1, column 4",
+        "row 1, column 5 is in the galaxy of the dot at row 1, column 4",
+    ]
 
 
 def test_kenken_with_cages_too_large_to_list():
@@ -183,3 +193,25 @@ def test_a_graphs_vertices_are_connected():
     assert sorted(model.encoding(words).answers()) == ["000", "001", "010", "011", "100", "110", "111"]
     with pytest.raises(kit.RuleError, match="two numbers below 4"):
         (other := kit.Model()).connected_vertices(other.variables("on", 4), [(0, 4)], rule="they are connected")
+
+
+@pytest.mark.parametrize(("header", "gap"), [("500 500\n", " "), ("500,500\n", ","), ("", " ")])
+def test_the_limit_on_a_slant_counts_cells(header, gap):
+    puzzle = encoders.kind("slant").parse(header + (gap.join("-" * 501) + "\n") * 501)
+    assert (puzzle.rows, puzzle.cols) == (500, 500)
+    with pytest.raises(InputError, match="rows and columns"):
+        encoders.kind("slant").parse(header.replace("500", "501") + (gap.join("-" * 502) + "\n") * 502)
+
+
+@pytest.mark.parametrize("head", ["1 1\n\n", "Monday\n1x1\n\n\n\n", "1 1\n"])
+def test_a_blank_line_after_a_header_does_not_end_a_puzzle(head):
+    batch = f"{head}- 0\n0 1\n\n{head}0 1\n1 0\n"
+    assert [result.answer for result in encoders.results("slant", batch)] == [["\\"], ["/"]]
+
+
+@pytest.mark.parametrize("statement", ["spanning", "connected_vertices"])
+def test_ends_in_two_rows_are_refused(statement):
+    model = kit.Model()
+    points = [3] if statement == "spanning" else []
+    with pytest.raises(kit.RuleError, match="a row of two numbers for each edge"):
+        getattr(model, statement)(model.variables("on", 3), [[0, 1, 2], [1, 2, 0]], *points, rule="connected")

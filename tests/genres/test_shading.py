@@ -124,3 +124,24 @@ def test_norinori_needs_no_empty_block(header, empty_block):
     labels = "aabb\naabb\n" if "." in empty_block else "a a b b\na a b b\n"
     result = encoders.solve("norinori", header + empty_block + labels, count=True)
     assert (result.puzzle.rows, len(result.puzzle.rooms), result.count) == (2, 2, 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "line"),
+    [
+        ("2 3\n- - -\n- - -\na a b\na a\n", "row 2 has 2 cells", 5),
+        ("2 3\n- 1 -\n- - -\na a b\na a b\n", "only empty cells", 2),
+        ("2 3\na a b\n- a b\n", "no room label", 3),
+        ("3 3\na a b\na a b\n", "expected 3 rows", 3),
+    ],
+)
+def test_norinori_names_the_faulty_line_with_or_without_its_empty_block(text, message, line):
+    with pytest.raises(InputError, match=message) as raised:
+        encoders.kind("norinori").parse(text)
+    assert raised.value.line == line
+
+
+def test_lits_names_the_rooms_that_clash():
+    result = encoders.solve("lits", "a a a a\nb b b b\nc c c c\nc c c c\nc c c c\n", explain=True)
+    assert result.clash == [f"the room at row {row}, column 1 has one tetromino" for row in (1, 2)]
+    assert result.clash_cells == [(0, 0), (1, 0)]

@@ -70,6 +70,26 @@ def _pairs(puzzle: Board[int]) -> _Pairs:
     return _Pairs(cores, pairs, edges)
 
 
+def _cells_as_clues(puzzle: Board[int], found: _Pairs) -> list[kit.Clue]:
+    """An explanation names the cells that touch no dot, each with the dots whose galaxies can reach it."""
+    places = [kit.at(y // 2, x // 2) for y, x in DOTS.positions(puzzle)]
+    reaching: dict[int, list[str]] = {cell: [] for cell, core in enumerate(found.cores) if core == -1}
+    for dot, *cells in found.pairs:
+        for cell in cells:
+            reaching[cell].append(places[dot])
+    clues = []
+    for cell, dots in reaching.items():
+        r, c = divmod(cell, puzzle.cols + 2)
+        if not dots:
+            galaxy = "a galaxy, though none can reach it"
+        elif len(dots) == 1:
+            galaxy = f"the galaxy of the dot at {dots[0]}"
+        else:
+            galaxy = f"the galaxy of just one of the dots at {' and '.join(dots)}"
+        clues.append(kit.Clue(f"{kit.at(r - 1, c - 1)} is in {galaxy}", (r - 1, c - 1)))
+    return clues
+
+
 class Galaxies(kit.GridKind[Board[int]]):
     name = "galaxies"
     rules = "Cut the grid into connected regions, each with one dot, about which a half turn leaves it unchanged."
@@ -87,12 +107,12 @@ class Galaxies(kit.GridKind[Board[int]]):
         is_free = cores == -1
         is_stranded = is_free.copy()
         is_stranded[pairs[:, 1:]] = False
-        if is_stranded.any():
-            r, c = divmod(int(is_stranded.argmax()), puzzle.cols + 2)
-            model.impossible("stranded", rule=f"a galaxy reaches {kit.at(r - 1, c - 1)}")
+        if is_stranded.any() and not model.switching:
+            model.impossible("stranded", rule="some galaxy reaches each cell")
         free_cells = (is_free.cumsum() - 1)[pairs[:, 1:]]
         covering = pieces[1:].labelled(free_cells, int(np.count_nonzero(is_free)))
-        model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it")
+        clues = _cells_as_clues(puzzle, found) if model.switching else None
+        model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it", clues=clues)
         model.connected_vertices(pieces, found.edges, rule="a galaxy is connected")
 
         def dots_of_cells(is_used: Any) -> Any:

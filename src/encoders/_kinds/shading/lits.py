@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
+from dataclasses import replace
 from typing import Any
 
 from encoders import kit
@@ -51,6 +52,14 @@ class Lits(ShadedRoomsKind):
         model.connected(shaded, rule="the shaded cells are connected")
         model.table((shaded.windows(2, 2),), is_not_full, rule="no 2x2 square is shaded")
         return shaded
+
+    def clues(self, puzzle: Board[Any]) -> list[kit.Clue]:
+        return [kit.Clue(f"{ROOMS.called(room)} has one tetromino", room[0]) for room in puzzle.rooms]
+
+    def keep(self, puzzle: Board[Any], cells: Iterable[Cell]) -> Board[Any]:
+        """The cells of a room that is left out may be shaded in any pattern."""
+        kept = set(cells)
+        return replace(puzzle, rooms=tuple(room for room in puzzle.rooms if room[0] in kept))
 
     def verify(self, puzzle: Board[Any], answer: Any) -> None:
         shaded = kit.answer_cells(answer, puzzle.rows, puzzle.cols)
