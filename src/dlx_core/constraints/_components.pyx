@@ -22,7 +22,8 @@ from dlx_core.constraints.hook cimport FALSE, OPEN, REJECTION, TRUE, Propagator,
 cdef enum:
     NONE = -1
     SMALL_SIDE = 12  # vertices; the whole border of so few is a short reason, which is not worth shortening
-    BITS_IN_A_WORD = 31
+    BITS_IN_A_WORD = 31  # the sign bit stays clear, so that shifting a word to the right empties it
+    MOST_TO_PACK = 1 << 15  # vertices; with fewer, a vertex and its label fit in one int of a key
 
 cdef struct Frame:  # of the depth-first search
     int vertex
@@ -53,6 +54,7 @@ cdef class Components(Propagator):
     # never need clearing.
     cdef int64_t* mark  # by vertex
     cdef int64_t stamp
+    cdef int64_t near, on_border, far  # while explaining: the marks of the side that is cut off, its border, the rest
     cdef int* queue
     cdef int* low  # by vertex: Tarjan's lowpoint; in a key, the label of a root
     cdef Frame* stack
@@ -210,13 +212,14 @@ cdef class Components(Propagator):
         """The hint is a vertex of the side that is cut off. For an unreachable vertex, it is that vertex itself."""
         cdef int start = self.cut_off if fact == REJECTION else hint
         cdef int blocked = NONE if fact == REJECTION or fact == hint else fact
-        self.stamp += 3
-        cdef int64_t near = self.stamp - 2
+        self.near, self.on_border, self.far = self.stamp + 1, self.stamp + 2, self.stamp + 3
+        self.stamp = self.far
         cdef int n_near = self.walk_near_side(start, blocked), inside = NONE, outside = NONE, k = 0
         cdef Py_ssize_t j
-        # The oldest true vertices make the reason that holds in most of the search.
+        # The oldest true vertices make the reason that holds in most of the search. Each side that is sought had a
+        # true vertex at the time of the demand, so this loop ends before it comes to a later one.
         while outside == NONE or (inside == NONE and fact != hint):
-            if self.mark[self.trues[k]] != near:
+            if self.mark[self.trues[k]] != self.near:
                 if outside == NONE:
                     outside = self.trues[k]
             elif inside == NONE:
@@ -234,7 +237,7 @@ cdef class Components(Propagator):
 
     cdef int walk_near_side(self, int start, int blocked) except -1 nogil:
         """Marks what `start` could reach without the blocked vertex, lists its border, and returns its size."""
-        cdef int64_t near = self.stamp - 2, on_border = self.stamp - 1
+        cdef int64_t near = self.near, on_border = self.on_border
         cdef int head = 0, tail = 1, k, v, to
         self.border.size = 0
         self.queue[0], self.mark[start] = start, near
@@ -255,7 +258,7 @@ cdef class Components(Propagator):
 
     cdef int shorten_border(self, int outside, int blocked) except -1 nogil:
         """Keeps only the part of the border that faces the vertex `outside`, and so drops holes in the near side."""
-        cdef int64_t near = self.stamp - 2, on_border = self.stamp - 1, far = self.stamp
+        cdef int64_t near = self.near, on_border = self.on_border, far = self.far
         cdef int head = 0, tail = 1, k, v, to
         self.border.size = 0
         self.queue[0], self.mark[outside] = outside, far
@@ -287,12 +290,12 @@ cdef class Components(Propagator):
 
     cdef inline int flip_frontier(self, int v) except -1 nogil:
         cdef int* word = &self.frontier[v // BITS_IN_A_WORD]
-        return put(self, word, word[0] ^ 1 << v % BITS_IN_A_WORD)
+        return put(self, word, word[0] ^ (1 << (v % BITS_IN_A_WORD)))
 
     cdef int on_key(self) except -1 nogil:
         """The true vertices that have an open neighbour, each with a label for its component."""
         cdef int word, v, bits, root, n_labels = 0
-        if self.sealed != NONE:
+        if self.sealed != NONE:  # no further vertex may be true, unlike when none is true yet
             emit(self, -1)
             return 1
         self.stamp += 1
@@ -304,7 +307,7 @@ cdef class Components(Propagator):
                     if self.mark[root] != self.stamp:
                         self.mark[root], self.low[root] = self.stamp, n_labels
                         n_labels += 1
-                    if self.n_facts < 1 << 15:
+                    if self.n_facts < MOST_TO_PACK:
                         emit(self, v << 16 | self.low[root])
                     else:
                         emit(self, v)

@@ -43,7 +43,7 @@ cdef class Extents(Propagator):
     cdef int root
 
     cdef int culprit, cause  # of the last rejection: a true vertex, and why it cannot be true
-    cdef bint explaining
+    cdef bint explaining  # whether walks see the facts as they were at the time of a demand
 
     # Scratch for walks. Each raises `stamp`, so that marks never need clearing.
     cdef int64_t stamp, round
@@ -51,12 +51,14 @@ cdef class Extents(Propagator):
     cdef int64_t* examined  # by vertex: the last round in which it was examined
     cdef int* queue  # the vertices of the last walk
     cdef Ints border  # the vertices at which the last walk stopped
-    cdef Ints exits
+    cdef Ints exits  # the open vertices beside the component that is being examined
     cdef Ints ring, next_ring  # the vertices at one distance, and at the next
     cdef int* from_root  # by vertex: a distance
     cdef int* from_target
 
     def __init__(self, ends, int n_vertices, int least, int most, int root, bint single):
+        if not (1 <= least <= most and NONE <= root < n_vertices):
+            raise ValueError("the sizes must start from 1, and the root must be a vertex")
         self.single = single and root == NONE
         self.graph, self.least, self.most, self.root = graph_of(self, ends, n_vertices), least, most, root
         self.told, self.queue = self.ints(n_vertices, 0), self.ints(n_vertices, 0)
@@ -69,13 +71,13 @@ cdef class Extents(Propagator):
         self.own(&self.next_ring)
 
     cdef int on_start(self) except -1 nogil:
-        if self.n_facts != self.graph.n_vertices or self.root >= self.n_facts:
+        if self.n_facts != self.graph.n_vertices:
             with gil:
                 raise ValueError("the constraint needs one fact a vertex")
         cdef int v
         self.round += 1
         for v in range(self.n_facts):
-            self.examine_pocket(v)
+            self.examine_pocket(v)  # which cannot reject, as no vertex is true yet
         return 1
 
     cdef int on_fact(self, int v, bint value) except -1 nogil:
@@ -272,6 +274,10 @@ cdef class Extents(Propagator):
         else:
             blame(self, hint)
             self.walk(hint, True, fact, FAR)
+        return self.blame_border()
+
+    cdef int blame_border(self) except -1 nogil:
+        cdef int i
         for i in range(self.border.size):
             blame(self, self.border.data[i])
         return 1
@@ -284,15 +290,14 @@ cdef class Extents(Propagator):
             self.measure(self.root, self.from_root, FAR, False)
             if self.from_root[target] == FAR:  # it cannot be reached at any cost
                 self.walk(target, True, NONE, FAR)
-                for v in range(self.border.size):
-                    blame(self, self.border.data[v])
-                return 1
+                return self.blame_border()
             self.measure(target, self.from_target, spare, True)
         for v in range(self.n_facts):
             if seen(self, v) == TRUE:
                 if v != target:
                     blame(self, v)
             elif seen(self, v) == FALSE and spare >= 0:
+                # Both distances count v, and neither counts the target.
                 if self.from_root[v] + self.from_target[v] - 1 + own_cost <= spare:
                     blame(self, v)
         return 1

@@ -25,9 +25,13 @@ cdef inline Graph graph_of(Memory owner, object ends, int n_vertices) except *:
     cdef Py_ssize_t n
     cdef int* given = borrow(ends, &n)
     cdef int k, v
+    if n % 2:
+        raise ValueError("each edge needs two ends")
     graph.n_vertices, graph.n_edges = n_vertices, <int>n // 2
     graph.ends, graph.first = owner.ints(n, 0), owner.ints(n_vertices + 2, 0)
     graph.arcs = <Arc*>owner.zeros(n, sizeof(Arc))
+    # A counting sort. first[v + 2] counts the arcs of v. After the sums, first[v + 1] is where they start, and it moves
+    # on to their end as they are filled in.
     for k in range(n):
         if not 0 <= given[k] < n_vertices:
             raise ValueError(f"there is no vertex {given[k]}")

@@ -73,7 +73,8 @@ cdef class Propagator(Memory):
 
     # Names, with blame(), settled facts that imply a demand (given with its hint) or the REJECTION, and returns 1.
     # This may be long after the demand: read facts with seen(), and rely on no later state.
-    # Returning 0, the default, blames every fact that was settled then.
+    # Returning 0, the default, blames every fact that was settled then. So does a rejection by on_complete, for which
+    # this is not called.
     cdef int on_explain(self, int fact, int hint) except -1 nogil
 
     # Describes the state with emit() and returns 1. Two states with the same open facts and the same key must accept
