@@ -110,8 +110,8 @@ def test_galaxies_names_a_cell_that_is_out_of_reach():
 def test_galaxies_names_the_dots_that_contend_for_a_cell():
     assert encoders.solve("galaxies", "- 0 - 0 -\n", explain=True).clash == [
         "row 1, column 1 is in the galaxy of the dot at row 1, column 2",
-        "row 1, column 3 is in the galaxy of just one of the dots at row 1, column 2 and row 1, column 4",
         "row 1, column 5 is in the galaxy of the dot at row 1, column 4",
+        "row 1, column 3 is in the galaxy of just one of the dots at row 1, column 2 and row 1, column 4",
     ]
 
 

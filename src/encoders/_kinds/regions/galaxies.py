@@ -70,10 +70,10 @@ def _pairs(puzzle: Board[int]) -> _Pairs:
     return _Pairs(cores, pairs, edges)
 
 
-def _cells_as_clues(puzzle: Board[int], found: _Pairs) -> list[kit.Clue]:
-    """An explanation names the cells that touch no dot, each with the dots whose galaxies can reach it."""
+def _cells_as_clues(puzzle: Board[int], found: _Pairs, free: list[int]) -> list[kit.Clue]:
+    """An explanation names cells that touch no dot, each with the dots whose galaxies can reach it."""
     places = [kit.at(y // 2, x // 2) for y, x in DOTS.positions(puzzle)]
-    reaching: dict[int, list[str]] = {cell: [] for cell, core in enumerate(found.cores) if core == -1}
+    reaching: dict[int, list[str]] = {cell: [] for cell in free}
     for dot, *cells in found.pairs:
         for cell in cells:
             reaching[cell].append(places[dot])
@@ -104,14 +104,16 @@ class Galaxies(kit.GridKind[Board[int]]):
         cores, pairs = np.array(found.cores), np.array(found.pairs, np.intp).reshape(-1, 3)
         pieces = model.variables("piece", 1 + len(pairs))
         model.given(pieces[0], 1, rule="a galaxy holds its dot")
-        is_free = cores == -1
-        is_stranded = is_free.copy()
-        is_stranded[pairs[:, 1:]] = False
-        if is_stranded.any() and not model.switching:
+        free, n_pairs = (cores == -1).nonzero()[0], np.bincount(pairs[:, 1:].ravel(), minlength=len(cores))
+        clues = None
+        if model.switching:  # an explanation prefers the first clues, and is shortest with cells that few dots reach
+            free = free[n_pairs[free].argsort(kind="stable")]
+            clues = _cells_as_clues(puzzle, found, free.tolist())
+        elif not n_pairs[free].all():
             model.impossible("stranded", rule="some galaxy reaches each cell")
-        free_cells = (is_free.cumsum() - 1)[pairs[:, 1:]]
-        covering = pieces[1:].labelled(free_cells, int(np.count_nonzero(is_free)))
-        clues = _cells_as_clues(puzzle, found) if model.switching else None
+        numbers = np.zeros_like(cores)
+        numbers[free] = np.arange(len(free))
+        covering = pieces[1:].labelled(numbers[pairs[:, 1:]], len(free))
         model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it", clues=clues)
         model.connected_vertices(pieces, found.edges, rule="a galaxy is connected")
 
