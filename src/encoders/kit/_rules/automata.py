@@ -16,14 +16,9 @@ from dlx_core import Builder
 from dlx_core.polling import poll
 
 from .._encoding import Clue
-from .._rule_error import RuleError
 from .groups import Groups
-from .relations import called
 from .rule import ClueList, Ints, Rule, switch
-
-MOST_MOVES = 500_000  # from a state to the next, along one line
-
-Moves = list[tuple[int, int, int]]  # for one variable: the state before, its value, and the state after
+from .unrolling import MOST_MOVES, Steps
 
 
 class Automaton(NamedTuple):
@@ -90,37 +85,21 @@ def _moves_of_runs(lengths: Sequence[int], n_cells: int) -> Ints:
     return moves[moves[:, 0].argsort(kind="stable")]
 
 
-def _unroll(automaton: Automaton, domains: Sequence[Sequence[int]], keep_broken: bool, words: str) -> list[Moves]:
-    """The moves for each variable. After the last, the state is 1 if the rule holds and 0 if not.
+class _Unroller:
+    """Lines in a row that have one step function share its results, and lines that are alike share their moves."""
 
-    States from which the same continuations are accepted are merged. Those from which none is are left out, unless
-    `keep_broken` is set.
-    """
-    states: list[Hashable | None] = [automaton.start]
-    steps: list[list[list[int]]] = []  # [position][state][index of a value]: the number of the next state
-    size = 0
-    for domain in domains:
-        poll()
-        size += len(states) * len(domain)
-        if size > MOST_MOVES:
-            raise RuleError.of(words, f"it is too large to build: the limit is {MOST_MOVES:,} moves along a line")
-        numbers: dict[Hashable | None, int] = {}
-        steps.append([])
-        for state in states:
-            reached = [None if state is None else called(automaton.step, (state, value), words) for value in domain]
-            steps[-1].append([numbers.setdefault(following, len(numbers)) for following in reached])
-        states = list(numbers)
+    def __init__(self, words: str) -> None:
+        self.words = words
+        self.step: object = None
+        self.known: dict[Hashable, Ints] = {}
 
-    broken = 0 if keep_broken else -1
-    classes = [1 if state is not None and called(automaton.accepts, (state,), words) else broken for state in states]
-    moves: list[Moves] = []
-    for domain, successors in zip(reversed(domains), reversed(steps)):
-        futures = [tuple(classes[following] for following in row) for row in successors]
-        alive = {future: None for future in futures if max(future, default=-1) >= 0}
-        merged = {future: number for number, future in enumerate(alive)}
-        moves.append([(k, v, after) for future, k in merged.items() for v, after in zip(domain, future) if after >= 0])
-        classes = [merged.get(future, -1) for future in futures]
-    return moves[::-1]
+    def moves(self, automaton: Automaton, domains: list[list[int]], keep_broken: bool) -> Ints:
+        if automaton.step is not self.step:
+            self.step, self.steps, self.known = automaton.step, Steps(automaton.step, self.words), {}
+        key = automaton.start, id(automaton.accepts), keep_broken, *map(tuple, domains)
+        if key not in self.known:
+            self.known[key] = self.steps.unroll(automaton.start, automaton.accepts, domains, keep_broken)
+        return self.known[key].copy()
 
 
 class Chains(Rule):
@@ -136,6 +115,7 @@ class Chains(Rule):
         lines: list[int] = []  # the line of each step
         moves = [np.empty((0, 4), np.int32)]  # each row is a step, and one of its moves
         self.last_steps: list[int] = []
+        unroller = _Unroller(words)
         for number, (line, automaton, clue) in enumerate(zip(groups._members, automata, self.clues)):
             if not line:  # one step, which reads nothing, gives the verdict an item
                 line, automaton = [-1], automaton._replace(step=lambda state, _: state)
@@ -148,8 +128,7 @@ class Chains(Rule):
                     [value for value, fits in zip(block.values, allowed[place]) if fits] if block.exists[place] else [0]
                     for place in line
                 ]
-                unrolled = enumerate(_unroll(automaton, domains, clue is not None, self.words))
-                own = np.array([(step, *move) for step, some in unrolled for move in some], np.int32).reshape(-1, 4)
+                own = unroller.moves(automaton, domains, clue is not None)
             own[:, 0] += len(places)
             moves.append(own.astype(np.int32, copy=False))
             places += line

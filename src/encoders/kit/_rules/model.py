@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, islice
 from math import prod
 from operator import index
@@ -371,7 +371,10 @@ class Model:
         def giving(wanted: Hashable) -> Automaton:
             return Automaton(start, step, lambda state: result(state) == wanted)
 
-        automata = [Automaton(start, step, result)] * len(groups) if equals is None else list(map(giving, equals))
+        automata = [Automaton(start, step, result)] * len(groups)
+        if equals is not None:
+            shared = cache(giving)  # lines with one automaton share their moves
+            automata = [(shared if isinstance(wanted, int) else giving)(wanted) for wanted in equals]
         self.add(Chains(rule, groups, automata, self._switched(clues, len(groups), rule)))
 
     def sight(self, grid: Variables, cells: Cells, totals: ArrayLike, *, rule: str, clues: Clues = None) -> None:
