@@ -13,11 +13,14 @@ This page shows a solved puzzle of each [kind](puzzles.md), with its rules. Each
 `dlx puzzle KIND INPUT --svg FILE` draws for the example that `dlx kinds KIND` gives, except that the tiles come from
 `examples/tiles.txt`. The page is written by `python docs/make_gallery.py`.
 """
-VARIANT = """## A variant sudoku
+VARIANTS = """## Variant sudokus
 
-The kind `sudoku` also reads [variant rules](variant-sudokus.md). This puzzle is `examples/variant-sudoku.txt`.
+The kind `sudoku` also reads [variant rules](variant-sudokus.md). These puzzles are `examples/variant-sudoku-9x9.txt`,
+with thermometers, arrows, cages and dots, and `examples/variant-sudoku.txt`.
 
-![A solved variant sudoku](gallery/variant-sudoku.svg)
+![A solved 9x9 variant sudoku](gallery/variant-sudoku-9x9.svg)
+
+![A solved 4x4 variant sudoku](gallery/variant-sudoku.svg)
 """
 
 
@@ -33,9 +36,10 @@ def main() -> None:
         result = encoders.solve(kind, LARGER.get(name, kind.example), **flags)
         (DOCS / "gallery" / f"{name}.svg").write_text(result.pictures()[0].svg(), encoding="utf-8")
         sections.append(f"## {name}\n\n{kind.rules}\n\n![A solved {name} puzzle](gallery/{name}.svg)\n")
-    variant = encoders.solve("sudoku", DOCS.parent / "examples" / "variant-sudoku.txt")
-    (DOCS / "gallery" / "variant-sudoku.svg").write_text(variant.pictures()[0].svg(), encoding="utf-8")
-    sections.append(VARIANT)
+    for name in "variant-sudoku-9x9", "variant-sudoku":
+        result = encoders.solve("sudoku", DOCS.parent / "examples" / f"{name}.txt")
+        (DOCS / "gallery" / f"{name}.svg").write_text(result.pictures()[0].svg(), encoding="utf-8")
+    sections.append(VARIANTS)
     (DOCS / "gallery.md").write_text("\n".join(sections), encoding="utf-8")
 
 
