@@ -16,6 +16,7 @@ from dlx_core import InputError, ProblemWarning
 from encoders import canon, variants
 from encoders._kinds.digits.variants import fpuzzles
 from encoders._kinds.digits.variants.links import data_of
+from encoders._kinds.digits.variants.lz_string import unpack
 from encoders.variants import Thermometer, with_rules
 
 SUDOKU = encoders.sudoku
@@ -68,6 +69,24 @@ def test_what_is_ignored_is_named():
     assert "2 drawings under 'circle'" in str(warning.message)
 
 
+@pytest.mark.parametrize("key", ["cage", "killercage"])
+def test_a_note_of_sudokupad_is_not_a_rule(key):
+    notes = [{"value": f"{name}: Well done!"} for name in ("msgcorrect", "msgincorrect", "title", "solution")]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert SUDOKU.parse(link(**{key: notes})) == SUDOKU.parse("." * 16)
+    with pytest.warns(ProblemWarning, match="ignored: the prose 'Red is odd.'$"):
+        SUDOKU.parse(link(**{key: [{"value": "rules: Red is odd."}]}))
+
+
+@given(st.text(st.characters(max_codepoint=0xFF)) | st.text("ab", max_size=300) | st.integers(0, 9000).map("a".__mul__))
+def test_packed_text_is_unpacked(text):
+    assert unpack(pack(text), len(text)) == text
+    if text:
+        with pytest.raises(InputError, match="unpacks to more than"):
+            unpack(pack(text), len(text) - 1)
+
+
 BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50_000))])
 
 
@@ -82,6 +101,8 @@ BOMB = base64([(0, 2), (ord("a"), 8), *((k, k.bit_length()) for k in range(4, 50
         (link(odd=[{"cell": "R5C1"}]), "outside the grid"),
         (link(odd=[{"cell": "A1"}]), "'odd': expected a cell such as R1C1"),
         (link(killercage=[{"cells": ["R1C1"], "value": "<5"}]), "expected a number"),
+        (link(killercage=[{"cells": ["R1C1"], "value": "0"}]), "the sum of the cage at .* from 1 to 4, not 0"),
+        (link(ratio=[{"cells": ["R1C1", "R1C2"], "value": "0"}]), "the black dot from .* from 2 to 4, not 0"),
         (link(thermometer=[{"lines": [["R1C1", "R1C1"]]}]), "the same cell twice"),
         (link(xsum=[{"cell": "R1C1", "value": "3"}]), "R1C1 is not a place"),
         (link(renban=[{"lines": [["R1C1"] * 251] * 20}]), "the limit is 5,000"),

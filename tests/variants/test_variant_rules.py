@@ -38,11 +38,11 @@ RULES = {
     **{rule: st.builds(rule, domino, st.integers(0, 5)) for rule in (v.Difference, v.Ratio, v.XV)},
     **{rule: st.builds(rule, house, st.integers(0, 10)) for rule in (v.Sandwich, v.XSum, v.Skyscraper)},
     v.Arrow: st.builds(v.Arrow, cells(2, 7), cells(0, 2)),
-    v.Whispers: st.builds(v.Whispers, cells(), st.none() | digit),
+    v.Whispers: st.builds(v.Whispers, cells(), st.none() | st.integers(0, 3)),
     v.Cage: st.builds(v.Cage, cells(), st.none() | st.integers(0, 11)),
     v.Clone: cells(1, 3).flatmap(lambda some: st.builds(v.Clone, st.just(some), cells(len(some), len(some)))),
-    v.Quadruple: st.builds(v.Quadruple, cells(1, 4), st.lists(digit, max_size=4)),
-    v.PencilMarks: st.builds(v.PencilMarks, cells(), st.lists(digit, max_size=4)),
+    v.Quadruple: st.builds(v.Quadruple, cells(1, 4), st.lists(digit, min_size=1, max_size=4)),
+    v.PencilMarks: st.builds(v.PencilMarks, cells(), st.lists(digit, min_size=1, max_size=4)),
     v.LittleKiller: st.builds(v.LittleKiller, cells(), st.integers(0, 14)),
     v.Diagonal: st.builds(v.Diagonal, rising=st.booleans()),
 }
@@ -55,8 +55,13 @@ def all_grids(text):
 
 def compare(text, *rules):
     """The problem, and the one with every clue switched on, have the answers that pass the checks."""
-    puzzle = v.with_rules(text, *rules)
-    grids = [(grid, {(r, c): grid[r][c] for r, c in puzzle.cells}) for grid in all_grids(text)]
+    plain = v.with_rules(text)
+    grids = [(grid, {(r, c): grid[r][c] for r, c in plain.cells}) for grid in all_grids(text)]
+    try:
+        puzzle = v.with_rules(text, *rules)
+    except InputError:  # a number is refused only if no grid can give it
+        assert not any(all(rule.holds(by_cell, plain) for rule in rules) for _, by_cell in grids)
+        return
     right = [grid for grid, by_cell in grids if all(rule.holds(by_cell, puzzle) for rule in rules)]
     assert sorted(SUDOKU.encode(puzzle).answers()) == right
     assert all((SUDOKU.check(puzzle, grid) is None) == (grid in right) for grid, _ in grids[::29])
@@ -127,7 +132,28 @@ def test_a_variant_can_be_pickled():
     [
         (lambda: v.Odd((0, 0)), "takes a list of cells"),
         (lambda: v.Odd([(4, 0)]), "outside the grid, at row 5, column 1"),
-        (lambda: v.Arrow([(0, 0)]), "needs at least 2"),
+        (lambda: v.Arrow([(0, 0)]), "has 1 cell, but needs at least 2"),
+        (lambda: v.Clone([(0, 0)]), "must be 1 cell of the grid"),
+        *((lambda rule=rule: rule(ROWS[0]), "needs a value") for rule in (v.Sandwich, v.XSum, v.Skyscraper)),
+        (lambda: v.LittleKiller([(0, 0)]), "needs a value"),
+        (lambda: v.LittleKiller([(0, 0)], 2, "UL"), "a diagonal step"),
+        (lambda: v.LittleKiller([(0, 1), (1, 0)], 9), "must be from 2 to 8, not 9"),
+        (lambda: v.Sandwich(ROWS[0], 6), "must be from 0 to 5, not 6"),
+        (lambda: v.XSum(ROWS[0], 0), "must be from 1 to 10, not 0"),
+        (lambda: v.Skyscraper(ROWS[0], "2"), "must be a whole number, not '2'"),
+        (lambda: v.Cage(ROWS[0], 0), "the sum of the cage from row 1, column 1 to row 1, column 4 must be 10, not 0"),
+        (lambda: v.Cage(ROWS[0][:2], 3.5), "must be a whole number"),
+        (lambda: v.Cage(ROWS[0] + ROWS[1]), "has 8 cells, but the digits only go up to 4"),
+        (lambda: v.Ratio(ROWS[0][:2], 1), "must be from 2 to 4, not 1"),
+        (lambda: v.Difference(ROWS[0][:2], 0), "must be from 1 to 3, not 0"),
+        (lambda: v.XV(ROWS[0][:2]), "must be from 3 to 7, not 10"),
+        (lambda: v.Whispers(ROWS[0], 4), "the gap of .* must be from 0 to 3, not 4"),
+        (lambda: v.Quadruple(ROWS[0], 3), "takes a list of one or more digits, not 3"),
+        (lambda: v.Quadruple(ROWS[0]), "takes a list of one or more digits"),
+        (lambda: v.Quadruple([(0, 0)], [1, 2]), "has 2 digits for 1 cell$"),
+        (lambda: v.PencilMarks([(0, 0)], "12"), "takes a list of one or more digits, not '12'"),
+        (lambda: v.PencilMarks([(0, 0)], [5]), "must be from 1 to 4, not 5"),
+        (lambda: v.Arrow(ROWS[0], 3), "takes a list of cells"),
         (lambda: v.Sandwich([(0, 0), (0, 1)], 2), "whole row or column"),
         (lambda: v.EntropicLine([(0, 0)]), "three equal groups"),
     ],

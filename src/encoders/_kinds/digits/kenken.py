@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from dlx_core import InputError
+from dlx_core import Builder, InputError
 from encoders import kit
 from encoders.kit import Board, tatham
 
-from .fillings import Target, encode_fillings
+from .fillings import filled, fillings
 from .latin import check_square, latin_square, verify_latin
+from .puzzle import counted
 
 _TARGET = re.compile("([1-9][0-9]{0,17})(.?)")
 _OPERATORS = {"+": "+", "-": "-", "−": "-", "*": "*", "x": "*", "×": "*", "/": "/", "÷": "/", "": ""}
 _OF_TWO = {"-": kit.Relation(lambda a, b: abs(a - b)), "/": kit.Relation(lambda a, b: max(a, b) / min(a, b))}
+
+
+class Target(NamedTuple):
+    number: int
+    operator: str  # one of + - * /, or nothing for a single cell
 
 
 class Targets(kit.CellClues[Target]):
@@ -46,7 +53,7 @@ def _read_game_id(text: str) -> Board[Any]:
     board = tatham.rooms(walls, rows, CAGES.name)
     targets = [Target(int(number), "+-*/"["asmd".index(mark)]) for mark, number in re.findall("(.)([0-9]+)", match[2])]
     if len(targets) != len(board.rooms):
-        raise InputError(f"the game ID has {len(targets)} targets for {len(board.rooms)} cages")
+        raise InputError(f"the game ID has {counted(len(targets), 'target')} for {counted(len(board.rooms), 'cage')}")
     return KIND.assemble(replace(board, room_clues=dict(zip(CAGES.places(board), targets))))
 
 
@@ -89,8 +96,16 @@ class KenKen(kit.GridKind[Board[Any]]):
         return digits
 
     def encode(self, puzzle: Board[Any]) -> kit.Encoding:
-        """Listing the ways to fill each cage is much faster than the rules above, unless a cage has too many."""
-        return encode_fillings(puzzle) or super().encode(puzzle)
+        """An option for each way to fill a cage is much faster than the rules above, unless there are too many."""
+        side, builder = puzzle.rows, Builder()
+        options = fillings(side, puzzle.rooms, puzzle.room_clues)
+        if options is None:
+            return super().encode(puzzle)
+        builder.primary("r", (side, side))
+        builder.primary("c", (side, side))
+        builder.primary("cage", len(puzzle.rooms))
+        builder.add(options)
+        return kit.Encoding(builder.build(), partial(filled, side, options))
 
     def verify(self, puzzle: Board[Any], answer: Any) -> None:
         rows = verify_latin(puzzle, answer)

@@ -72,10 +72,15 @@ def name_at(words: str, cell: int, cols: int) -> str:
     return f"{words} {at(*divmod(cell, cols))}"
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 cell" or "2 cells"."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def square_side(rows: int, cols: int, limit: int = MAX_SIDE) -> int:
     """The side of a grid that must be square."""
     if rows != cols:
-        raise InputError(f"a sudoku is square, but this has {rows} rows and {cols} columns")
+        raise InputError(f"a sudoku is square, but this has {counted(rows, 'row')} and {counted(cols, 'column')}")
     if not 1 <= rows <= limit:
         raise InputError(f"this kind of sudoku has 1 to {limit} rows, not {rows}")
     return rows
@@ -88,7 +93,7 @@ def box_shape(side: int, flag: str | None, stated: Box | None = None) -> Box:
         if box is None:
             raise InputError(f"a box is given as ROWSxCOLS, such as 2x3, not {flag!r}")
         if box[0] * box[1] != side:
-            raise InputError(f"a {side}x{side} sudoku has boxes of {side} cells, not {box[0]}x{box[1]}")
+            raise InputError(f"a {side}x{side} sudoku has boxes of {counted(side, 'cell')}, not {box[0]}x{box[1]}")
         if stated not in (None, box):
             raise InputError(f"this puzzle states its own boxes, and they are not {box[0]}x{box[1]}")
         return box

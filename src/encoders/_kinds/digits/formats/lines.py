@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from dlx_core import InputError
 from encoders.kit import Grid, read_digits
 
-from ..puzzle import Cells, Sudoku, Symbols, box_shape, square_side
+from ..puzzle import Cells, Sudoku, Symbols, box_shape, counted, square_side
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 
@@ -81,7 +81,7 @@ def read_line(text: str, box: str | None = None, diagonals: bool = False) -> Sud
     side = isqrt(size)
     if side * side != size:
         nearest = min((16, 36, 81, 256, 625), key=lambda known: abs(known - size))
-        raise InputError(f"this line has {size} cells, not {nearest}", line=line)
+        raise InputError(f"this line has {counted(size, 'cell')}, not {nearest}", line=line)
     square_side(side, side, len(SYMBOLS))
 
     def cells(field: str) -> tuple[Cells, Symbols]:

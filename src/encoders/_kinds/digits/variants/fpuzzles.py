@@ -7,15 +7,17 @@ import reprlib
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from dlx_core import InputError, ProblemWarning
 from encoders.kit import Cell, at
 
-from ..puzzle import Sudoku, box_shape
+from ..puzzle import Box, Sudoku, box_shape, counted
 from . import lines, marks, outside, whole_grid
 from .links import data_of
-from .puzzle import Region, Rule, Variant, boxes
+from .puzzle import Rule, Variant, boxes
 
 MAX_SIDE = 16
 MOST_MARKED = 5000  # cells, counted once for each mark that has them
@@ -87,6 +89,7 @@ _KEYS = {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}
 _CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "centerPencilMarks", "cornerPencilMarks"}
 _CELL_KEYS |= {"c", "cArray", "highlight", "highlightArray", "candidates"}
 _NAMED = {f"R{r}C{c}": (r - 1, c - 1) for r in range(MAX_SIDE + 2) for c in range(MAX_SIDE + 2)}
+_NOTE = re.compile(r"\s*(msg[a-z]+|title|author|solution|rules)\s*:(.*)", re.DOTALL)
 _DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
@@ -95,13 +98,15 @@ def _expected(what: str, found: object) -> InputError:
 
 
 def _list(found: Any, sort: type = object) -> list[Any]:
-    if not isinstance(found, list) or not all(isinstance(each, sort) for each in found):
+    if not isinstance(found, list) or (sort is dict and set(map(type, found)) - {dict}):
         raise _expected("a list of objects" if sort is dict else "a list", found)
     return found
 
 
 def _number(found: Any, low: int = 0, high: int = 9999) -> int:
-    is_number = type(found) is int or (isinstance(found, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", found))
+    if type(found) is int and low <= found <= high:
+        return found
+    is_number = isinstance(found, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", found)
     if not is_number or not low <= int(found) <= high:
         raise _expected(f"a number from {low} to {high}", found)
     return int(found)
@@ -123,7 +128,10 @@ def _cell(name: Any) -> Cell:
 def _cells(names: Any) -> tuple[Cell, ...]:
     if len(_list(names)) > MAX_SIDE**2:
         raise InputError(f"a list has at most {MAX_SIDE**2} cells, not {len(names)}")
-    return tuple(map(_cell, names))
+    try:
+        return tuple(map(_NAMED.__getitem__, names))
+    except (KeyError, TypeError):
+        return tuple(map(_cell, names))
 
 
 def _ray(start: Cell, step: Cell, side: int) -> list[Cell]:
@@ -157,7 +165,8 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
             raise _expected("the cells of a bulb", [])
         yield from (lines.Arrow(_cells(line), bulb) for line in _list(entry.get("lines")))
     elif key == "quadruple":
-        yield marks.Quadruple(_cells(entry.get("cells")), tuple(map(_number, _list(entry.get("values")))))
+        if values := tuple(map(_number, _list(entry.get("values")))):
+            yield marks.Quadruple(_cells(entry.get("cells")), values)
     elif key == "clone":
         yield marks.Clone(_cells(entry.get("cells")), _cells(entry.get("cloneCells")))
     elif key == "xv" and given:
@@ -174,8 +183,21 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
         yield _BESIDE_A_LINE[key](_ray((r, c), step, side), _number(value))
 
 
-def _counted(count: int, thing: str, key: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'} under {key!r}"
+def _without_notes(entries: list[Entry], key: str, ignored: list[str]) -> list[Entry]:
+    """SudokuPad keeps notes in cages, with values such as `msgcorrect: Well done`. Only its `rules` can be rules."""
+    kept = []
+    for entry in entries:
+        note = _NOTE.match(str(entry.get("value"))) if key == "cage" or not entry.get("cells") else None
+        if note is None:
+            kept.append(entry)
+        elif note[1] == "rules":
+            ignored += _prose(note[2])
+    return kept
+
+
+def _prose(found: Any) -> list[str]:
+    prose = str(found or "").strip()
+    return [f"the prose {prose[:60] + '...' if len(prose) > 60 else prose!r}"] if prose else []
 
 
 def _draws_a_rule(drawing: Entry, data: Entry) -> bool:
@@ -196,6 +218,8 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
         if value is None or value is False:
             continue
         try:
+            if key in ("cage", "killercage"):
+                value = _without_notes(_list(value, dict), key, ignored)
             if key in _SWITCHES:
                 if value is not True:
                     raise _expected("true or false", value)
@@ -206,11 +230,11 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
                 found = [list(_rules_of(key, entry, side)) for entry in _list(value, dict)]
                 rules += [rule for some in found for rule in some]
                 if [] in found:
-                    ignored.append(_counted(found.count([]), "empty mark", key))
+                    ignored.append(f"{counted(found.count([]), 'empty mark')} under {key!r}")
             elif key in _DRAWINGS:
                 count = sum(not _draws_a_rule(entry, data) for entry in _list(value, dict))
                 if count:
-                    ignored.append(_counted(count, "drawing", key))
+                    ignored.append(f"{counted(count, 'drawing')} under {key!r}")
         except InputError as error:
             raise InputError(f"in this link's {key!r}: {error.cause}") from None
     if (marked := sum(len(rule.cells) for rule in rules)) > MOST_MARKED:
@@ -218,35 +242,44 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
     return rules
 
 
-def _read_grid(grid: Any, usual: tuple[Region, ...], ignored: list[str]) -> Variant:
-    """The givens, the regions and the given candidates. `usual` has the default regions."""
-    side = len(usual)
+@lru_cache(32)
+def _labels(side: int, box: Box) -> dict[Cell, int]:
+    """The number of each cell's box, in reading order."""
+    return dict(sorted((cell, number) for number, region in enumerate(boxes(side, box)) for cell in region))
+
+
+def _read_grid(grid: Any, side: int, box: Box, further: list[Rule], ignored: list[str]) -> Variant:
+    """The givens, the regions and the given candidates, with these further rules."""
     if not isinstance(grid, list) or [len(_list(row, dict)) for row in grid] != [side] * side:
-        raise InputError(f"this link's grid must be {side} rows of {side} cells")
-    label = {cell: number for number, region in enumerate(usual) for cell in region}
-    givens, rules, regions = {}, [], defaultdict(list)
-    for cell in sorted(label):
-        entry = grid[cell[0]][cell[1]]
+        raise InputError(f"this link's grid must be {counted(side, 'row')} of {counted(side, 'cell')}")
+    givens, rules, regions, has_colours = {}, list[Rule](), defaultdict(list), False
+    for (cell, label), entry in zip(_labels(side, box).items(), chain.from_iterable(grid)):
+        if not entry:
+            regions[label].append(cell)
+            continue
         try:
             if not _CELL_KEYS.issuperset(entry):
                 unknown = entry.keys() - _CELL_KEYS
                 raise InputError(f"the key {reprlib.repr(min(unknown))} may be a rule that dlx does not know")
-            if entry.get("given") not in (None, True, False):
-                raise _expected("true or false for 'given'", entry["given"])
-            if entry.get("given") and entry.get("value") is not None:
+            if (is_given := entry.get("given")) not in (None, True, False):
+                raise _expected("true or false for 'given'", is_given)
+            if is_given and entry.get("value") is not None:
                 givens[cell] = _number(entry["value"], 1, side)
             elif allowed := entry.get("givenPencilMarks"):
                 rules.append(marks.PencilMarks([cell], tuple(_number(digit, 1, side) for digit in _list(allowed))))
-            if (region := entry.get("region", label[cell])) is not None:
-                regions[_number(region)].append(cell)
+            if "region" not in entry:
+                regions[label].append(cell)
+            elif entry["region"] is not None:
+                regions[_number(entry["region"])].append(cell)
         except InputError as error:
             raise InputError(f"in this link's {at(*cell)}: {error.cause}") from None
+        has_colours = has_colours or bool(entry.get("c") or entry.get("cArray"))
     for cells in regions.values():
         if len(cells) > side:
             raise InputError(f"the region at {at(*cells[0])} has {len(cells)} cells, but there are only {side} digits")
-    if any(entry.get("c") or entry.get("cArray") for row in grid for entry in row):
+    if has_colours:
         ignored.append("the colours of cells")
-    return Variant(side, givens, tuple(map(tuple, regions.values())), tuple(rules))
+    return Variant(side, givens, tuple(map(tuple, regions.values())), (*rules, *dict.fromkeys(further)))
 
 
 def read_link(text: str, box: str | None, diagonals: bool) -> Sudoku | Variant:
@@ -260,9 +293,8 @@ def read_link(text: str, box: str | None, diagonals: bool) -> Sudoku | Variant:
     rules = _read_rules(data, side, ignored)
     if diagonals:
         rules += [_SWITCHES["diagonal+"], _SWITCHES["diagonal-"]]
-    puzzle = _read_grid(data.get("grid"), boxes(side, shape), ignored).adding(dict.fromkeys(rules))
-    if prose := str(data.get("ruleset") or "").strip():
-        ignored.append(f"the prose {prose[:60] + '...' if len(prose) > 60 else prose!r}")
+    puzzle = _read_grid(data.get("grid"), side, shape, rules, ignored)
+    ignored += _prose(data.get("ruleset"))
     if ignored:
         warnings.warn(f"these parts of the link may be rules, but are ignored: {'; '.join(ignored)}", ProblemWarning, 2)
     if puzzle.rules or puzzle.regions != boxes(side, shape):

@@ -10,29 +10,16 @@ from encoders import kit
 from encoders.kit import Board, Cell
 
 from ..checks import verify_digits
-from ..clues import GIVENS, MAX_SIDE_WITH_SUMS
-from ..family import state_cages
-from ..implied import implied_cages
-from ..puzzle import Group, Sudoku
-from .marks import Cage, Dot, Maximum
+from ..clues import GIVENS
+from ..puzzle import Group
+from .combined import state_combined
+from .demands import BuiltIn, Demand
+from .marks import Dot, Maximum
 from .puzzle import Variant
 
 
 def _group(name: str, cells: Iterable[Cell], cols: int, total: int | None = None) -> Group:
     return Group(name, tuple(r * cols + c for r, c in cells), total)
-
-
-def _implied_cages(puzzle: Variant) -> list[Group]:
-    """What the rule of 45 makes of some cages that do not overlap."""
-    side, cages, taken = puzzle.side, [], set[Cell]()
-    for rule in puzzle.rules:
-        if type(rule) is Cage and rule.total and taken.isdisjoint(rule.cells):
-            cages.append(_group("a cage", rule.cells, side, rule.total))
-            taken.update(rule.cells)
-    if not cages or len(puzzle.corners) > 1 or side > MAX_SIDE_WITH_SUMS:
-        return []
-    regions = tuple(_group("a region", region, side) for region in puzzle.regions if len(region) == side)
-    return implied_cages(Sudoku(side, (), None, regions=regions, cages=tuple(cages)))
 
 
 class VariantKind(kit.GridKind[Variant]):
@@ -46,15 +33,21 @@ class VariantKind(kit.GridKind[Variant]):
     def state_rules(self, puzzle: Variant, model: kit.Model) -> kit.Variables:
         has_digit = kit.mask(*puzzle.shape, list(puzzle.cells)) if len(puzzle.corners) > 1 else None
         digits = model.digits(puzzle.shape, puzzle.side, where=has_digit)
-        givens = GIVENS.on(self.board(puzzle))
-        model.given(digits[givens.cells], givens.values, clues=givens)
+        if puzzle.givens or model.switching:
+            givens = GIVENS.on(self.board(puzzle))
+            model.given(digits[givens.cells], givens.values, clues=givens)
         model.all_different(digits.groups(puzzle.lines), rule="no digit repeats in a row or a column")
         if not puzzle.is_boxless:
             model.all_different(digits.groups(puzzle.regions), rule="no digit repeats in a region")
+        demands, are_all = list[Demand](), True
         for rule in puzzle.rules:
-            rule.state(model, digits, puzzle)
-        if not model.switching and (cages := _implied_cages(puzzle)):  # each follows from several clues
-            state_cages(cages, digits, model)
+            if isinstance(rule, BuiltIn) and type(rule).state is BuiltIn.state and not model.switching:
+                demands += rule.demands(puzzle)
+            else:
+                rule.state(model, digits, puzzle)
+                are_all = False
+        if demands:
+            state_combined(demands, model, digits, puzzle, are_all)
         return digits
 
     def encode(self, puzzle: Variant) -> kit.Encoding:

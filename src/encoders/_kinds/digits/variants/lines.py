@@ -9,18 +9,17 @@ from itertools import combinations, groupby, pairwise
 from typing import ClassVar
 
 from dlx_core import InputError
-from encoders.kit import Cell, Model, Picture, Relation, Variables
+from encoders.kit import Cell, Picture, Relation
 
 from ..clues import MAX_SIDE_WITH_SUMS
-from .digit_sets import OneSet
-from .puzzle import Answer, Rule, Variant
+from .demands import Alike, BuiltIn, Demands, Equation, OneSet, balancing
+from .puzzle import Answer, Variant
 
 rising = Relation(lambda low, high: low < high)
 equal = Relation(lambda a, b: a == b)
 _not_falling = Relation(lambda low, high: low <= high)
 _between = Relation(lambda a, b, inner: a < inner < b or b < inner < a)
-_different_modulo_3 = Relation(lambda a, b: (a - b) % 3 != 0)
-_adding_up = Relation(lambda a, b, total: a + b == total)
+_modulo_3 = Relation(lambda digit: digit % 3)
 
 
 @cache
@@ -34,36 +33,40 @@ def _locked_out(gap: int) -> Relation:
 
 
 @cache
-def _in_different_thirds(side: int) -> Relation:
-    return Relation(lambda a, b: (a - 1) * 3 // side != (b - 1) * 3 // side)
+def _rises(side: int, inner: int) -> Relation:
+    """Whether two digits rise. One is inside a between line, and so is neither the lowest nor the highest."""
+    return Relation(lambda *pair: int(pair[0] < pair[1]) if pair[0] != pair[1] and 1 < pair[inner] < side else None)
 
 
-class Line(Rule):
+@cache
+def _third(side: int) -> Relation:
+    return Relation(lambda digit: (digit - 1) * 3 // side)
+
+
+@cache
+def _unlike(sort: Relation) -> Relation:
+    return Relation(lambda a, b: sort(a) != sort(b))
+
+
+class Line(BuiltIn):
     least_cells = 1
     colour: ClassVar[str] = "#cfcfcf"
 
     def draw(self, picture: Picture) -> None:
         picture.stroke(self.cells, self.colour)
 
-    def balance(self, model: Model, digits: Variables, left: Sequence[Cell], right: Sequence[Cell]) -> None:
-        """State that two lists of cells have the same sum."""
-        cells = [*right, *left]
-        if len(left) == 1 and len(set(cells)) == len(cells) in (2, 3):  # one small table is quicker than a sum
-            self.relate(model, digits, [cells], equal if len(cells) == 2 else _adding_up)
-        else:
-            weights = [1] * len(left) + [-1] * len(right)
-            model.sum(digits.groups([[*left, *right]]), 0, weights=weights, rule=self.words, clues=self.clue)
-
-    def near_pairs(self) -> list[tuple[Cell, Cell]]:
-        """Each two cells that lie among three successive ones."""
-        return [*pairwise(self.cells), *zip(self.cells, self.cells[2:])]
+    def cycling(self, sort: Relation) -> Demands:
+        """Three successive digits are of three different sorts, so the sorts repeat with every third cell."""
+        plain = self.related([*pairwise(self.cells), *zip(self.cells, self.cells[2:])], _unlike(sort))
+        yield self.related(combinations(self.cells[:3], 2), _unlike(sort))
+        yield Alike([[([cell], sort) for cell in self.cells[start::3]] for start in range(3)], plain)
 
 
 class Thermometer(Line):
     name, words = "thermometer", "digits rise from the bulb"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, pairwise(self.cells), rising)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(pairwise(self.cells), rising)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return self.held(answer) == sorted(set(self.held(answer)))
@@ -77,8 +80,8 @@ class SlowThermometer(Thermometer):
     name, words = "slow thermometer", "digits never fall from the bulb"
     colour, legend = "#dfcdb4", "brown: slow thermometer"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, pairwise(self.cells), _not_falling)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(pairwise(self.cells), _not_falling)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return self.held(answer) == sorted(self.held(answer))
@@ -90,8 +93,8 @@ class Palindrome(Line):
     def draw(self, picture: Picture) -> None:
         picture.stroke(self.cells, "#b4b4b4", 0.14)
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, [(a, b) for a, b in zip(self.cells, self.cells[::-1]) if a < b], equal)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related([(a, b) for a, b in zip(self.cells, self.cells[::-1]) if a < b], equal)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return self.held(answer) == self.held(answer)[::-1]
@@ -101,13 +104,10 @@ class Renban(Line):
     name, words = "renban line", "its digits are different and consecutive, in any order"
     colour, legend = "#f2b8f2", "pink: renban"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         cells = list(dict.fromkeys(self.cells))  # a closed line ends in its first cell
-        if model.switching:
-            self.relate(model, digits, combinations(cells, 2), lambda a, b: 0 < abs(a - b) < len(cells))
-        else:
-            runs = [range(low, low + len(cells)) for low in range(1, puzzle.side - len(cells) + 2)]
-            model.add(OneSet(self.words, digits, cells, runs))
+        runs = (range(low, low + len(cells)) for low in range(1, puzzle.side - len(cells) + 2))
+        yield OneSet(cells, runs, lambda a, b: 0 < abs(a - b) < len(cells))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = sorted(answer[cell] for cell in set(self.cells))
@@ -121,9 +121,14 @@ class Whispers(Line):
     name, words = "whispers line", "neighbours on it differ by at least its gap"
     colour, legend = "#9fe39f", "green: whispers"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        if self.gap is not None:
+            self.check_number("gap", self.gap, 0, puzzle.side - 1)
+
+    def demands(self, puzzle: Variant) -> Demands:
         gap = (puzzle.side + 1) // 2 if self.gap is None else self.gap
-        self.relate(model, digits, pairwise(self.cells), _apart(gap))
+        yield self.related(pairwise(self.cells), _apart(gap))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         least = puzzle.side / 2 if self.gap is None else self.gap
@@ -138,9 +143,11 @@ class Whispers(Line):
 class BetweenLine(Line):
     name, words, least_cells = "between line", "its inner digits lie strictly between its ends", 2
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
-        self.relate(model, digits, [(first, last, cell) for cell in inner], _between)
+        views = [([first, cell], _rises(puzzle.side, 1)) for cell in inner]
+        views += [([cell, last], _rises(puzzle.side, 0)) for cell in inner]
+        yield Alike([views], self.related([(first, last, cell) for cell in inner], _between))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         first, *inner, last = self.held(answer)
@@ -155,10 +162,10 @@ class BetweenLine(Line):
 class Lockout(Line):
     name, words, least_cells = "lockout line", "its ends are far apart, and its inner digits lie outside them", 2
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
-        self.relate(model, digits, [(first, last)], _apart(puzzle.side // 2))
-        self.relate(model, digits, [(first, last, cell) for cell in inner], _locked_out(puzzle.side // 2))
+        yield self.related([(first, last)], _apart(puzzle.side // 2))
+        yield self.related([(first, last, cell) for cell in inner], _locked_out(puzzle.side // 2))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         first, *inner, last = self.held(answer)
@@ -175,10 +182,10 @@ class RegionSumLine(Line):
     name, words = "region sum line", "its stretches within one region have equal sums"
     colour, legend = "#a8dcf7", "blue: region sums"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         shortest, *others = sorted((list(cells) for _, cells in groupby(self.cells, puzzle.region_of.get)), key=len)
         for stretch in others:
-            self.balance(model, digits, shortest, stretch)
+            yield balancing(shortest, stretch)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         sums = [answer[self.cells[0]]]
@@ -198,8 +205,8 @@ class EntropicLine(Line):
         if puzzle.side % 3:
             raise InputError(f"an entropic line needs three equal groups of digits, which 1 to {puzzle.side} are not")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.near_pairs(), _in_different_thirds(puzzle.side))
+    def demands(self, puzzle: Variant) -> Demands:
+        return self.cycling(_third(puzzle.side))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         third = puzzle.side / 3
@@ -210,8 +217,8 @@ class ModularLine(Line):
     name, words = "modular line", "three successive digits differ modulo 3"
     colour, legend = "#8fd9cf", "teal: modular"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.near_pairs(), _different_modulo_3)
+    def demands(self, puzzle: Variant) -> Demands:
+        return self.cycling(_modulo_3)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return _cycles([digit % 3 for digit in self.held(answer)])
@@ -226,14 +233,14 @@ class ZipperLine(Line):
     name, words = "zipper line", "pairs equally far from its middle have one sum, which a middle cell holds"
     colour, legend = "#cdbcf5", "violet: zipper"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         half, has_middle = divmod(len(self.cells), 2)
         pairs = list(zip(self.cells[:half], self.cells[::-1]))
         if has_middle:
-            self.relate(model, digits, [(*pair, self.cells[half]) for pair in pairs], _adding_up)
+            yield from (balancing(pair, [self.cells[half]]) for pair in pairs)
         else:
             for pair in pairs[:-1]:
-                self.balance(model, digits, pair, pairs[-1])
+                yield balancing(pair, pairs[-1])
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = self.held(answer)
@@ -244,9 +251,9 @@ class DoubleArrow(BetweenLine):
     name, words = "double arrow", "its ends have the same sum as its inner digits"
     legend = "red: double arrow"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
-        self.balance(model, digits, [first, last], inner)
+        yield balancing([first, last], inner)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = self.held(answer)
@@ -262,14 +269,13 @@ class Nabner(Line):
     name, words = "nabner line", "no two of its digits are equal or consecutive"
     colour, legend = "#f0dc78", "yellow: nabner"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         cells = list(dict.fromkeys(self.cells))
-        if model.switching or puzzle.side > MAX_SIDE_WITH_SUMS:
-            self.relate(model, digits, combinations(cells, 2), _apart(2))
+        if puzzle.side > MAX_SIDE_WITH_SUMS:
+            yield self.related(combinations(cells, 2), _apart(2))
         else:
             packed = combinations(range(1, puzzle.side - len(cells) + 2), len(cells))
-            spread = [[digit + k for k, digit in enumerate(some)] for some in packed]
-            model.add(OneSet(self.words, digits, cells, spread))
+            yield OneSet(cells, ([digit + k for k, digit in enumerate(some)] for some in packed), _apart(2))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(low + 1 < high for low, high in pairwise(sorted(answer[cell] for cell in set(self.cells))))
@@ -285,7 +291,7 @@ class Arrow(Line):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "bulb", self._as_cells(self.bulb or self.cells[:1]))
+        object.__setattr__(self, "bulb", self._as_cells(self.bulb) or self.cells[:1])
 
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
@@ -294,13 +300,10 @@ class Arrow(Line):
         if len(self.bulb) > 1 and puzzle.side > 9:
             raise InputError("a bulb of several cells has no agreed meaning where digits go above 9")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         shaft = self.cells[1:]
-        if len(self.bulb) == 1:
-            self.balance(model, digits, self.bulb, shaft)
-            return
         weights = [10**power for power in reversed(range(len(self.bulb)))] + [-1] * len(shaft)
-        model.sum(digits.groups([[*self.bulb, *shaft]]), 0, weights=weights, rule=self.words, clues=self.clue)
+        yield Equation([*self.bulb, *shaft], weights, 0)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return "".join(str(answer[cell]) for cell in self.bulb) == str(sum(self.held(answer)[1:]))

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from numbers import Integral
+from functools import cache, lru_cache
 from statistics import fmean
 from typing import ClassVar
 
 from dlx_core import InputError
-from encoders.kit import SIDES, Cell, Model, Picture, Relation, Variables, beside
+from encoders.kit import SIDES, Cell, Picture, Relation, beside
 
-from ..clues import MAX_SIDE_WITH_SUMS
+from ..puzzle import counted
+from .demands import Alike, BuiltIn, Demands, Distinct, Present, Related, adding_up
 from .lines import equal, rising
-from .puzzle import Answer, Rule, Variant
+from .puzzle import Answer, Variant
 
 _odd = Relation(lambda digit: digit % 2 == 1)
 _even = Relation(lambda digit: digit % 2 == 0)
+
+
+@lru_cache(1024)
+def _among(allowed: frozenset[int]) -> Relation:
+    return Relation(lambda digit: digit in allowed)
 
 
 def _middle(cells: Sequence[Cell]) -> tuple[float, float]:
     return fmean(r for r, _ in cells), fmean(c for _, c in cells)
 
 
-class Odd(Rule):
+class Odd(BuiltIn):
     name, words, least_cells = "odd mark", "the digit is odd", 1
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, zip(self.cells), _odd)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(zip(self.cells), _odd)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return set(self.held(answer)) <= set(range(1, puzzle.side + 1, 2))
@@ -39,11 +45,11 @@ class Odd(Rule):
             picture.badge(cell, "circle", 0.75, "#dddddd", outlined=False)
 
 
-class Even(Rule):
+class Even(BuiltIn):
     name, words, least_cells = "even mark", "the digit is even", 1
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, zip(self.cells), _even)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(zip(self.cells), _even)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return set(self.held(answer)) <= set(range(2, puzzle.side + 1, 2))
@@ -54,13 +60,22 @@ class Even(Rule):
 
 
 @dataclass(frozen=True)
-class PencilMarks(Rule):
+class PencilMarks(BuiltIn):
     allowed: Sequence[int] = ()
 
     name, words, least_cells = "list of candidates", "the digit is one of those listed", 1
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, zip(self.cells), lambda digit: digit in self.allowed)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "allowed", self.as_digits(self.allowed))
+
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        for digit in self.allowed:
+            self.check_number("digit", digit, 1, puzzle.side)
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(zip(self.cells), _among(frozenset(self.allowed)))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return set(self.held(answer)).issubset(self.allowed)
@@ -70,17 +85,17 @@ class PencilMarks(Rule):
             picture.note(*cell, ("," if max(self.allowed, default=0) > 9 else "").join(map(str, self.allowed)))
 
 
-class Maximum(Rule):
+class Maximum(BuiltIn):
     name, words, least_cells = "maximum", "the digit is above each neighbour without the same mark", 1
     sign: ClassVar[int] = 1
 
     def _marked(self, puzzle: Variant) -> set[Cell]:
         return {cell for rule in puzzle.rules if type(rule) is type(self) for cell in rule.cells}
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         unmarked = puzzle.cells - self._marked(puzzle)
         pairs = [((r + down, c + right), (r, c)) for r, c in self.cells for down, right in SIDES]
-        self.relate(model, digits, [pair[:: self.sign] for pair in pairs if pair[0] in unmarked], rising)
+        yield self.related([pair[:: self.sign] for pair in pairs if pair[0] in unmarked], rising)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         marked = self._marked(puzzle)
@@ -105,20 +120,23 @@ class Minimum(Maximum):
     name, words, sign = "minimum", "the digit is below each neighbour without the same mark", -1
 
 
-class ExtraRegion(Rule):
+class ExtraRegion(BuiltIn):
     name, words, least_cells = "extra region", "no digit repeats in it", 1
     legend = "tinted: extra region"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        model.all_different(digits.groups([self.cells]), rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Distinct([self.cells])
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return len(set(self.held(answer))) == len(self.cells)
 
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
-        if len(set(self.cells)) < len(self.cells):
-            raise InputError(f"{self.clue.name} has the same cell twice")
+        self.check_no_cell_twice([self.cells])
+        if len(self.cells) > puzzle.side:
+            raise InputError(
+                f"{self.clue.name} has {len(self.cells)} cells, but the digits only go up to {puzzle.side}"
+            )
 
     def draw(self, picture: Picture) -> None:
         _tint(picture, self.cells)
@@ -137,15 +155,16 @@ class Cage(ExtraRegion):
 
     name, words, legend = "cage", "its digits are different, and add up to its sum if it has one", ""
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        cage = digits.groups([self.cells])
-        if self.total is None:
-            model.all_different(cage, rule=self.words, clues=self.clue)
-        elif model.switching or puzzle.side > MAX_SIDE_WITH_SUMS:  # `different_sum` can switch only the sum off
-            model.all_different(cage, rule=self.words, clues=self.clue)
-            model.sum(cage, self.total, rule=self.words, clues=self.clue)
-        else:
-            model.different_sum(cage, [self.total], rule=self.words)
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        if self.total is not None:
+            least = sum(range(len(self.cells) + 1))
+            self.check_number("sum", self.total, least, len(self.cells) * (puzzle.side + 1) - least)
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Distinct([self.cells])
+        if self.total is not None:
+            yield adding_up(self.cells, self.total)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return super().holds(answer, puzzle) and self.total in (None, sum(self.held(answer)))
@@ -159,7 +178,7 @@ class Cage(ExtraRegion):
 
 
 @dataclass(frozen=True)
-class Clone(Rule):
+class Clone(BuiltIn):
     copy: Sequence[Cell] = ()
 
     name, words, least_cells = "clone", "its two areas have the same digits in the same order", 1
@@ -172,10 +191,10 @@ class Clone(Rule):
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
         if len(self.copy) != len(self.cells) or not puzzle.cells.issuperset(self.copy):
-            raise InputError(f"the copy of {self.clue.name} must be {len(self.cells)} cells of the grid")
+            raise InputError(f"the copy of {self.clue.name} must be {counted(len(self.cells), 'cell')} of the grid")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, [(a, b) for a, b in zip(self.cells, self.copy) if a != b], equal)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related([(a, b) for a, b in zip(self.cells, self.copy) if a != b], equal)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return self.held(answer) == [answer[cell] for cell in self.copy]
@@ -185,19 +204,26 @@ class Clone(Rule):
 
 
 @dataclass(frozen=True)
-class Quadruple(Rule):
+class Quadruple(BuiltIn):
     values: Sequence[int] = ()
 
     name, words, least_cells = "quadruple", "each of its digits is in the cells round it", 1
 
-    def validate(self, puzzle: Variant) -> None:
-        ExtraRegion(self.cells).validate(puzzle)
-        if not all(1 <= value <= puzzle.side for value in self.values):
-            raise InputError(f"{self.clue.name} must list digits from 1 to {puzzle.side}")
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "values", self.as_digits(self.values))
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        self.check_no_cell_twice([self.cells])
+        for digit in self.values:
+            self.check_number("digit", digit, 1, puzzle.side)
+        if len(self.values) > len(self.cells):
+            raise InputError(f"{self.clue.name} has {len(self.values)} digits for {counted(len(self.cells), 'cell')}")
+
+    def demands(self, puzzle: Variant) -> Demands:
         for value, times in Counter(self.values).items():
-            model.count(digits.groups([self.cells]), at_least=times, value=value, rule=self.words, clues=self.clue)
+            yield Present(self.cells, value, times)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(self.held(answer).count(value) >= self.values.count(value) for value in self.values)
@@ -223,7 +249,7 @@ def _adding_to(total: int) -> Relation:
 
 
 @dataclass(frozen=True)
-class Dot(Rule):
+class Dot(BuiltIn):
     """A mark between two cells."""
 
     value: int = 1
@@ -232,15 +258,22 @@ class Dot(Rule):
         super().validate(puzzle)
         if len(self.cells) != 2 or self.cells[0] == self.cells[1]:
             raise InputError(f"{self.clue.name} must be between two cells")
-        if not isinstance(self.value, Integral):
-            raise InputError(f"the value of {self.clue.name} must be a whole number, not {self.value!r}")
+        (r, c), (other_r, other_c) = self.cells
+        self.check_number("value", self.value, *self.limits(puzzle.side, int(r == other_r or c == other_c)))
+
+    @abstractmethod
+    def limits(self, side: int, gap: int) -> tuple[int, int]:
+        """The lowest and the highest value, for two digits that differ by at least the gap, which is 0 or 1."""
 
 
 class Difference(Dot):
     name, words = "white dot", "its two digits differ by its number, or else by 1"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, [self.cells], _differing_by(self.value))
+    def limits(self, side: int, gap: int) -> tuple[int, int]:
+        return gap, side - 1
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related([self.cells], _differing_by(self.value))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return min(self.held(answer)) + self.value == max(self.held(answer))
@@ -255,8 +288,11 @@ class Ratio(Dot):
 
     name, words = "black dot", "one of its digits is the other times its number, or else times 2"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, [self.cells], _in_ratio(self.value))
+    def limits(self, side: int, gap: int) -> tuple[int, int]:
+        return 1 + gap, side
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related([self.cells], _in_ratio(self.value))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return divmod(max(self.held(answer)), min(self.held(answer))) == (self.value, 0)
@@ -271,8 +307,11 @@ class XV(Dot):
 
     name, words = "X or V", "the digits at an X add up to 10, and those at a V to 5"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, [self.cells], _adding_to(self.value))
+    def limits(self, side: int, gap: int) -> tuple[int, int]:
+        return 2 + gap, 2 * side - gap
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related([self.cells], _adding_to(self.value))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return sum(self.held(answer)) == self.value
@@ -283,11 +322,16 @@ class XV(Dot):
 
 
 @cache
-def _indexing(place: int) -> Relation:
-    return Relation(lambda house: house[house[place] - 1] == place + 1)
+def _is(wanted: int) -> Relation:
+    return Relation(lambda digit: int(digit == wanted))
 
 
-class ColumnIndexer(Rule):
+@cache
+def _both_or_neither(first: int, second: int) -> Relation:
+    return Relation(lambda a, b: (a == first) == (b == second))
+
+
+class ColumnIndexer(BuiltIn):
     name, words, least_cells = "column indexer", "its digit is the column in which its row has its column's number", 1
     legend = "red cell: column indexer"
     tint: ClassVar[int] = 7
@@ -301,10 +345,14 @@ class ColumnIndexer(Rule):
         if len(puzzle.corners) > 1 or any(len(self.house(cell, puzzle)) != puzzle.side for cell in self.cells):
             raise InputError(f"{self.clue.name} needs a single grid, with regions of {puzzle.side} cells")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         for cell in self.cells:
             house = list(self.house(cell, puzzle))
-            model.table((digits[house].reshape(1, -1),), _indexing(house.index(cell)), rule=self.words, clues=self.clue)
+            own = house.index(cell) + 1
+            for place, other in enumerate(house, 1):
+                if other != cell:
+                    plain = Related([(cell, other)], _both_or_neither(place, own))
+                    yield Alike([[([cell], _is(place)), ([other], _is(own))]], plain)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         for cell in self.cells:

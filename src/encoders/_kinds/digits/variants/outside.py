@@ -2,22 +2,87 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, combinations, product
 
 from dlx_core import InputError
-from encoders.kit import Cell, Clue, Model, Picture, Variables
+from encoders.kit import Cell, Clue, Picture
 
-from .puzzle import Answer, Rule, Variant
+from .demands import BuiltIn, Cases, Demands, Reader, Reading, adding_up
+from .puzzle import Answer, Variant
 
-_BEFORE, _AFTER = -1, -2  # the states of a sandwich outside its crusts; between them, the state is the sum so far
+_MOST_FOR_CASES = 10  # with more digits, an X-sum has too many sets of them
+
+
+@cache
+def _sandwich(side: int) -> Reader:
+    """A state is the number of crusts so far, which are the lowest and the highest digit, and the sum between them."""
+
+    def step(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
+        crusts, total = state
+        if digit in (1, side):
+            return (crusts + 1, total) if crusts < 2 else None
+        if crusts != 1:
+            return state
+        return (1, total + digit) if total + digit < side * (side - 1) // 2 else None
+
+    return Reader((0, 0), step, lambda state: state[1] if state[0] == 2 else None)
+
+
+def _x_sum(side: int, total: int) -> Reader:
+    """A state is the number of digits that are still to be added, and what they must add up to."""
+
+    def step(state: tuple[int | None, int], digit: int) -> tuple[int, int] | None:
+        cells_left, sum_left = digit if state[0] is None else state[0], state[1]
+        if cells_left == 0:
+            return 0, 0
+        cells_left, sum_left = cells_left - 1, sum_left - digit
+        least = cells_left * (cells_left + 1) // 2  # of so many different digits
+        most = cells_left * (side + 1) - least
+        return (cells_left, sum_left) if least <= sum_left <= most else None
+
+    return Reader((None, total), step, lambda state: total if state == (0, 0) else None)
+
+
+def _x_sum_cases(side: int, total: int) -> Iterator[list[Collection[int]]]:
+    """A case for each set of digits that has the sum and includes its own size."""
+    for size in range(1, side + 1):
+        others = [digit for digit in range(1, side + 1) if digit != size]
+        for inside in combinations(others, size - 1):
+            if size + sum(inside) == total:
+                outside = [digit for digit in others if digit not in inside]
+                yield [[size], *[inside] * len(inside), *[outside] * len(outside)]
+
+
+@cache
+def _skyline(side: int) -> Reader:
+    """A state is the number of digits so far, the highest of them, and the number seen."""
+
+    def step(state: tuple[int, int, int], height: int) -> tuple[int, int, int] | None:
+        count, tallest, seen = state
+        if height > tallest:
+            return count + 1, height, seen + 1
+        return (count + 1, tallest, seen) if height < tallest and count < tallest else None
+
+    return Reader((0, 0, 0), step, lambda state: state[2])
 
 
 @dataclass(frozen=True)
-class OutsideClue(Rule):
-    value: int = 0
+class OutsideClue(BuiltIn):
+    value: int = None  # type: ignore[assignment]  # `validate` refuses the default, which it needs since `cells` has one
 
     least_cells = 2
+
+    @abstractmethod
+    def limits(self, side: int) -> tuple[int, int]:
+        """The lowest and the highest value."""
+
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        self.check_number("value", self.value, *self.limits(puzzle.side))
 
     @property
     def step(self) -> Cell:
@@ -31,7 +96,8 @@ class OutsideClue(Rule):
 
     @property
     def clue(self) -> Clue:
-        return Clue(super().clue.name.replace(self.name, f"{self.name} {self.value}", 1), self.place)
+        name = self.name if self.value is None else f"{self.name} {self.value}"
+        return Clue(super().clue.name.replace(self.name, name, 1), self.place)
 
     def draw(self, picture: Picture) -> None:
         earlier = picture.texts.get(self.place)
@@ -42,6 +108,7 @@ class LineClue(OutsideClue):
     def validate(self, puzzle: Variant) -> None:
         if self.cells not in puzzle.lines and self.cells[::-1] not in puzzle.lines:
             raise InputError(f"{self.clue.name} must be about a whole row or column")
+        super().validate(puzzle)
 
 
 @dataclass(frozen=True)
@@ -54,8 +121,18 @@ class LittleKiller(OutsideClue):
     def step(self) -> Cell:
         return self.direction or (super().step if len(self.cells) > 1 else (1, 1))
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        model.sum(digits.groups([self.cells]), self.value, rule=self.words, clues=self.clue)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.direction not in (None, *product((-1, 1), repeat=2)):
+            raise InputError(
+                f"the direction of a {self.name} is a diagonal step such as (1, -1), not {self.direction!r}"
+            )
+
+    def limits(self, side: int) -> tuple[int, int]:
+        return len(self.cells), len(self.cells) * side
+
+    def demands(self, puzzle: Variant) -> Demands:
+        yield adding_up(self.cells, self.value)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return sum(self.held(answer)) == self.value
@@ -70,19 +147,11 @@ class Sandwich(LineClue):
     name, words = "sandwich sum", "the digits between the lowest and the highest add up to it"
     legend = "bare number: sandwich"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        def step(state: int, digit: int) -> int | None:
-            is_crust = digit in (1, puzzle.side)
-            if state == _BEFORE:
-                return 0 if is_crust else _BEFORE
-            if state == _AFTER:
-                return None if is_crust else _AFTER
-            if is_crust:
-                return _AFTER if state == self.value else None
-            return state + digit if state + digit <= self.value else None
+    def limits(self, side: int) -> tuple[int, int]:
+        return 0, sum(range(2, side))
 
-        line = digits.groups([self.cells])
-        model.scan(line, _BEFORE, step, lambda state: state == _AFTER, rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Reading(self.cells, _sandwich(puzzle.side), self.value)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = self.held(answer)
@@ -94,18 +163,16 @@ class XSum(LineClue):
     name, words = "X-sum", "the first X digits add up to it, where X is the first"
     legend = "circled: X-sum"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        def step(state: tuple[int | None, int], digit: int) -> tuple[int, int] | None:
-            cells_left, sum_left = digit if state[0] is None else state[0], state[1]
-            if cells_left == 0:
-                return 0, 0
-            cells_left, sum_left = cells_left - 1, sum_left - digit
-            least = cells_left * (cells_left + 1) // 2  # of so many different digits
-            most = cells_left * (puzzle.side + 1) - least
-            return (cells_left, sum_left) if least <= sum_left <= most else None
+    def limits(self, side: int) -> tuple[int, int]:
+        return 1, sum(range(side + 1))
 
-        line = digits.groups([self.cells])
-        model.scan(line, (None, self.value), step, lambda state: state == (0, 0), rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        reading = Reading(self.cells, _x_sum(puzzle.side, self.value), self.value)
+        yield (
+            Cases(self.cells, _x_sum_cases(puzzle.side, self.value), reading)
+            if puzzle.side <= _MOST_FOR_CASES
+            else reading
+        )
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         held = self.held(answer)
@@ -120,15 +187,11 @@ class Skyscraper(LineClue):
     name, words = "skyscraper clue", "so many digits are higher than all before them"
     legend = "boxed: skyscrapers"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        def look(state: tuple[int, int], height: int) -> tuple[int, int] | None:
-            tallest, seen = state
-            if height > tallest:
-                return (height, seen + 1) if 0 < self.value - seen <= puzzle.side - height + 1 else None
-            return state if height < tallest else None
+    def limits(self, side: int) -> tuple[int, int]:
+        return 1, side
 
-        line, last = digits.groups([self.cells]), (puzzle.side, self.value)
-        model.scan(line, (0, 0), look, lambda state: state == last, rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Reading(self.cells, _skyline(puzzle.side), self.value)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return len(set(accumulate(self.held(answer), max))) == self.value

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
 from operator import index
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Cell
 
-from ..puzzle import Box, Sudoku
+from ..puzzle import Box, Sudoku, counted
 
 Region = tuple[Cell, ...]  # in reading order
 Answer = Mapping[Cell, int]
@@ -36,7 +36,8 @@ class Rule(ABC):
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", self._as_cells(self.cells))
         if len(self.cells) < self.least_cells:
-            raise InputError(f"the {self.name} has {len(self.cells)} cells, but needs at least {self.least_cells}")
+            has = counted(len(self.cells), "cell")
+            raise InputError(f"the {self.name} has {has}, but needs at least {self.least_cells}")
 
     def _as_cells(self, cells: Iterable[Cell]) -> tuple[Cell, ...]:
         try:
@@ -74,15 +75,6 @@ class Rule(ABC):
         """The digits in the rule's cells."""
         return [answer[cell] for cell in self.cells]
 
-    def relate(
-        self, model: kit.Model, digits: kit.Variables, groups: Iterable[Sequence[Cell]], holds: Callable[..., Any]
-    ) -> None:
-        """State, as this clue, that the function is true of the digits of each group. The groups have one size."""
-        groups = list(groups)
-        if any(len(set(group)) < len(group) for group in groups):
-            raise InputError(f"{self.clue.name} has the same cell twice")
-        model.table(digits.groups(groups), holds, rule=self.words, clues=self.clue)
-
 
 @dataclass(frozen=True)
 class Variant:
@@ -106,15 +98,14 @@ class Variant:
         return max(r for r, _ in self.corners) + self.side, max(c for _, c in self.corners) + self.side
 
     @cached_property
-    def lines(self) -> list[Region]:
+    def lines(self) -> tuple[Region, ...]:
         """The rows of each square, and then their columns."""
-        shapes = (1, self.side), (self.side, 1)
-        return [line for shape in shapes for corner in self.corners for line in boxes(self.side, shape, corner)]
+        return _lines(self.side, self.corners)
 
     @cached_property
     def cells(self) -> frozenset[Cell]:
         """The cells that take a digit."""
-        return frozenset().union(*self.lines)
+        return _cells(self.side, self.corners)
 
     @cached_property
     def region_of(self) -> dict[Cell, Region]:
@@ -127,9 +118,7 @@ class Variant:
 
     def pairs(self, steps: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
         """Each two cells that are one of these steps apart."""
-        cells = sorted(self.cells)
-        pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in cells]
-        return [pair for pair in pairs if pair[1] in self.cells]
+        return list(_pairs(self.cells, tuple(steps)))
 
     def adding(self, rules: Iterable[Rule]) -> Variant:
         return replace(self, rules=(*self.rules, *rules))
@@ -140,6 +129,22 @@ def boxes(side: int, box: Box, corner: Cell = (0, 0)) -> tuple[Region, ...]:
     """The boxes of one square."""
     starts = product(range(corner[0], corner[0] + side, box[0]), range(corner[1], corner[1] + side, box[1]))
     return tuple(tuple(product(range(r, r + box[0]), range(c, c + box[1]))) for r, c in starts)
+
+
+@lru_cache(32)
+def _lines(side: int, corners: tuple[Cell, ...]) -> tuple[Region, ...]:
+    return tuple(line for shape in ((1, side), (side, 1)) for corner in corners for line in boxes(side, shape, corner))
+
+
+@lru_cache(32)
+def _cells(side: int, corners: tuple[Cell, ...]) -> frozenset[Cell]:
+    return frozenset().union(*_lines(side, corners))
+
+
+@lru_cache(32)
+def _pairs(cells: frozenset[Cell], steps: tuple[Cell, ...]) -> list[tuple[Cell, Cell]]:
+    pairs = [((r, c), (r + down, c + right)) for down, right in steps for r, c in sorted(cells)]
+    return [pair for pair in pairs if pair[1] in cells]
 
 
 def givens_by_cell(sudoku: Sudoku) -> dict[Cell, int]:

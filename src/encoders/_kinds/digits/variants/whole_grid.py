@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import ClassVar
 
 from dlx_core import InputError
-from encoders.kit import Cell, Clue, Model, Picture, Relation, Variables, beside
+from encoders.kit import Cell, Clue, Picture, Relation, beside
 
+from .demands import BuiltIn, Demands, Distinct
 from .marks import XV, Difference, Dot, Ratio
-from .puzzle import NO_CELL, Answer, Rule, Variant
+from .puzzle import NO_CELL, Answer, Variant
 
 # Neighbours differ anyway. Without those rows, a table for nine digits is small enough for the search's fastest form.
 _not_consecutive = Relation(lambda a, b: abs(a - b) > 1)
 _not_5_or_10 = Relation(lambda a, b: a != b and a + b not in (5, 10))
+
+
+@lru_cache(32)
+def _in_no_ratio(ratios: frozenset[int]) -> Relation:
+    return Relation(lambda a, b: max(a, b) / min(a, b) not in ratios)
 
 
 def _equal_digits(answer: Answer) -> Iterator[tuple[Cell, Cell]]:
@@ -23,7 +30,7 @@ def _equal_digits(answer: Answer) -> Iterator[tuple[Cell, Cell]]:
         yield from combinations([cell for cell in answer if answer[cell] == digit], 2)
 
 
-class WholeGrid(Rule):
+class WholeGrid(BuiltIn):
     def __post_init__(self) -> None:
         if self.cells != ():
             raise InputError(f"the {self.name} takes no cells, but was given {self.cells!r}")
@@ -43,8 +50,8 @@ class Diagonal(WholeGrid):
         if len(puzzle.corners) > 1:
             raise InputError("overlapping grids cannot have diagonals")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        model.all_different(digits.diagonals()[int(self.rising)], rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Distinct([list(zip(range(puzzle.side)[:: -1 if self.rising else 1], range(puzzle.side)))])
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         on_it = [digit for (r, c), digit in answer.items() if r == (puzzle.side - 1 - c if self.rising else c)]
@@ -59,9 +66,9 @@ class AntiKnight(WholeGrid):
     name, words, legend = "anti-knight rule", "equal digits are not a knight's move apart", "anti-knight"
     steps: ClassVar[tuple[Cell, ...]] = ((1, 2), (2, 1), (1, -2), (2, -1))
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
+    def demands(self, puzzle: Variant) -> Demands:
         pairs = [(a, b) for a, b in puzzle.pairs(self.steps) if b not in puzzle.region_of.get(a, ())]
-        model.all_different(digits.groups(pairs), rule=self.words, clues=self.clue)
+        yield Distinct(pairs)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(abs((a[0] - b[0]) * (a[1] - b[1])) != 2 for a, b in _equal_digits(answer))
@@ -83,8 +90,8 @@ class DisjointGroups(WholeGrid):
         if [len(region) for region in puzzle.regions] != [puzzle.side] * puzzle.side:
             raise InputError(f"disjoint groups need {puzzle.side} regions of {puzzle.side} cells")
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        model.all_different(digits.groups(zip(*puzzle.regions)), rule=self.words, clues=self.clue)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield Distinct(list(zip(*puzzle.regions)))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return len({(k, answer[cell]) for box in puzzle.regions for k, cell in enumerate(box)}) == len(answer)
@@ -109,8 +116,8 @@ class NonConsecutive(Negative):
     name, words = "non-consecutive rule", "neighbours without a dot do not differ by 1"
     legend = "non-consecutive"
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.unmarked(puzzle), _not_consecutive)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(self.unmarked(puzzle), _not_consecutive)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(a + 1 != b for a, b in self.unmarked_digits(answer, puzzle))
@@ -123,9 +130,8 @@ class NegativeRatio(Negative):
     def _ratios(self, puzzle: Variant) -> set[int]:
         return {rule.value for rule in puzzle.rules if isinstance(rule, Ratio)} or {2}
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        ratios = {1, *self._ratios(puzzle)}
-        self.relate(model, digits, self.unmarked(puzzle), lambda a, b: max(a, b) / min(a, b) not in ratios)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(self.unmarked(puzzle), _in_no_ratio(frozenset({1, *self._ratios(puzzle)})))
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return all(a * ratio != b for ratio in self._ratios(puzzle) for a, b in self.unmarked_digits(answer, puzzle))
@@ -135,8 +141,8 @@ class NegativeXV(Negative):
     name, words = "rule that every X and V is shown", "neighbours without an X or a V add up to neither 5 nor 10"
     legend, exempting = "every X and V shown", (XV,)
 
-    def state(self, model: Model, digits: Variables, puzzle: Variant) -> None:
-        self.relate(model, digits, self.unmarked(puzzle), _not_5_or_10)
+    def demands(self, puzzle: Variant) -> Demands:
+        yield self.related(self.unmarked(puzzle), _not_5_or_10)
 
     def holds(self, answer: Answer, puzzle: Variant) -> bool:
         return {5, 10}.isdisjoint(map(sum, self.unmarked_digits(answer, puzzle)))
