@@ -1,18 +1,25 @@
-"""A puzzle setter's work: sudoku batches, canonical forms, new puzzles and word grids. Times are CPU seconds."""
+"""A puzzle setter's work: sudoku batches, canonical forms, new puzzles and word grids. Times are CPU seconds.
+
+`--tdoku` names a program, built from t-dillon/tdoku, that reads a sudoku on each line of standard input. In one search
+for two solutions, it keeps the first. It prints that, followed by ` unique` if there is no other.
+"""
 
 import json
 from argparse import ArgumentParser
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 from ..harness import Bench, Run, ratio, timed
 
+BATCHES = {"17clue": 100, "top1465": 100, "hardest1106": 50, "hardest1905": 5}  # and the copies of each that are run
 PUZZLES = [("sudoku", 9), ("slitherlink", 10), ("slitherlink", 20), ("masyu", 10)]
 WORD_GRIDS = ["7x7", "7x8", "8x8", "8x9"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=list(PARTS), help="the parts to run")
+    parser.add_argument("--tdoku", type=Path, metavar="PROGRAM", help="the peer for batches")
     parser.add_argument("--seeds", type=int, default=5, metavar="N", help="seeds for each new puzzle and word grid")
     parser.add_argument("--sizes", nargs="+", metavar="RxC", help="only new puzzles and word grids of these sizes")
 
@@ -21,22 +28,38 @@ def _lines(bench: Bench, name: str) -> list[str]:
     return (bench.args.shared / "data" / name).read_text().splitlines()
 
 
+def _batch(bench: Bench, name: str, puzzles: list[str], answers: list[str], solver: str) -> float | None:
+    """The seconds that a whole process takes."""
+    (path := bench.scratch / "batch.txt").write_text("\n".join(puzzles) + "\n")
+    if solver == "tdoku":
+        run = bench.program([bench.args.tdoku], path)
+    else:
+        run = bench.dlx("puzzle", "sudoku", path, "--unique", "--jobs", 1, *solver.split()[1:])
+    if not bench.finished(run, f"{solver} on {name}"):
+        return None
+    found = run.value.stdout.splitlines()
+    found = [_brief(json.loads(line)) for line in found] if "json" in solver else found
+    bench.check(found == [f"{answer} unique" for answer in answers], f"{solver}'s answers to {name}")
+    return run.cpu
+
+
 def _batches(bench: Bench) -> None:
-    """Through the command, with its printing. The time of a batch of two is taken off, for starting up."""
-    rows = []
-    for name, copies, flags in (("17clue", 10, ["--json"]), ("17clue", 10, []), ("hardest1905", 1, ["--json"])):
+    """From text to text. The time of a batch of two is that of starting up."""
+    rows, solvers = [], ["dlx", "dlx --json"]
+    if bench.args.tdoku:
+        solvers.append("tdoku")
+    for name, copies in BATCHES.items():
         puzzles, answers = (_lines(bench, f"sudoku/{name}{end}.txt") * copies for end in ("", ".solutions"))
-        runs = []
-        for some in (puzzles[:2], puzzles):
-            (path := bench.scratch / "batch.txt").write_text("\n".join(some) + "\n")
-            runs.append(bench.dlx("puzzle", "sudoku", path, "--unique", "--jobs", 1, *flags))
-        if bench.finished(runs[1], name):
-            found = runs[1].value.stdout.splitlines()
-            found = [_brief(json.loads(line)) for line in found] if flags else found
-            bench.check(found == [f"{answer} unique" for answer in answers], f"the answers to {name}")
-            time = runs[1].cpu - runs[0].cpu
-            rows.append([" ".join([name, *flags]), len(puzzles), time, ratio(len(puzzles), time)])
-    bench.table("Sudokus proved unique on one thread", ["batch", "puzzles", "seconds", "a second"], rows)
+        whole, net = {}, {}
+        for solver in solvers:
+            start_up, time = (_batch(bench, name, puzzles[:n], answers[:n], solver) for n in (2, len(puzzles)))
+            if start_up is not None and time is not None:
+                whole[solver], net[solver] = time, 1e6 * (time - start_up) / len(puzzles)
+        row = [name, len(puzzles), *(net.get(solver, "") for solver in ("dlx", "dlx --json", "tdoku"))]
+        has_both = {"dlx", "tdoku"} <= net.keys()
+        rows.append([*row, *(ratio(times["dlx"], times["tdoku"]) if has_both else "" for times in (net, whole))])
+    header = ["batch", "puzzles", "dlx", "with --json", "tdoku", "dlx / tdoku", "with start-up"]
+    bench.table("Sudokus proved unique on one thread, in microseconds each", header, rows)
 
 
 def _brief(result: dict[str, Any]) -> str:

@@ -39,7 +39,7 @@ def test_another_thread_cancels_a_search(text, jobs):
         list(reply.results)
 
 
-def test_cancelling_ends_a_batch_on_the_quick_route():
+def test_cancelling_ends_a_batch_on_the_bulk_path():
     cancel = Event()
     results = serve(Request(encoders.sudoku, Source(("." * 81 + "\n") * 200), Answers()), cancel).results
     assert next(results).status == "solved"

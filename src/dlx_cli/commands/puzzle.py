@@ -9,7 +9,7 @@ from typer import Option
 import encoders
 from dlx_core import InputError, Stats
 from encoders._registry import is_mistake_in_file
-from encoders._service import Request, serve, solving_question
+from encoders._service import Block, Outcome, Request, serve, solving_question
 
 from .._flags import Format, Input, Json, KindFlags, OptionalKind, OutputFile, SearchFlags, Svg, available_cores
 from .._status import INTERRUPTED, say
@@ -49,7 +49,7 @@ def puzzle(
             with progress:
                 reply = serve(request)
                 report.batch, report.counting = reply.is_batch, asked.count
-                _show(reply.results, report, progress)
+                _show(reply.outcomes, report, progress)
         except InputError as error:
             if is_mistake_in_file(chosen, error):
                 raise
@@ -63,11 +63,14 @@ def puzzle(
             show_stats(stats)
 
 
-def _show(results: Iterator[encoders.Result], report: Report, progress: Progress) -> None:
-    for result in results:
-        if result.message is not None:
-            progress.clear()
-        report.add(result)
+def _show(outcomes: Iterator[Outcome], report: Report, progress: Progress) -> None:
+    for outcome in outcomes:
+        if isinstance(outcome, Block):
+            report.add_block(outcome)
+        else:
+            if outcome.message is not None:
+                progress.clear()
+            report.add(outcome)
         if report.batch and progress.visible:
             progress.finished = report.out.writes
             progress.draw()

@@ -62,8 +62,8 @@ class Output:
     def worsen(self, status: int) -> None:
         self.status = max(self.status, status)
 
-    def write(self, text: str) -> None:
-        self._pending.append(text)
+    def write(self, *texts: str) -> None:
+        self._pending += texts
         if perf_counter() > self._due:
             self.flush()
 

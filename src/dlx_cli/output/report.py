@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from encoders import Result
+from encoders._service import Block
 from encoders.kit import Kind, Picture
 
 from .._status import ANSWERED, BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 from .destination import Output, file_output, results_to, to_json
-from .result_json import result_json
 
 _STATUS = {"solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
 _MOST_PICTURES = 100  # in one SVG
@@ -31,7 +31,7 @@ class Report:
             out.answered = True
         out.worsen(_exit_status(result))
         if self._json:
-            out.write(result_json(result) + "\n")
+            out.write(to_json(result.json()) + "\n")
         elif self._text and (self.batch or result.status != "error"):
             out.write(self._line(result) or self._block(result))
         if result.message is not None:
@@ -43,6 +43,21 @@ class Report:
             else:
                 self._svg = False
                 say(f"warning: the SVG shows only the first {_MOST_PICTURES} results")
+
+    def add_block(self, block: Block) -> None:
+        """Do what `add` would for each of the results."""
+        from .blocks import brief_lines, json_lines  # NumPy is slow to import
+
+        lines = None
+        if not self._svg and (self._json or self._text):
+            (first,) = block.results(1)
+            lines = json_lines(block, first) if self._json else brief_lines(block, first, _verdict(first))
+        if lines is None:
+            for result in block.results():
+                self.add(result)
+        else:
+            self.out.answered = True
+            self.out.write(*lines)
 
     def _line(self, result: Result) -> str | None:
         """A result that needs no drawing. A batch of these keeps to one line a puzzle."""

@@ -6,9 +6,10 @@ reach outside itself through the kind's flags of type `Path`, and through the ke
 A new question is a subclass of `Question`. It gets batches, limits, threads and cancellation from the service.
 """
 
+from .bulk import Block, Outcome
 from .cancellation import Cancelled
 from .request import Case, Question, Request
 from .serving import Reply, serve
 from .solving import solving_question
 
-__all__ = ["Cancelled", "Case", "Question", "Reply", "Request", "serve", "solving_question"]
+__all__ = ["Block", "Cancelled", "Case", "Outcome", "Question", "Reply", "Request", "serve", "solving_question"]

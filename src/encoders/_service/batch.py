@@ -10,17 +10,17 @@ from dlx_core import GaveUp, InputError
 from .._registry import is_mistake_in_file
 from .._result import Result
 from .._source import Entry, Source
+from .bulk import Block, BulkPath, Numbered, Outcome
 from .request import Case, Request
-from .shortcut import Shortcut
 
 
-def batch_results(request: Request, entries: Iterable[tuple[int, Entry]], shortcut: Shortcut) -> Iterator[Result]:
-    """Yield the results for entries, which come with their indices. A bad puzzle gives a result too."""
-    for index, entry, result in shortcut.try_each(entries):
-        if result is not None:
-            yield result
+def batch_outcomes(request: Request, entries: Iterable[Numbered], bulk: BulkPath) -> Iterator[Outcome]:
+    """Yield the results for entries, singly or in blocks. A bad puzzle gives a result too."""
+    for outcome in bulk.outcomes(entries):
+        if isinstance(outcome, Result | Block):
+            yield outcome
         else:
-            yield from puzzle_results(request, index, entry)
+            yield from puzzle_results(request, *outcome)
 
 
 def puzzle_results(request: Request, index: int, entry: Entry, spent: float = 0.0) -> Iterator[Result]:

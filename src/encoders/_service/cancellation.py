@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from threading import Event
+from typing import TypeVar
 
 from dlx_core import Stats
 
-from .._result import Result
 from .request import Request
+
+T = TypeVar("T")
 
 
 class Cancelled(Exception):
@@ -32,8 +34,8 @@ def cancellable(request: Request, cancel: Event) -> Request:
     return request._replace(search={**request.search, "progress": progress})
 
 
-def until_cancelled(results: Iterable[Result], cancel: Event) -> Iterator[Result]:
-    """Yield the results, looking at the event before each, as a quick puzzle may never report any progress."""
-    for result in results:
+def until_cancelled(outcomes: Iterable[T], cancel: Event) -> Iterator[T]:
+    """Yield the outcomes, looking at the event before each, as a quick puzzle may never report any progress."""
+    for outcome in outcomes:
         stop_if_set(cancel)
-        yield result
+        yield outcome

@@ -13,15 +13,27 @@ from dlx_core.polling import Watcher
 
 from .._result import Result
 from .._source import Entry, Source, find_entries
-from .batch import batch_results, puzzle_results
+from .batch import batch_outcomes, puzzle_results
+from .bulk import Block, BulkPath, Outcome
 from .cancellation import cancellable, stop_if_set, until_cancelled
 from .request import Request
-from .shortcut import Shortcut
 
 
 class Reply(NamedTuple):
     is_batch: bool
-    results: Iterator[Result]  # in the order of the puzzles; the work is done as they are taken
+    outcomes: Iterator[Outcome]  # in the order of the puzzles; the work is done as they are taken
+    cancel: Event | None = None
+
+    @property
+    def results(self) -> Iterator[Result]:
+        """The outcomes that are still to come, with each block taken apart."""
+        for outcome in self.outcomes:
+            if not isinstance(outcome, Block):
+                yield outcome
+            elif self.cancel is None:
+                yield from outcome.results()
+            else:
+                yield from until_cancelled(outcome.results(), self.cancel)
 
 
 def serve(request: Request, cancel: Event | None = None) -> Reply:
@@ -33,7 +45,7 @@ def serve(request: Request, cancel: Event | None = None) -> Reply:
         return _reply(request)
     with Watcher(lambda: stop_if_set(cancel)):
         reply = _reply(cancellable(request, cancel))
-    return Reply(reply.is_batch, until_cancelled(reply.results, cancel))
+    return Reply(reply.is_batch, until_cancelled(reply.outcomes, cancel), cancel)
 
 
 def _reply(request: Request) -> Reply:
@@ -59,7 +71,7 @@ def _reply(request: Request) -> Reply:
     jobs = request.search.get("jobs", request.batch_jobs)
     # Endless results cannot wait their turn in memory, and the caller's statistics belong to one thread.
     if several and jobs > 1 and not request.question.endless and "stats" not in request.search:
-        from .threads import threaded_results  # a pool of threads is slow to import
+        from .threads import threaded_outcomes  # a pool of threads is slow to import
 
-        return Reply(True, threaded_results(request, numbered, jobs))
-    return Reply(True, batch_results(request, numbered, Shortcut(request)))
+        return Reply(True, threaded_outcomes(request, numbered, jobs))
+    return Reply(True, batch_outcomes(request, numbered, BulkPath(request)))

@@ -12,33 +12,32 @@ from time import perf_counter
 
 from dlx_core import Stats
 
-from .._result import Result
 from .._source import Entry
-from .batch import batch_results
+from .batch import batch_outcomes
+from .bulk import BulkPath, Outcome
 from .cancellation import cancellable, until_cancelled
 from .request import Request
-from .shortcut import Shortcut
 
 _TASK_SECONDS = 0.02  # the work that a thread should be handed at a time
 _TASKS_AHEAD = 8  # for each thread
 _PATIENCE = 0.2  # seconds to wait for cancelled threads; a slower one ends by itself, at its next poll
 
 
-def threaded_results(request: Request, entries: Iterator[tuple[int, Entry]], jobs: int) -> Iterator[Result]:
-    """Yield what `batch_results` would. Only the calling thread calls the request's `progress`."""
+def threaded_outcomes(request: Request, entries: Iterator[tuple[int, Entry]], jobs: int) -> Iterator[Outcome]:
+    """Yield what `batch_outcomes` would. Only the calling thread calls the request's `progress`."""
     progress = request.search.get("progress")
     cancel = Event()
     search = {name: value for name, value in request.search.items() if name not in ("jobs", "progress")}
     in_thread = cancellable(request._replace(search=search), cancel)
-    shortcut = Shortcut(in_thread)
+    bulk = BulkPath(in_thread)
 
-    def work(task: list[tuple[int, Entry]]) -> tuple[list[Result], float]:
-        """Return the results, and the seconds that an entry took on average."""
+    def work(task: list[tuple[int, Entry]]) -> tuple[list[Outcome], float]:
+        """Return the outcomes, and the seconds that an entry took on average."""
         start = perf_counter()
-        found = list(until_cancelled(batch_results(in_thread, task, shortcut), cancel))
+        found = list(until_cancelled(batch_outcomes(in_thread, task, bulk), cancel))
         return found, (perf_counter() - start) / len(task)
 
-    pending: deque[Future[tuple[list[Result], float]]] = deque()
+    pending: deque[Future[tuple[list[Outcome], float]]] = deque()
     task_size, process, pool = 1, os.getpid(), ThreadPoolExecutor(jobs)
     try:
         while True:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ._clues.outside import Outside
     from ._clues.points import Dots, PointNumbers
     from ._clues.rooms import Cages, Rooms
+    from ._line_table import LineTable
     from ._rules import (
         ANY,
         SIDES,
@@ -80,6 +81,7 @@ __all__ = [
     "Groups",
     "Kind",
     "Lattice",
+    "LineTable",
     "Lines",
     "Model",
     "Numbers",
@@ -134,12 +136,13 @@ __all__ = [
     "write_grid",
 ]
 
-# The types of clue that only some kinds have, and their modules.
-_CLUE_MODULES = {
+# The names that only some kinds use, and their modules.
+_LAZY_MODULES = {
     "Cages": "._clues.rooms",
     "DigitBoard": "._clues.digits",
     "Digits": "._clues.digits",
     "Dots": "._clues.points",
+    "LineTable": "._line_table",
     "Outside": "._clues.outside",
     "PointNumbers": "._clues.points",
     "Rooms": "._clues.rooms",
@@ -149,8 +152,8 @@ _CLUE_MODULES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        """Import a type of clue, or the rules layer with NumPy, when one of its names is first used."""
+        """Import one of those modules, or the rules layer with NumPy, when one of its names is first used."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(_CLUE_MODULES.get(name, "._rules"), __name__), name)
+        globals()[name] = getattr(import_module(_LAZY_MODULES.get(name, "._rules"), __name__), name)
         return globals()[name]

@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -20,6 +21,9 @@ from ._text import decode_text
 if TYPE_CHECKING:
     from fractions import Fraction
     from random import Random
+
+    from ._line_solver import LineSolver
+    from ._line_table import LineTable
 
 P = TypeVar("P")
 
@@ -99,12 +103,10 @@ class Kind(ABC, Generic[P]):
         """Problems whose counts, weighted and added, give the number of answers."""
         return ((1, part) for part in self.parts(puzzle))
 
-    def shortcut(
-        self, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
-    ) -> Callable[[str], list[Any] | None] | None:
-        """A fast route for the lines of a batch, made once a thread. `search` holds the engine's keywords.
+    def line_table(self, length: int, flags: Mapping[str, Any]) -> LineTable | None:
+        """For puzzles that share a problem: how to read the lines of this length, so that a batch is solved in bulk.
 
-        The function takes a stripped line to its first `limit` answers, or to None if the usual route must take it.
+        A line that the table can read must mean the same to `parse`, and its answers must have no `extras`.
         """
         return None
 
@@ -121,6 +123,34 @@ class Kind(ABC, Generic[P]):
         raise NotImplementedError
 
     # The rest is the same for every kind.
+
+    def shortcut(
+        self, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
+    ) -> Callable[[str], list[Any] | None] | None:
+        """A function from a stripped line to its first `limit` answers, or to None if no line table settles that.
+
+        `search` holds the engine's keywords. Use the function in one thread. If a kind overrides this, a batch gives
+        its lines to that function, and not to the line tables.
+        """
+        if type(self).line_table is Kind.line_table:
+            return None
+        solver_for = cache(lambda length: self._line_solver(length, limit, flags, search))
+
+        def answers(line: str) -> list[Any] | None:
+            solver = solver_for(len(line))
+            return None if solver is None else solver.answers(line)
+
+        return answers
+
+    def _line_solver(
+        self, length: int, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
+    ) -> LineSolver | None:
+        table = self.line_table(length, flags)
+        if table is None or table.length != length:
+            return None
+        from ._line_solver import LineSolver  # NumPy is slow to import
+
+        return LineSolver(table, limit, search)
 
     def settings(self, flags: Mapping[str, Any]) -> dict[str, Any]:
         """Every flag's value, given some."""

@@ -45,13 +45,13 @@ static ALWAYS_INLINE int count_bits(u64 word) {
      __builtin_cpu_supports("avx512bw"))
 #endif
 
-static int best_kernel(void) {
+static inline int best_kernel(void) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return KERNEL_PORTABLE;
     return HAS_AVX512 ? KERNEL_AVX512 : KERNEL_AVX2;
 }
 #else
 #define HAVE_X86_KERNELS 0
-static int best_kernel(void) { return KERNEL_PORTABLE; }
+static inline int best_kernel(void) { return KERNEL_PORTABLE; }
 #endif
 
 #endif

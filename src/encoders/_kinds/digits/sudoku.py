@@ -18,6 +18,7 @@ from encoders.kit import (
     Flag,
     Format,
     GridKind,
+    LineTable,
     Model,
     Picture,
     Setter,
@@ -30,7 +31,6 @@ from .family import BOX, DIAGONALS, SharedProblem, without_givens
 from .formats import collections, files, lines
 from .formats.solo import read_solo
 from .puzzle import Sudoku, box_shape, square_side
-from .quick import line_solver
 from .variants.address import is_variant_link
 
 _LINK_SIDES = (4, 6, 9, 16, 25)
@@ -143,13 +143,11 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
             raise InputError("puzz.link has only plain sudokus of the sizes 4, 6, 9, 16 and 25, with the usual boxes")
         return super().write_link(puzzle)
 
-    def shortcut(
-        self, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
-    ) -> Callable[[str], list[Any] | None] | None:
-        if flags["box"] is not None or flags.get("layout") is not None:
+    def line_table(self, length: int, flags: Mapping[str, Any]) -> LineTable | None:
+        if length != 81 or flags["box"] is not None or flags.get("layout") is not None:
             return None
-        blank, _ = without_givens(Sudoku(9, (), (3, 3), flags["diagonals"]))
-        return line_solver(blank.solver(), limit, search)
+        blank, options = without_givens(Sudoku(9, (), (3, 3), flags["diagonals"]))
+        return LineTable(blank.problem, options.reshape(9, 9, 9), "123456789", empty=".0")
 
     def brief(self, answer: Any) -> str | None:
         return lines.spell(chain.from_iterable(answer)) if len(answer) <= len(lines.SYMBOLS) else None

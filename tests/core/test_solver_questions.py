@@ -1,4 +1,4 @@
-"""A Solver's short cut for small questions gives what the usual route does."""
+"""A Solver's questions give what its problem's do."""
 
 import pickle
 from pathlib import Path

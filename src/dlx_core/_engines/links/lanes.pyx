@@ -1,0 +1,334 @@
+"""Decides whether each of many questions about one small problem has no solution, one, or several.
+
+A question is a list of options that must be chosen. Each lane of lanes.h runs a depth-first search of its own, which
+chooses an option and later forbids it. A lane saves only one state, that of its first node with an untried branch. To
+backtrack, it goes back to that and makes all the later decisions at once. When no question is waiting, an idle lane
+takes an untried branch from a busy one.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+from dlx_core._memory cimport Memory
+from dlx_core._model cimport Model
+from dlx_core.polling cimport tick
+
+
+cdef extern from "lanes.h" nogil:
+    enum:
+        LANE_WORDS, N_LANES
+
+    ctypedef struct LaneSet:
+        uint64_t word[LANE_WORDS]
+
+    ctypedef struct LaneOption:
+        LaneSet live, chosen
+
+    ctypedef struct Lanes:
+        int n_primary, n_items, n_options
+        const int* first
+        LaneOption** users
+        LaneOption* options
+        LaneOption* saved
+        LaneSet failed, changed, open
+
+    ctypedef struct LaneKernel:
+        void (*sweep)(Lanes* s) noexcept nogil
+        void (*pick)(const Lanes* s, const LaneSet* waiting, int* picked) noexcept nogil
+        void (*copy)(LaneOption* to, const LaneOption* source, int n, const LaneSet* lanes) noexcept nogil
+        void (*clear)(Lanes* s, const LaneSet* lanes) noexcept nogil
+
+    const LaneKernel* lane_kernel(int kernel)
+    int lowest_bit(uint64_t word)
+
+
+cdef enum:
+    MOST_ENTRIES = 20_000  # in a larger problem, a sweep spends too long on items that have not changed
+    MOST_DECISIONS = 128  # on the way from the root to a node
+    SEVERAL = 2
+    GIVEN_UP = 3  # in place of a count
+    CACHE_LINE = 64
+
+cdef struct Decision:
+    int option
+    bint is_chosen  # or else it is forbidden
+    bint has_rest  # the branch that forbids it is still to be searched by this lane
+
+cdef struct Lane:
+    int question
+    int depth
+    int n_saved  # decisions that the saved state includes
+    int n_untried  # decisions with `has_rest`
+    int64_t since  # the sweep up to which the question has been charged for this lane
+    Decision decisions[MOST_DECISIONS]
+
+
+cdef inline bint has(const LaneSet* lanes, int lane) noexcept nogil:
+    return lanes.word[lane >> 6] >> (lane & 63) & 1
+
+
+cdef inline void add(LaneSet* lanes, int lane) noexcept nogil:
+    lanes.word[lane >> 6] |= <uint64_t>1 << (lane & 63)
+
+
+cdef inline void remove(LaneSet* lanes, int lane) noexcept nogil:
+    lanes.word[lane >> 6] &= ~(<uint64_t>1 << (lane & 63))
+
+
+cdef inline int members(LaneSet lanes, int* listed) noexcept nogil:
+    """Lists the lanes of a set, and returns their number."""
+    cdef int w, n = 0
+    for w in range(LANE_WORDS):
+        while lanes.word[w]:
+            listed[n] = 64 * w + lowest_bit(lanes.word[w])
+            lanes.word[w] &= lanes.word[w] - 1
+            n += 1
+    return n
+
+
+cdef int fewest_primary_items(Model model) noexcept:
+    """In an option that has any."""
+    cdef int option, e, n, fewest = max(model.n_primary, 1)
+    for option in range(model.n_options):
+        n = 0
+        for e in range(model.start[option], model.start[option + 1]):
+            n += model.column[e] < model.n_primary
+        if 0 < n < fewest:
+            fewest = n
+    return fewest
+
+
+def suits_lanes(Model model):
+    """Whether the model is small, and has neither colours nor bounds."""
+    return model.n_entries <= MOST_ENTRIES and model.n_columns == model.n_items and not model.bounded
+
+
+@cython.final
+@cython.initializedcheck(False)
+cdef class LaneSearch(Memory):
+    cdef readonly int64_t sweeps, splits  # how many were made, and how many branches went to idle lanes
+    cdef readonly int longest  # no solution has more options
+    cdef Model model
+    cdef const LaneKernel* kernel
+    cdef int64_t most_sweeps
+    cdef Lanes state
+    cdef Lane* lanes
+    cdef LaneSet busy
+    cdef LaneSet fresh  # busy lanes that have no state yet
+    cdef LaneSet returning  # busy lanes that are to go back to their saved state
+    # These are by question, and belong to one call of decide().
+    cdef const int[::1] starts, chosen
+    cdef int[::1] counts
+    cdef int[:, ::1] solutions
+    cdef int[::1] spent  # sweeps, added up over its lanes
+    cdef int n_started
+
+    def __init__(self, Model model, int kernel, int most_sweeps):
+        """`kernel` is an index into KERNELS. A question is given up after `most_sweeps`, added up over its lanes."""
+        self.model, self.kernel, self.most_sweeps = model, lane_kernel(kernel), most_sweeps
+        self.longest = model.n_primary // fewest_primary_items(model)
+        self.lanes = <Lane*>self.zeros(N_LANES, sizeof(Lane))
+        cdef uintptr_t block = <uintptr_t>self.zeros(2 * model.n_options * sizeof(LaneOption) + CACHE_LINE, 1)
+        self.state.options = <LaneOption*>(block + CACHE_LINE - block % CACHE_LINE)
+        self.state.saved = self.state.options + model.n_options
+        self.state.n_primary, self.state.n_items, self.state.n_options = model.n_primary, model.n_items, model.n_options
+        self.state.first = model.first
+        self.state.users = <LaneOption**>self.zeros(model.n_entries + 1, sizeof(LaneOption*))
+        for k in range(model.first[model.n_items]):
+            self.state.users[k] = self.state.options + model.users[k]
+
+    def decide(self, const int[::1] starts, const int[::1] chosen, int[::1] counts, int[:, ::1] solutions):
+        """Question k has the options chosen[starts[k] : starts[k + 1]], which must all exist.
+
+        Its count becomes 0, 1, 2 for several, or 3 if it is given up. With a count of 1, its row of `solutions` has
+        the solution in ascending order, and then -1s. A row has `longest` places.
+        """
+        cdef Py_ssize_t unpolled = 0
+        self.starts, self.chosen, self.counts, self.solutions = starts, chosen, counts, solutions
+        self.spent = counts.copy()
+        self.n_started = 0
+        memset(&self.busy, 0, sizeof(LaneSet))
+        self.fresh = self.returning = self.busy
+        with nogil:
+            while self.employ():
+                self.set_up()
+                self.go_back()
+                self.kernel.sweep(&self.state)
+                self.sweeps += 1
+                self.follow_sweep()
+                tick(&unpolled, self.model.n_entries // 4 + 100)
+
+    cdef int employ(self) noexcept nogil:
+        """Finds work for the idle lanes. Returns the number of busy ones."""
+        cdef int[N_LANES] idle
+        cdef int[N_LANES] busy
+        cdef int w, k
+        cdef LaneSet others
+        for w in range(LANE_WORDS):
+            others.word[w] = ~self.busy.word[w]
+        cdef int n_idle = members(others, idle)
+        while n_idle and self.n_started < self.counts.shape[0]:
+            if self.begin(idle[n_idle - 1], self.n_started):
+                n_idle -= 1
+            self.n_started += 1
+        if n_idle:
+            for k in range(members(self.busy, busy)):
+                if n_idle and self.split(busy[k], idle[n_idle - 1]):
+                    n_idle -= 1
+        return N_LANES - n_idle
+
+    cdef bint begin(self, int lane, int question) noexcept nogil:
+        """Returns False if the question needs no lane, as it chooses an option that no solution has."""
+        cdef int k
+        self.counts[question] = self.spent[question] = 0
+        for k in range(self.starts[question], self.starts[question + 1]):
+            if not self.model.usable[self.chosen[k]]:
+                return False
+        self.occupy(lane, question, 0)
+        return True
+
+    cdef inline void occupy(self, int lane, int question, int depth) noexcept nogil:
+        self.lanes[lane].question, self.lanes[lane].depth, self.lanes[lane].since = question, depth, self.sweeps
+        self.lanes[lane].n_saved = self.lanes[lane].n_untried = 0
+        add(&self.busy, lane)
+        add(&self.fresh, lane)
+
+    cdef bint split(self, int lane, int idle) noexcept nogil:
+        """Gives the untried branch that is nearest to the root, if the lane has one, to an idle lane."""
+        cdef Lane* giver = &self.lanes[lane]
+        cdef int k = giver.n_saved
+        if not giver.n_untried:
+            return False
+        while not giver.decisions[k].has_rest:
+            k += 1
+        giver.decisions[k].has_rest = False
+        giver.n_untried -= 1
+        memcpy(self.lanes[idle].decisions, giver.decisions, (k + 1) * sizeof(Decision))
+        self.lanes[idle].decisions[k].is_chosen = False
+        self.occupy(idle, giver.question, k + 1)
+        self.splits += 1
+        return True
+
+    cdef void set_up(self) noexcept nogil:
+        """Gives each fresh lane the options of its question, and its decisions."""
+        cdef int[N_LANES] fresh
+        cdef int j, k, lane, n_fresh = members(self.fresh, fresh)
+        if n_fresh:
+            self.kernel.clear(&self.state, &self.fresh)
+            memset(&self.fresh, 0, sizeof(LaneSet))
+        for j in range(n_fresh):
+            lane = fresh[j]
+            for k in range(self.starts[self.lanes[lane].question], self.starts[self.lanes[lane].question + 1]):
+                add(&self.state.options[self.chosen[k]].chosen, lane)
+            self.make_decisions(lane)
+
+    cdef void go_back(self) noexcept nogil:
+        """Gives each returning lane its saved state, and its later decisions."""
+        cdef int[N_LANES] returning
+        cdef int k, n = members(self.returning, returning)
+        if n:
+            self.kernel.copy(self.state.options, self.state.saved, self.state.n_options, &self.returning)
+            memset(&self.returning, 0, sizeof(LaneSet))
+        for k in range(n):
+            self.make_decisions(returning[k])
+
+    cdef inline void make_decisions(self, int lane) noexcept nogil:
+        cdef const Decision* decision = self.lanes[lane].decisions + self.lanes[lane].n_saved
+        cdef const Decision* end = self.lanes[lane].decisions + self.lanes[lane].depth
+        cdef LaneOption* option
+        cdef uint64_t bit = <uint64_t>1 << (lane & 63), if_chosen
+        while decision < end:
+            option, if_chosen = &self.state.options[decision.option], bit * decision.is_chosen
+            option.chosen.word[lane >> 6] |= if_chosen  # a branch here would often be mispredicted
+            option.live.word[lane >> 6] &= ~bit | if_chosen
+            decision += 1
+
+    cdef void follow_sweep(self) noexcept nogil:
+        """Moves on each lane that has failed, or in which the sweep changed nothing."""
+        cdef int[N_LANES] listed
+        cdef int[N_LANES] picked
+        cdef LaneSet ended, waiting
+        cdef int w, k, n
+        cdef uint64_t stable
+        for w in range(LANE_WORDS):
+            stable = self.busy.word[w] & ~self.state.failed.word[w] & ~self.state.changed.word[w]
+            waiting.word[w] = stable & self.state.open.word[w]
+            ended.word[w] = (self.busy.word[w] & self.state.failed.word[w]) | (stable & ~self.state.open.word[w])
+        for k in range(members(ended, listed)):
+            if not has(&self.state.failed, listed[k]):
+                self.record_solution(listed[k])
+            self.backtrack(listed[k])
+        n = members(waiting, listed)
+        if not n:
+            return
+        self.save(listed, n)
+        self.kernel.pick(&self.state, &waiting, picked)
+        for k in range(n):
+            self.branch(listed[k], picked[listed[k]])
+
+    cdef void save(self, const int* waiting, int n) noexcept nogil:
+        """Saves the state of each of these lanes that will never go back to an earlier one."""
+        cdef LaneSet saving
+        cdef int k
+        cdef bint is_any = False
+        memset(&saving, 0, sizeof(LaneSet))
+        for k in range(n):
+            if not self.lanes[waiting[k]].n_untried:
+                self.lanes[waiting[k]].n_saved = self.lanes[waiting[k]].depth
+                add(&saving, waiting[k])
+                is_any = True
+        if is_any:
+            self.kernel.copy(self.state.saved, self.state.options, self.state.n_options, &saving)
+
+    cdef void record_solution(self, int lane) noexcept nogil:
+        cdef int option, k, n = 0, question = self.lanes[lane].question, room = self.longest
+        if self.counts[question] >= SEVERAL:
+            return
+        self.counts[question] += 1
+        if not room:
+            return
+        cdef int* solution = &self.solutions[question, 0]
+        cdef const LaneOption* options = self.state.options
+        for option in range(self.model.n_options):
+            solution[n] = option  # it is overwritten unless it is chosen, which saves a branch
+            n += has(&options[option].chosen, lane)
+            if n == room:
+                break
+        for k in range(n, room):
+            solution[k] = -1
+
+    cdef void backtrack(self, int number) noexcept nogil:
+        cdef Lane* lane = &self.lanes[number]
+        if not lane.n_untried or self.counts[lane.question] >= SEVERAL:
+            self.charge(lane)
+            remove(&self.busy, number)
+            return
+        while not lane.decisions[lane.depth - 1].has_rest:
+            lane.depth -= 1
+        lane.decisions[lane.depth - 1].is_chosen = lane.decisions[lane.depth - 1].has_rest = False
+        lane.n_untried -= 1
+        add(&self.returning, number)
+
+    cdef inline void charge(self, Lane* lane) noexcept nogil:
+        self.spent[lane.question] += <int>(self.sweeps - lane.since)
+        lane.since = self.sweeps
+
+    cdef void branch(self, int number, int item) noexcept nogil:
+        """Chooses the first live option of the item, unless the question is settled or has had its share of work."""
+        cdef Lane* lane = &self.lanes[number]
+        cdef const int* option = self.model.users + self.model.first[item]
+        self.charge(lane)
+        if self.counts[lane.question] < SEVERAL and (
+            lane.depth == MOST_DECISIONS or self.spent[lane.question] > self.most_sweeps
+        ):
+            self.counts[lane.question] = GIVEN_UP
+        if self.counts[lane.question] >= SEVERAL:
+            remove(&self.busy, number)
+            return
+        while not has(&self.state.options[option[0]].live, number):
+            option += 1
+        lane.decisions[lane.depth] = Decision(option[0], True, True)
+        lane.depth += 1
+        lane.n_untried += 1
+        add(&self.state.options[option[0]].chosen, number)

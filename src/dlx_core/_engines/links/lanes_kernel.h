@@ -1,0 +1,130 @@
+/* The loops of lanes.h, which includes this once for each kernel, with KERNEL(name), TARGET and VECTOR_BYTES defined.
+ * A vector holds the words of a LaneSet from word w on. A compiler without vectors takes one word at a time. */
+
+#define Vector KERNEL(Vector)
+#if defined(__GNUC__)
+typedef u64 Vector __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
+#else
+typedef u64 Vector;
+#endif
+#define STEP (int)(sizeof(Vector) / sizeof(u64))
+#define PART(set) (*(Vector *)((set).word + w))
+
+typedef struct { Vector failed, changed, open; } KERNEL(Findings);
+
+/* Removes the rivals of an item's chosen option, and chooses the last option of a primary item. */
+static TARGET ALWAYS_INLINE void KERNEL(visit)(LaneOption *const *options, const int n, int is_primary, int w,
+                                               KERNEL(Findings) *found) {
+    Vector once = {0}, twice = {0}, covered = {0}, forced = {0}, clash = {0};
+    LaneOption *kept[LONGEST_UNROLLED]; /* with these, the compiler can keep a short item in registers */
+    Vector live[LONGEST_UNROLLED], chosen[LONGEST_UNROLLED];
+    const int is_short = n <= LONGEST_UNROLLED;
+    for (int k = 0; k < n; k++) {
+        const int at = is_short ? k : 0;
+        kept[at] = options[k];
+        live[at] = PART(kept[at]->live);
+        chosen[at] = PART(kept[at]->chosen);
+        twice |= once & live[at];
+        once |= live[at];
+        clash |= covered & chosen[at];
+        covered |= chosen[at];
+    }
+    if (is_primary) {
+        clash |= ~once;
+        found->open |= twice;
+        forced = ~(twice | covered);
+    }
+    found->failed |= clash;
+    found->changed |= forced | (covered & twice);
+    for (int k = 0; k < n; k++) {
+        LaneOption *const option = is_short ? kept[k] : options[k];
+        const Vector was_live = is_short ? live[k] : PART(option->live);
+        const Vector was_chosen = is_short ? chosen[k] : PART(option->chosen);
+        PART(option->live) = was_chosen | (was_live & ~covered);
+        PART(option->chosen) = was_chosen | (was_live & forced);
+    }
+}
+
+/* Visits each item in turn. Each small number of options gets its own code, without loops. */
+static TARGET void KERNEL(sweep)(Lanes *s) {
+    const int n_primary = s->n_primary, n_items = s->n_items, *const first = s->first;
+    LaneOption *const *const users = s->users;
+    for (int w = 0; w < LANE_WORDS; w += STEP) {
+        KERNEL(Findings) found = {{0}, {0}, {0}};
+        for (int item = 0; item < n_items; item++) {
+            const int n = first[item + 1] - first[item];
+#define VISIT(n) KERNEL(visit)(users + first[item], n, item < n_primary, w, &found); break
+#define CASE(n) case n: VISIT(n)
+            switch (n) {
+                CASE(0); CASE(1); CASE(2); CASE(3); CASE(4); CASE(5); CASE(6);
+                CASE(7); CASE(8); CASE(9); CASE(10); CASE(11); CASE(12);
+                default: VISIT(n);
+            }
+#undef CASE
+#undef VISIT
+        }
+        PART(s->failed) = found.failed;
+        PART(s->changed) = found.changed;
+        PART(s->open) = found.open;
+    }
+}
+
+/* Gives each waiting lane the first primary item with two options, or else with three, or else with more. */
+static TARGET void KERNEL(pick)(const Lanes *s, const LaneSet *waiting, int *picked) {
+    const Vector none = {0};
+    for (int w = 0; w < LANE_WORDS; w += STEP) {
+        LaneSet found, left = *waiting;
+        u64 any_left = 1;
+        for (int wanted = 2; wanted <= 4; wanted++)
+            for (int item = 0; item < s->n_primary && any_left; item++) {
+                Vector once = none, twice = none, thrice = none, more = none;
+                for (int k = s->first[item]; k < s->first[item + 1]; k++) {
+                    const Vector live = PART(s->users[k]->live);
+                    more |= thrice & live;
+                    thrice |= twice & live;
+                    twice |= once & live;
+                    once |= live;
+                }
+                PART(found) = PART(left) & twice;
+                if (wanted == 2) PART(found) &= ~thrice;
+                if (wanted == 3) PART(found) &= ~more;
+                PART(left) &= ~PART(found);
+                any_left = 0;
+                for (int k = w; k < w + STEP; k++) {
+                    for (u64 bits = found.word[k]; bits; bits &= bits - 1) picked[64 * k + lowest_bit(bits)] = item;
+                    any_left |= left.word[k];
+                }
+            }
+    }
+}
+
+/* Copies the state of n options, in these lanes only. */
+static TARGET void KERNEL(copy)(LaneOption *to, const LaneOption *from, int n, const LaneSet *lanes) {
+    for (int w = 0; w < LANE_WORDS; w += STEP) {
+        const Vector mask = PART(*lanes);
+        for (int o = 0; o < n; o++) {
+            PART(to[o].live) ^= (PART(to[o].live) ^ PART(from[o].live)) & mask;
+            PART(to[o].chosen) ^= (PART(to[o].chosen) ^ PART(from[o].chosen)) & mask;
+        }
+    }
+}
+
+/* Makes every option live in these lanes, and none chosen. */
+static TARGET void KERNEL(clear)(Lanes *s, const LaneSet *lanes) {
+    for (int w = 0; w < LANE_WORDS; w += STEP) {
+        const Vector mask = PART(*lanes);
+        for (LaneOption *option = s->options, *end = option + s->n_options; option < end; option++) {
+            PART(option->live) |= mask;
+            PART(option->chosen) &= ~mask;
+        }
+    }
+}
+
+static const LaneKernel KERNEL(loops) = {KERNEL(sweep), KERNEL(pick), KERNEL(copy), KERNEL(clear)};
+
+#undef PART
+#undef STEP
+#undef Vector
+#undef VECTOR_BYTES
+#undef KERNEL
+#undef TARGET
