@@ -103,6 +103,15 @@ def test_attempts_come_first_but_prove_nothing():
     assert encoders.solve(Below(lambda: [pick([0])]), "<2", unique=True).other_answer == 1
 
 
+def test_a_decisive_attempt_whose_answers_have_no_neighbour_has_them_all():
+    def listed(neighbours, **fields):
+        return answers(Below(lambda: [pick([1], neighbour=neighbours.get, **fields)]), "<3", limit=None)
+
+    assert listed({}, decisive=True) == [1]
+    assert listed({1: 2}, decisive=True) == [1, 2, 0]
+    assert listed({}) == [1, 0, 2]
+
+
 def test_a_decisive_attempt_settles_that_there_is_no_answer():
     assert encoders.solve(Below(lambda: [pick([], decisive=True), pigeons()]), "<0").status == "no-solution"
     assert answers(Below(lambda: [pigeons(decisive=True, max_nodes=20)]), "<1") == [0]

@@ -1,6 +1,7 @@
 """On tiny grids, each loop and path kind gives exactly the answers that brute force finds, each once."""
 
 import json
+import math
 from functools import cache
 from itertools import chain, combinations, pairwise, product
 
@@ -152,6 +153,29 @@ def test_numberlink(size, data, engine):
     wrong = [edges(*paths) for k in range(len(pairs)) for paths in linkings(pairs[:k], size)[:5]]
     clues = {cell: 7 * k + 1 for k, pair in enumerate(pairs) for cell in pair}
     compare("numberlink", (*size, clues), engine, [edges(*paths) for paths in linkings(pairs, size)], wrong)
+
+
+@settings(max_examples=150)
+@given(st.sampled_from([(2, 5), (3, 4), (4, 3), (4, 4), (3, 6), (5, 4)]), st.randoms(use_true_random=True))
+def test_numberlink_decides_uniqueness_from_its_tidy_answers(size, random):
+    """The pairs are the ends of random walks that crowd the grid, so answers are few, and may leave cells unused."""
+    free, pairs = set(product(*map(range, size))), []
+    for start in random.sample(sorted(free), len(free) // 2):
+        path = [start]
+        for _ in range(random.randint(2, 7) if start in free else 0):
+            steps = [cell for cell in sorted(free - set(path)) if math.dist(cell, path[-1]) == 1]
+            path += random.sample(steps, min(len(steps), 1))
+        if len(path) > 1:
+            free -= set(path)
+            pairs.append([start, path[-1]])
+    labels = {cell: k for k, pair in enumerate(pairs) for cell in pair}
+    text = "\n".join(" ".join(str(labels.get((r, c), "-")) for c in range(size[1])) for r in range(size[0]))
+    right = [edges(*paths) for paths in linkings(pairs, size)]
+    result = encoders.solve("numberlink", text, unique=True)
+    assert result.answer in right
+    assert result.unique == (len(right) == 1)
+    assert result.unique or (result.other_answer in right and result.other_answer != result.answer)
+    assert sorted(found.answer for found in encoders.results("numberlink", text, limit=None)) == sorted(right)
 
 
 @settings(max_examples=80)

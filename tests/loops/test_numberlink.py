@@ -54,3 +54,8 @@ def test_pairs_that_cannot_fill_a_chessboard_need_no_search():
 
 def test_a_grid_without_pairs_cannot_be_filled():
     assert encoders.solve(KIND, "- -\n- -", fill=True, explain=True).clash == ["the rule that every cell is used"]
+
+
+def test_a_proof_of_uniqueness_searches_only_the_tidy_answers(shared):
+    text = (shared / "data/reports/slow-unique.txt").read_text()
+    assert encoders.solve(KIND, text, unique=True, max_nodes=10_000).unique

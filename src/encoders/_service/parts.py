@@ -25,10 +25,12 @@ def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> 
             search.asking(encoding, encoding.max_nodes if is_attempt else None) as keywords,
             closing(encoding.problem.solutions(wanted, **keywords)) as solutions,
         ):
-            for solution in solutions:
-                if encoding.keep and not encoding.keep(solution):
-                    continue
-                answer = encoding.decode(solution)
+            neighbours: list[Any] = []
+            listed: Iterator[Any]
+            listed = map(encoding.decode, filter(encoding.keep, solutions) if encoding.keep else solutions)
+            if is_attempt and encoding.neighbour:
+                listed = _with_a_neighbour(listed, encoding.neighbour, neighbours)
+            for answer in listed:
                 if attempted or (is_attempt and limit != 1):
                     key = json.dumps(answer, sort_keys=True)
                     if key in attempted:
@@ -39,8 +41,17 @@ def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> 
                 found += 1
                 if found == limit:
                     return
-            if is_attempt and encoding.decisive and not found:
+            if is_attempt and encoding.decisive and (not found or (encoding.neighbour and not neighbours)):
                 return
+
+
+def _with_a_neighbour(answers: Iterator[Any], neighbour: Callable[[Any], Any], found: list[Any]) -> Iterator[Any]:
+    """The answers, and after the first that has a neighbour, that neighbour. It is also appended to `found`."""
+    for answer in answers:
+        yield answer
+        if not found and (other := neighbour(answer)) is not None:
+            found.append(other)
+            yield other
 
 
 def _attempts_then_parts(kind: Kind[Any], puzzle: Any, seed: int | None) -> Iterator[tuple[bool, Encoding]]:

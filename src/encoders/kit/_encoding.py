@@ -36,6 +36,9 @@ class Encoding:
     decisive: bool = False  # of an attempt: it has an answer if the puzzle has any
     describe: Callable[[Hashable], str | None] | None = None  # for `explain`: an item in words; None if it is no clue
     keep: Callable[[Sequence[int]], bool] | None = None  # where several solutions stand for an answer, true for one
+    # Of an attempt: takes one of its answers to another of the puzzle, or to None. If the attempt is decisive and
+    # none of its answers has a neighbour, then they must be all that the puzzle has.
+    neighbour: Callable[[Any], Any | None] | None = None
 
     def solver(self) -> Solver:
         """A solver for many questions about the problem."""

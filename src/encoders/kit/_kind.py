@@ -96,6 +96,7 @@ class Kind(ABC, Generic[P]):
         """Narrowed problems, perhaps without end, that are searched for their `max_nodes` each before `encode`.
 
         Their answers must be right, but may repeat. Nothing is concluded from their failure, unless one is `decisive`.
+        One that also has a `neighbour` can prove that there are no further answers.
         """
         return ()
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
@@ -18,6 +19,7 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import EMPTY, Board, Cell, Clue, Encoding, Grid, WrongAnswer, at
 
+from .detours import rerouted
 from .tidy_paths import Labels, dark_excess, state_every_way, state_tidy_ways
 
 _MAX_CELLS = 40_000
@@ -143,10 +145,11 @@ class Numberlink(kit.GridKind[Board[Label]]):
                 yield replace(tidy_ways(0), max_nodes=_NODES_TO_FILL * labels.size)
             return
         made: dict[int | None, Encoding] = {}
+        neighbour = partial(rerouted, puzzle)
         for spare, nodes in _TURNS:
             if spare not in made:
                 encoding = tidy_ways(spare)
-                made[spare] = replace(encoding, problem=encoding.solver(), decisive=spare is None)
+                made[spare] = replace(encoding, problem=encoding.solver(), decisive=spare is None, neighbour=neighbour)
             yield replace(made[spare], max_nodes=nodes and nodes * labels.size)
 
     def verify(self, puzzle: Board[Label], answer: Any) -> None:

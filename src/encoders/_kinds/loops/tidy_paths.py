@@ -6,6 +6,9 @@ Any answer can be made *tidy*: U-turns are cut short, and a bend is flipped if t
 and above it. In a tidy answer, the cell inside a bend therefore bends the same way, or holds a number, or is an unused
 one below. Four variables a cell say whether it could be inside each kind of bend, so that this rule runs along the
 diagonals in both directions.
+
+Each step of tidying moves one path, into cells that were unused. So if no path of any tidy answer can be moved like
+that, no step leads to a tidy answer, and there are no other answers. That is how an answer is proved unique.
 """
 
 from __future__ import annotations
