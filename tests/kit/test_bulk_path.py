@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import encoders
 from dlx_core import GaveUp, Problem, Stats
 from encoders import kit
 from encoders._service import Block, Request, serve, solving_question
+from encoders._source import line_batch
 
 USERS_KIND = """
 import re
@@ -91,8 +93,8 @@ def square_line(rng, n):
 def both_ways(dlx, monkeypatch, kind, text, *flags):
     """The command's output in bulk, and with each line solved on its own."""
     in_bulk = dlx("puzzle", kind, "-", *flags, stdin=text)
-    with monkeypatch.context() as patch:
-        patch.setattr(kit.Kind, "_line_solver", lambda *arguments: None)
+    with monkeypatch.context() as patched:
+        patched.setattr(kit.Kind, "_line_solver", lambda *arguments: None)
         alone = dlx("puzzle", kind, "-", *flags, "--engine", "links", stdin=text)
     return [(done.status, done.json if "--json" in flags else done.out, done.err) for done in (in_bulk, alone)]
 
@@ -213,3 +215,12 @@ def test_a_table_that_leaves_a_cell_without_a_symbol_is_noticed():
     assert (solve("a"), solve("b")) == (None, [[2]])
     with pytest.raises(ValueError, match="none of a line table's options"):
         solve(".")
+
+
+@pytest.mark.parametrize("piece", [1, 2, 7])
+@given(text=st.text("a #/\n", max_size=30))
+def test_lines_keep_their_numbers_wherever_a_text_is_cut_into_pieces(piece, text):
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    with patch.object(line_batch, "_PIECE", piece):
+        found = list(line_batch.significant_lines(text))
+    assert found == [(n, line) for n, line in lines if line[0] != "#" and line[:2] != "//"]

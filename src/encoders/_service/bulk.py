@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import islice, pairwise
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -96,16 +96,22 @@ class BulkPath(threading.local):
                 yield from self._outcomes_of_run(run, self._limit)
 
     def _outcomes_of_run(self, run: list[Numbered], limit: int) -> list[Outcome | Numbered]:
-        start, outcomes = perf_counter(), list[Outcome | Numbered](run)
-        lengths = [0 if entry.fault else len(entry.text) for _, entry in run]
+        start, outcomes = perf_counter(), list[Outcome | Numbered]()
+        entries = [entry for _, entry in run]
+        lengths = [0 if fault else len(text) for _, text, _, fault in entries]
+        found: dict[int, Outcome] = {}  # by the first place in the run that it is for
         with Watcher(self._report_progress):
             for length in dict.fromkeys(lengths):
                 if solver := self._solver(length, limit):
                     places = [place for place, own in enumerate(lengths) if own == length]
-                    self._solve(solver, places, [run[place][1] for place in places], outcomes)
+                    found.update(self._solved(solver, places, list(map(entries.__getitem__, places))))
+        place = 0
+        while place < len(run):
+            outcomes.append(outcome := found.get(place, run[place]))
+            place += len(outcome.entries) if isinstance(outcome, Block) else 1
         is_quick = perf_counter() - start < _RUN_SECONDS and sum(lengths) < _MOST_CHARACTERS
         self._run = min(2 * self._run, _LONGEST_RUN) if is_quick else max(self._run // 2, _SHORTEST_RUN)
-        return list(filter(None, outcomes))
+        return outcomes
 
     def _report_progress(self) -> None:
         if progress := self._request.search.get("progress"):
@@ -116,24 +122,28 @@ class BulkPath(threading.local):
             self._solvers[length] = self._request.kind._line_solver(length, limit, self._flags, self._request.search)
         return self._solvers.get(length)
 
-    def _solve(self, solver: LineSolver, places: list[int], entries: list[Entry], outcomes: list[Any]) -> None:
-        """Put the outcomes of these entries in their places. A block takes its first place, and None the others."""
+    def _solved(self, solver: LineSolver, places: list[int], entries: list[Entry]) -> Iterator[tuple[int, Outcome]]:
+        """Yield the outcomes of those entries that the solver does not leave, each with its first place."""
+        import numpy as np  # the solver has imported it
+
         start = perf_counter()
         counts, filled = solver.solve([entry.text for entry in entries])
-        seconds, first = (perf_counter() - start) / len(entries), 0
-        # Lines are successive if their places are ahead of their numbers here by the same amount.
-        shifts = map(int.__sub__, places, range(len(places)))
-        for (count, _), alike in groupby(zip(counts.tolist(), shifts)):
-            size = len(list(alike))
-            some = slice(first, first + size)
-            if count == 1 and size >= _SHORTEST_BLOCK:
-                block = Block(self._request, entries[some], solver.table, filled[some, 0], seconds)
-                outcomes[places[first] : places[first] + size] = [block, *[None] * (size - 1)]
+        seconds = (perf_counter() - start) / len(entries)
+        (breaks,) = ((np.diff(counts) != 0) | (np.diff(places) != 1)).nonzero()
+        for first, end in pairwise([0, *(breaks + 1).tolist(), len(places)]):
+            count = int(counts[first])
+            if count == 1 and end - first >= _SHORTEST_BLOCK:
+                yield (
+                    places[first],
+                    Block(self._request, entries[first:end], solver.table, filled[first:end, 0], seconds),
+                )
             elif count >= 0:
-                answers = solver.table._answers(filled[some, :count])
-                for k, (place, entry) in enumerate(zip(places[some], entries[some])):
-                    outcomes[place] = _result(self._request, entry, answers[k * count : (k + 1) * count], seconds)
-            first += size
+                answers = solver.table._answers(filled[first:end, :count])
+                for k, entry in enumerate(entries[first:end]):
+                    yield (
+                        places[first] + k,
+                        _result(self._request, entry, answers[k * count : (k + 1) * count], seconds),
+                    )
 
     def _by_own_shortcut(self, numbered: Numbered) -> Result | Numbered:
         """A kind that overrides `Kind.shortcut` solves its lines itself."""

@@ -24,16 +24,22 @@ _TITLE = re.compile(
     """,
     re.VERBOSE,
 )
+_PIECE = 1 << 16  # characters
 _MAX_PIECES = 1000  # lines into which a link may be broken
 _MAX_TRIED = 100_000  # a longer text of lines that look like puzzles is not tried as one puzzle
 
 
 def significant_lines(text: str) -> Iterator[Line]:
     """Yield the lines that are neither blank nor comments, stripped."""
-    for n, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        if line and not line.startswith(("#", "//")):
-            yield n, line
+    start = n = 0
+    while start < len(text):  # a piece at a time, so that the lines of a large batch are not all in memory
+        end = text.find("\n", start + _PIECE)
+        if end < 0:
+            end = len(text)
+        for n, line in enumerate(map(str.strip, text[start:end].split("\n")), n + 1):  # noqa: B020
+            if line and not line.startswith(("#", "//")):
+                yield n, line
+        start = end + 1
 
 
 def line_entries(reader: Reader, text: str, file: str | None) -> Iterator[Entry] | None:
@@ -57,7 +63,8 @@ def line_entries(reader: Reader, text: str, file: str | None) -> Iterator[Entry]
         warnings.warn(str(InputError(f"skipped the title {title[:40]!r}", file, n)), ProblemWarning, stacklevel=4)
     if titles:
         lines = _without_titles_like(titles[-1][1], lines)
-    return (Entry(str(k), line, n) for k, (n, line) in enumerate(lines, 1))
+    make = tuple.__new__  # a named tuple's own constructor takes three times as long
+    return (make(Entry, (str(k), line, n, None)) for k, (n, line) in enumerate(lines, 1))
 
 
 def _is_title(line: str) -> bool:

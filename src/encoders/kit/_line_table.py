@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -59,19 +60,22 @@ class LineTable:
 
     def _questions(self, lines: Sequence[str]) -> tuple[NDArray[np.bool_], NDArray[np.int32]]:
         """For lines of the right length: which of them the table can read, and the options that those choose."""
-        codes = np.frombuffer("".join(lines).encode("utf-32-le", "surrogatepass"), "<u4").reshape(-1, self.length)
-        codes = np.minimum(codes, 255).astype(np.uint8)
+        text = "".join(lines)
+        if not text.isascii():
+            text = re.sub("[^ -~]", "\0", text)
+        codes = np.frombuffer(text.encode(), np.uint8).reshape(-1, self.length)
         options = self._options.take(codes + np.arange(0, self._options.size, 256))
-        marks_used = sum((codes == mark).any(1) for mark in self.empty.encode())
+        marks_used = sum((codes == ord(mark)).any(1) for mark in self.empty if mark in text)
         is_read = (options.min(1) > _UNKNOWN) & (marks_used <= 1)
         return is_read, options if is_read.all() else options[is_read]
 
     def _filled(self, solutions: NDArray[np.int32]) -> NDArray[np.uint8]:
         """For solutions that are padded with -1: the index of the symbol in each cell."""
         filled = np.full((len(solutions), self.length + 1), 255, np.uint8)
-        places = self._cells.take(solutions)
+        options = solutions.astype(np.intp)
+        places = self._cells.take(options)
         places += np.arange(0, filled.size, self.length + 1)[:, None]
-        filled.ravel()[places] = self._indices.take(solutions)
+        filled.ravel()[places] = self._indices.take(options)
         if filled[:, :-1].max(initial=0) == 255:
             raise ValueError("a solution has none of a line table's options for some cell")
         return filled[:, :-1]

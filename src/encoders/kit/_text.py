@@ -21,6 +21,7 @@ _PLAIN = {
     0x00B7: ".",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f]")
+_OTHER_BYTES = bytes(code for code in range(256) if not _CONTROL.match(chr(code)))
 
 # Without a byte order mark, UTF-16 shows only in a plain character, and a text may start with another, such as U+3000.
 _UNSURE = ("utf-8", "utf-16-le", "utf-16-be")
@@ -62,8 +63,8 @@ def decode_text(data: str | bytes) -> str:
     if not text.isascii():
         text = text.translate(_PLAIN)
     text = text.rstrip("\x1a")  # DOS's end-of-file mark
-    control = _CONTROL.search(text)
-    if control:
+    may_have_control = not text.isascii() or text.encode().translate(None, _OTHER_BYTES)  # quicker than the search
+    if may_have_control and (control := _CONTROL.search(text)):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"this is not a text file: it holds the control character {ord(control[0]):#04x}", line=line)
     return text

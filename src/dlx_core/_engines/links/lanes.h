@@ -11,7 +11,7 @@
 
 #include "bits_cpu.h"
 
-enum { LANE_WORDS = 4, N_LANES = 64 * LANE_WORDS, LONGEST_UNROLLED = 12 };
+enum { LANE_WORDS = 4, N_LANES = 64 * LANE_WORDS };
 
 typedef struct { u64 word[LANE_WORDS]; } LaneSet;
 
@@ -25,6 +25,7 @@ typedef struct {
     LaneOption *options;
     const int *first; /* item x has the options users[first[x] .. first[x + 1] - 1] */
     LaneOption **users;
+    int *order; /* of the items in a sweep */
     LaneOption *saved; /* for each lane, an earlier state */
     /* What the last sweep found: */
     LaneSet failed;  /* a primary item has no option, or an item has two chosen ones */

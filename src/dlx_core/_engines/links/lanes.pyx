@@ -29,6 +29,7 @@ cdef extern from "lanes.h" nogil:
         int n_primary, n_items, n_options
         const int* first
         LaneOption** users
+        int* order
         LaneOption* options
         LaneOption* saved
         LaneSet failed, changed, open
@@ -99,6 +100,26 @@ cdef int fewest_primary_items(Model model) noexcept:
     return fewest
 
 
+cdef list sweep_order(Model model):
+    """An order of the items in which a forced move soon leads to the next, so that fewer sweeps are needed.
+
+    Items usually come in families that share no option, such as all the cells and then all the rows. A move can only
+    affect another family, so the order takes from the families in turn.
+    """
+    cdef int item, k
+    cdef list families = [[]]
+    cdef set taken = set(), own
+    for item in range(model.n_items):
+        own = {model.users[k] for k in range(model.first[item], model.first[item + 1])}
+        if not taken.isdisjoint(own):
+            families.append([])
+            taken.clear()
+        families[len(families) - 1].append(item)
+        taken |= own
+    places = [(<double>k / len(family), item) for family in families for k, item in enumerate(family)]
+    return [item for _, item in sorted(places)]
+
+
 def suits_lanes(Model model):
     """Whether the model is small, and has neither colours nor bounds."""
     return model.n_entries <= MOST_ENTRIES and model.n_columns == model.n_items and not model.bounded
@@ -114,6 +135,9 @@ cdef class LaneSearch(Memory):
     cdef int64_t most_sweeps
     cdef Lanes state
     cdef Lane* lanes
+    cdef int* found  # room for a solution
+    cdef uint64_t* words  # by option: one word of `chosen`, gathered so that its 64 lanes can read it from the cache
+    cdef int gathered  # which word that is, or -1
     cdef LaneSet busy
     cdef LaneSet fresh  # busy lanes that have no state yet
     cdef LaneSet returning  # busy lanes that are to go back to their saved state
@@ -128,12 +152,16 @@ cdef class LaneSearch(Memory):
         """`kernel` is an index into KERNELS. A question is given up after `most_sweeps`, added up over its lanes."""
         self.model, self.kernel, self.most_sweeps = model, lane_kernel(kernel), most_sweeps
         self.longest = model.n_primary // fewest_primary_items(model)
+        self.found = self.ints(self.longest + 1, 0)
+        self.words = <uint64_t*>self.zeros(model.n_options + 1, sizeof(uint64_t))
         self.lanes = <Lane*>self.zeros(N_LANES, sizeof(Lane))
         cdef uintptr_t block = <uintptr_t>self.zeros(2 * model.n_options * sizeof(LaneOption) + CACHE_LINE, 1)
         self.state.options = <LaneOption*>(block + CACHE_LINE - block % CACHE_LINE)
         self.state.saved = self.state.options + model.n_options
         self.state.n_primary, self.state.n_items, self.state.n_options = model.n_primary, model.n_items, model.n_options
-        self.state.first = model.first
+        self.state.first, self.state.order = model.first, self.ints(model.n_items, 0)
+        for k, item in enumerate(sweep_order(model)):
+            self.state.order[k] = item
         self.state.users = <LaneOption**>self.zeros(model.n_entries + 1, sizeof(LaneOption*))
         for k in range(model.first[model.n_items]):
             self.state.users[k] = self.state.options + model.users[k]
@@ -255,6 +283,7 @@ cdef class LaneSearch(Memory):
             stable = self.busy.word[w] & ~self.state.failed.word[w] & ~self.state.changed.word[w]
             waiting.word[w] = stable & self.state.open.word[w]
             ended.word[w] = (self.busy.word[w] & self.state.failed.word[w]) | (stable & ~self.state.open.word[w])
+        self.gathered = -1
         for k in range(members(ended, listed)):
             if not has(&self.state.failed, listed[k]):
                 self.record_solution(listed[k])
@@ -282,21 +311,22 @@ cdef class LaneSearch(Memory):
             self.kernel.copy(self.state.saved, self.state.options, self.state.n_options, &saving)
 
     cdef void record_solution(self, int lane) noexcept nogil:
-        cdef int option, k, n = 0, question = self.lanes[lane].question, room = self.longest
+        cdef int option, k, n = 0, question = self.lanes[lane].question
         if self.counts[question] >= SEVERAL:
             return
         self.counts[question] += 1
-        if not room:
-            return
-        cdef int* solution = &self.solutions[question, 0]
-        cdef const LaneOption* options = self.state.options
-        for option in range(self.model.n_options):
-            solution[n] = option  # it is overwritten unless it is chosen, which saves a branch
-            n += has(&options[option].chosen, lane)
-            if n == room:
-                break
-        for k in range(n, room):
-            solution[k] = -1
+        cdef int* found = self.found
+        cdef uint64_t* words = self.words
+        cdef int n_options = self.model.n_options, shift = lane & 63
+        if self.gathered != lane >> 6:
+            self.gathered = lane >> 6
+            for option in range(n_options):
+                words[option] = self.state.options[option].chosen.word[lane >> 6]
+        for option in range(n_options):
+            found[n] = option  # it is overwritten unless it is chosen, which saves a branch
+            n += words[option] >> shift & 1
+        for k in range(self.longest):
+            self.solutions[question, k] = found[k] if k < n else -1
 
     cdef void backtrack(self, int number) noexcept nogil:
         cdef Lane* lane = &self.lanes[number]

@@ -16,18 +16,12 @@ typedef struct { Vector failed, changed, open; } KERNEL(Findings);
 static TARGET ALWAYS_INLINE void KERNEL(visit)(LaneOption *const *options, const int n, int is_primary, int w,
                                                KERNEL(Findings) *found) {
     Vector once = {0}, twice = {0}, covered = {0}, forced = {0}, clash = {0};
-    LaneOption *kept[LONGEST_UNROLLED]; /* with these, the compiler can keep a short item in registers */
-    Vector live[LONGEST_UNROLLED], chosen[LONGEST_UNROLLED];
-    const int is_short = n <= LONGEST_UNROLLED;
     for (int k = 0; k < n; k++) {
-        const int at = is_short ? k : 0;
-        kept[at] = options[k];
-        live[at] = PART(kept[at]->live);
-        chosen[at] = PART(kept[at]->chosen);
-        twice |= once & live[at];
-        once |= live[at];
-        clash |= covered & chosen[at];
-        covered |= chosen[at];
+        const Vector live = PART(options[k]->live), chosen = PART(options[k]->chosen);
+        twice |= once & live;
+        once |= live;
+        clash |= covered & chosen;
+        covered |= chosen;
     }
     if (is_primary) {
         clash |= ~once;
@@ -37,22 +31,21 @@ static TARGET ALWAYS_INLINE void KERNEL(visit)(LaneOption *const *options, const
     found->failed |= clash;
     found->changed |= forced | (covered & twice);
     for (int k = 0; k < n; k++) {
-        LaneOption *const option = is_short ? kept[k] : options[k];
-        const Vector was_live = is_short ? live[k] : PART(option->live);
-        const Vector was_chosen = is_short ? chosen[k] : PART(option->chosen);
-        PART(option->live) = was_chosen | (was_live & ~covered);
-        PART(option->chosen) = was_chosen | (was_live & forced);
+        LaneOption *const option = options[k];
+        const Vector live = PART(option->live), chosen = PART(option->chosen);
+        PART(option->live) = chosen | (live & ~covered);
+        PART(option->chosen) = chosen | (live & forced);
     }
 }
 
 /* Visits each item in turn. Each small number of options gets its own code, without loops. */
 static TARGET void KERNEL(sweep)(Lanes *s) {
-    const int n_primary = s->n_primary, n_items = s->n_items, *const first = s->first;
+    const int n_primary = s->n_primary, *const first = s->first;
     LaneOption *const *const users = s->users;
     for (int w = 0; w < LANE_WORDS; w += STEP) {
         KERNEL(Findings) found = {{0}, {0}, {0}};
-        for (int item = 0; item < n_items; item++) {
-            const int n = first[item + 1] - first[item];
+        for (const int *next = s->order, *end = next + s->n_items; next < end; next++) {
+            const int item = *next, n = first[item + 1] - first[item];
 #define VISIT(n) KERNEL(visit)(users + first[item], n, item < n_primary, w, &found); break
 #define CASE(n) case n: VISIT(n)
             switch (n) {

@@ -35,7 +35,7 @@ def read_plain(text: str, box: str | None = None, diagonals: bool = False) -> Su
 
 
 def is_sdk(text: str) -> bool:
-    return bool(_SECTION.search(text) or _METADATA.match(text.lstrip()))
+    return bool(("[" in text and _SECTION.search(text)) or _METADATA.match(text.lstrip()))
 
 
 def read_sdk(text: str, box: str | None = None, diagonals: bool = False) -> Sudoku:
