@@ -57,10 +57,13 @@ class Case:
     rule: str = "loop"
     at_most: tuple | None = None  # the arguments of AtMost
 
-    def problem(self):
+    def constraints(self):
         constraints = [AtMost(*self.at_most)] if self.at_most else []
         if self.graph is not None:
             constraints.append({"loop": SingleLoop, "paths": NoCycle}[self.rule](self.graph))
+        return constraints
+
+    def problem(self):
         options = [[x if c is None else Coloured(x, c) for x, c in option.items()] for option in self.options]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ProblemWarning)
@@ -70,7 +73,7 @@ class Case:
                 secondary=self.secondary,
                 bounds=self.bounds,
                 costs=self.costs,
-                constraints=constraints,
+                constraints=self.constraints(),
             )
 
     def solutions(self, chosen=(), forbidden=()):

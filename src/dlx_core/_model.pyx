@@ -129,6 +129,18 @@ cdef class Model(Memory):
             for e in range(self.start[option], self.start[option + 1])
         ]
 
+    def options_of(self, int column):
+        """The usable options in a column, in ascending order."""
+        if not 0 <= column < self.n_columns:
+            raise IndexError(f"there is no column {column}")
+        return [self.users[k] for k in range(self.first[column], self.first[column + 1])]
+
+    def colours_of(self, int item):
+        """The colours that options give an item."""
+        if not 0 <= item < self.n_items:
+            raise IndexError(f"there is no item {item}")
+        return [self.colour[column] for column in range(self.facts[item], self.facts[item + 1])]
+
     def bounds(self):
         """{item: (lower, upper)} for the primary items that are not needed exactly once."""
         cdef int x

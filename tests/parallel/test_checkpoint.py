@@ -74,7 +74,7 @@ def test_a_finished_checkpoint_answers_at_once(tmp_path, name):
 def test_a_rival_that_finishes_first_records_the_total(file, monkeypatch):
     problem = dominoes(12, 12)
     assert stopped(problem, file)["stacks"]
-    monkeypatch.setattr(race, "for_counting", lambda team, stats: repeat((team.engine("memo"), 10**6)))
+    monkeypatch.setattr(race, "for_counting", lambda team, stats, question: repeat((team.engine("memo"), 10**6)))
     assert problem.count(checkpoint=file, jobs=2) == 53_060_477_521_960_000
     assert problem.count(checkpoint=file, engine="links") == 53_060_477_521_960_000
 

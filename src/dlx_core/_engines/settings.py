@@ -13,6 +13,8 @@ class Settings(NamedTuple):
     kernel: str | None = None  # links: the bitset kernel, or "off"; by default $DLX_KERNEL, or else the fastest
     slice: int = 2_000_000  # work, in estimated nanoseconds, between looks at the clock and at signals
     lane_work: int = 500_000_000  # in bulk: the entries that one question's lanes may sweep, at 80 a nanosecond
+    scouts: tuple[str, ...] = ("parts", "sums", "symmetry", "tree")  # auto: the kinds of structure that it looks for
+    scouts_from: int = 5_000_000  # auto: the least work before it looks for structure; 0 also lifts all shares
     restart_conflicts: int = 50  # learn: the unit of the restart schedule
     first_reduction: int = 2000  # learn: conflicts before learned clauses are first thinned out
     tables: bool = True  # learn: compile suitable items into table constraints

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from math import prod
+from typing import TYPE_CHECKING, cast
 
+from dlx_core._engines.engine import Engine
 from dlx_core._entries import Solution
 from dlx_core._runtime import race
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.run import Run
+
+if TYPE_CHECKING:
+    from dlx_core._engines.parts.search import Parts
 
 MOST_AHEAD = 1024  # the most solutions that are found before they are asked for
 
@@ -22,10 +28,37 @@ def count(run: Run) -> int:
 
 
 def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
-    for engine, work in race.for_counting(run.team, run.stats):
+    winner = race_to_count(run, "count", between_slices)
+    total = prod(count_parts(run, cast("Parts", winner)) or [0]) if winner.name == "parts" else winner.count
+    run.stats.count = total
+    run.finish()
+    return total
+
+
+def count_parts(run: Run, found: Parts) -> list[int] | None:
+    """The count of each part, or None if one has no solution."""
+    from dlx_core._questions.parts import ask_once_if_equal
+
+    def count_part(part: Run) -> int:
+        with part:
+            return count(part)
+
+    return ask_once_if_equal(run, found.parts, count_part) if parts_are_solvable(run, found) else None
+
+
+def parts_are_solvable(run: Run, found: Parts) -> bool:
+    """This comes before any count, since a part without solutions may follow one with too many to count."""
+    from dlx_core._questions.parts import ask_once_if_equal
+
+    run.team.stop("links")
+    return run.stats.count > 0 or ask_once_if_equal(run, found.parts, lambda part: list(solutions(part, 1))) is not None
+
+
+def race_to_count(run: Run, question: str, between_slices: Callable[[], None] | None = None) -> Engine:
+    """The engine or scout that finishes first. It has the count, unless it is the scout for parts."""
+    for engine, work in race.for_counting(run.team, run.stats, question):
         if run.step(engine, UNLIMITED, keep_solutions=False, work=work):
-            run.finish()
-            return engine.count
+            return engine
         run.check(engine)
         if between_slices:
             between_slices()
@@ -57,7 +90,7 @@ def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None,
                 stats.count += 1
                 report.count = stats.count
                 yield solution
-            if finished:
+            if finished and not (stats.count and run.team.cases):  # cases leave out solutions that are alike
                 run.finish()
                 return
             if stats.count >= limit:

@@ -111,7 +111,7 @@ def _share_work(run: Run, local: Team, ranking: Ranking) -> None:
 def _listing(local: Team, ranking: Ranking) -> Search:
     """Lists all solutions. The race between its engines goes by what they have found, and not by the other searches."""
     listed = Stats()
-    for engine, _ in race.for_listing(local, listed):
+    for engine, _ in race.for_listing(local, listed, "cheapest"):
         finished = yield engine, min(ranking.k, BATCH)
         if finished:
             return

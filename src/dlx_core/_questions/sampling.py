@@ -1,15 +1,23 @@
-"""Uniform samples, and how many solutions use each option: from memo's diagram, or else from an enumeration."""
+"""Uniform samples, and how many solutions use each option: from whatever won the race to count them.
+
+Memo and the tree can go straight to a solution, and links and learn enumerate. Independent parts are asked one by one.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from itertools import chain
+from math import prod
 from random import Random
 
 from dlx_core._engines.engine import Engine
 from dlx_core._engines.memo.search import Memo
+from dlx_core._engines.parts.search import Parts
+from dlx_core._engines.residual import Residual
+from dlx_core._engines.tree.search import Tree
 from dlx_core._entries import Solution
 from dlx_core._questions import enumeration
+from dlx_core._questions.parts import ask
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.run import Run
 
@@ -18,14 +26,17 @@ MOST_SAMPLES = 10**7
 
 def sample(run: Run, k: int, random: Random) -> list[Solution]:
     """Counts the solutions, draws ranks, and searches again for the solutions that have them."""
-    total = enumeration.count(run)
-    if not total:
+    winner = _winner(run)
+    if winner is None:
         return []
-    run.stats.complete, run.stats.done = False, None
-    drawn = [random.randrange(total) for _ in range(k)]
+    if isinstance(winner, Parts):
+        return _sample_parts(run, winner, k, random)
+    drawn = [random.randrange(run.stats.count) for _ in range(k)]
     ranks = sorted(set(drawn))
-    engine = _winner(run)
-    found = _pick(run, engine, ranks) if isinstance(engine, Memo) else _skim(run, engine, ranks)
+    if isinstance(winner, Tree):
+        found = [_solution(winner.residual, options) for options in run.complete(winner.pick(ranks))]
+    else:
+        found = _pick(run, winner, ranks) if isinstance(winner, Memo) else _skim(run, winner, ranks)
     run.finish()
     solutions = dict(zip(ranks, found, strict=True))
     return [solutions[rank] for rank in drawn]
@@ -33,14 +44,16 @@ def sample(run: Run, k: int, random: Random) -> list[Solution]:
 
 def option_counts(run: Run) -> list[int]:
     options = range(run.cache.model.n_options)
-    if run.arguments.engine in ("links", "learn"):
-        engine = run.team.engine(run.arguments.engine)
-    elif enumeration.count(run):
-        run.stats.complete, run.stats.done = False, None
-        engine = _winner(run)
-    else:
+    engine = run.team.engine(run.arguments.engine) if run.arguments.engine in ("links", "learn") else _winner(run)
+    if engine is None:
         return [0] * len(options)
-    if not isinstance(engine, Memo):
+    if isinstance(engine, Parts):
+        counts = _option_counts(run, engine.whole, _option_counts_of_parts(run, engine))
+    elif isinstance(engine, Tree):
+        counts = _option_counts(
+            run, engine.residual, dict(zip(engine.residual.options, run.complete(engine.option_counts())))
+        )
+    elif not isinstance(engine, Memo):
         uses = _uses(run, engine)
         counts = [uses[option] for option in options]
     elif _record(run, engine):
@@ -57,13 +70,60 @@ def option_counts(run: Run) -> list[int]:
     return counts
 
 
-def _winner(run: Run) -> Engine:
-    """The engine that finished the count, started again."""
-    assert run.stats.engine
-    engine = run.team.engine(run.stats.engine)
-    if not isinstance(engine, Memo):
-        engine.start(run.arguments.chosen, run.arguments.forbidden)
-    return engine
+def _winner(run: Run) -> Engine | Tree | Parts | None:
+    """What finished the count, ready to search again. It is None, and the run is finished, if there is no solution."""
+    winner: Engine | Tree | Parts = enumeration.race_to_count(run, "sample")
+    if not (enumeration.parts_are_solvable(run, winner) if isinstance(winner, Parts) else winner.count):
+        run.finish()
+        return None
+    run.stats.done = None
+    if not isinstance(winner, Memo | Tree | Parts):
+        winner.start(run.arguments.chosen, run.arguments.forbidden)
+    return winner
+
+
+def _solution(residual: Residual, options: list[int]) -> Solution:
+    return tuple(sorted([*residual.taken, *residual.in_problem(options)]))
+
+
+def _sample_parts(run: Run, found: Parts, k: int, random: Random) -> list[Solution]:
+    """Each solution of the whole is one solution of each part, so independent uniform draws make a uniform one."""
+
+    def sample_part(part: Run) -> tuple[list[Solution], int]:
+        with part:
+            return sample(part, k, random), part.stats.count
+
+    wholes, total = [list(found.whole.taken) for _ in range(k)], 1
+    for part in found.parts:
+        drawn, count = ask(run, part, sample_part)
+        total *= count
+        for whole, solution in zip(wholes, drawn, strict=True):
+            whole += part.in_problem(solution)
+        run.check()
+    run.stats.count = total
+    run.finish()
+    return [tuple(sorted(whole)) for whole in wholes]
+
+
+def _option_counts_of_parts(run: Run, found: Parts) -> dict[int, int]:
+    def ask_part(part: Run) -> tuple[list[int], int]:
+        with part:
+            return option_counts(part), part.stats.count
+
+    answers = [ask(run, part, ask_part) for part in found.parts]
+    run.stats.count = prod(count for _, count in answers)
+    by_option = {}
+    for part, (counts, count) in zip(found.parts, answers):
+        others = run.stats.count // count
+        by_option.update({option: n * others for option, n in zip(part.options, counts)})
+        run.check()
+    return by_option
+
+
+def _option_counts(run: Run, residual: Residual, by_option: dict[int, int]) -> list[int]:
+    """The counts of all options, given those of the options that are in the residual."""
+    by_option.update(dict.fromkeys(residual.taken, run.stats.count))
+    return [by_option.get(option, 0) for option in range(run.cache.model.n_options)]
 
 
 def _count(run: Run, engine: Engine) -> int:

@@ -51,6 +51,11 @@ class Arguments:
         other.chosen, other.forbidden = [*self.chosen, *chosen], [*self.forbidden, *forbidden]
         return other
 
+    def without_assumptions(self) -> Arguments:
+        other = self._copy()
+        other.chosen = other.forbidden = ()
+        return other
+
     def on_one_thread(self) -> Arguments:
         """A copy that uses neither further threads nor a cluster."""
         other = self._copy()

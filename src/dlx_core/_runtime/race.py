@@ -6,32 +6,34 @@ has the answer. A schedule reads the number of solutions found so far from the s
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import repeat
 
 from dlx_core._engines.engine import Engine
-from dlx_core._runtime.team import Team
+from dlx_core._runtime.team import Slice, Team
 from dlx_core._stats import Stats
 
 RACE_SOLUTIONS = 64  # once this many are listed, one engine goes on alone
 SMALL = 1000  # a problem of up to this many entries tries links first even with constraints, and so keeps its order
 TELLING_COUNT = 256  # from this many solutions on, an engine's rate of finding them says whether it will win
-TRIAL = 0.04  # a rival may run at full speed for this part of the work that links is projected to need
-OUTSIDER = 1 / 32  # the share of an engine that is not expected to win
+TRIAL = 0.025  # a rival may run at full speed for this part of the work that links is projected to need
+OUTSIDER = 1 / 64  # the share of an engine that is not expected to win
 LEARN_ODDS = 8  # with constraints, learn gets this many times the work of links
+LONG = 10  # a count gets scouts early if it looks this many times as long as the setting `scouts_from`
+SCOUTS_AT_LAST = 8  # and any race gets them after this many times that work
 
-Slice = tuple[Engine, int]
 
-
-def for_listing(team: Team, stats: Stats) -> Iterator[Slice]:
+def for_listing(team: Team, stats: Stats, question: str = "list") -> Iterator[Slice]:
+    """`question` is "list" or "cheapest". Under "list" the team may take up cases, until it has found a solution."""
     if team.arguments.engine == "auto":
-        return _race_to_list(team, stats)
+        return _with_scouts(_race_to_list, team, stats, question)
     return _alone(team, team.engine(team.arguments.engine))
 
 
-def for_counting(team: Team, stats: Stats) -> Iterator[Slice]:
+def for_counting(team: Team, stats: Stats, question: str = "count") -> Iterator[Slice]:
+    """`question` is "count" or "sample". Under "sample" the winner can search again for particular solutions."""
     if team.arguments.engine == "auto":
-        return _race_to_count(team, stats)
+        return _with_scouts(_race_to_count, team, stats, question)
     return _alone(team, team.engine(team.arguments.engine))
 
 
@@ -42,6 +44,24 @@ def links_head_start(entries: int) -> int:
 
 def _alone(team: Team, engine: Engine) -> Iterator[Slice]:
     return repeat((engine, team.cache.settings.slice))
+
+
+def _with_scouts(
+    race: Callable[[Team, Stats], Iterator[Slice]], team: Team, stats: Stats, question: str
+) -> Iterator[Slice]:
+    """The race, which the scouts join once it looks long enough to pay for importing them."""
+    slices, spent, least = race(team, stats), 0, team.cache.settings.scouts_from
+    listing = race is _race_to_list
+    while spent < least or (spent < SCOUTS_AT_LAST * least and (listing or team.projected_work() < LONG * least)):
+        engine, work = next(slices)
+        before = engine.work
+        yield engine, work
+        spent += engine.work - before
+        if listing and stats.count:
+            yield from slices
+    from dlx_core._runtime.scouting import Scouting
+
+    yield from Scouting(team, stats, question, spent).among(slices, lambda: race(team, stats))
 
 
 def _opening(team: Team, stats: Stats) -> Generator[Slice, None, int]:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from typing import TypeVar
+
 from dlx_core._engines.engine import Engine
 from dlx_core._errors import GaveUp
 from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.team import Team
+
+T = TypeVar("T")
 
 
 class Run:
@@ -50,6 +55,18 @@ class Run:
             stats.engine = engine.name
             if not keep_solutions and engine.count > stats.count:
                 stats.count = engine.count
+
+    def complete(self, steps: Generator[int, None, T]) -> T:
+        """Runs a long job that yields amounts of work, and returns its result. It checks the limits on the way."""
+        work = 0
+        while True:
+            try:
+                work += next(steps)
+            except StopIteration as stop:
+                return stop.value
+            if work >= self.cache.settings.slice:
+                work, self.stats.seconds = 0, self.budget.elapsed()
+                self.check()
 
     def check(self, engine: Engine | None = None) -> None:
         """Call it between slices. It reports progress, and gives up if a limit is reached.

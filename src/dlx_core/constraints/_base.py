@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import Any, ClassVar
 
 from dlx_core.constraints.hook import Propagator
@@ -37,6 +37,15 @@ class Constraint:
     def propagator(self) -> Propagator:
         """A new propagator for one search. The default prunes nothing."""
         return Propagator()
+
+    def symmetry_pattern(self) -> Iterable[tuple[Hashable, Iterable[int]]] | None:
+        """Describes the rule's symmetries by some sets of fact numbers, each with a label.
+
+        It promises that `holds` is unchanged by any permutation of the facts that takes these sets to these sets and
+        keeps their labels. No sets at all mean that the facts are interchangeable. None means that no symmetry may move
+        a fact, and so it is for a class that only inherits this method.
+        """
+        return None
 
     def _places(self) -> tuple[array[int], array[int]]:
         """A hint for memo's order of items: some facts, and for each a numbered place, such as an end of its edge.

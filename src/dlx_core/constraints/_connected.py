@@ -49,6 +49,9 @@ class Connected(VertexConstraint):
     def holds(self, true: Set[int]) -> bool:
         return len(self._parts(true)) == 1 if true else self.may_be_empty
 
+    def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
+        return self._edge_sets()
+
     def propagator(self) -> Propagator:
         return Components(self._ends, len(self.facts), self.may_be_empty)
 

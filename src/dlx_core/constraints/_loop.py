@@ -56,6 +56,13 @@ class _GraphConstraint(Constraint):
         self.facts, self.vertices = facts, range(count) if vertices is None else vertices
         return self
 
+    def _stars(self) -> list[tuple[Hashable, Iterable[int]]]:
+        """The edges at each vertex."""
+        stars: dict[int, list[int]] = {}
+        for end, vertex in enumerate(self._ends):
+            stars.setdefault(vertex, []).append(end // 2)
+        return [("vertex", star) for star in stars.values()]
+
     def _places(self) -> tuple[array[int], array[int]]:
         return array("i", (k // 2 for k in range(len(self._ends)))), self._ends
 
@@ -125,6 +132,9 @@ class SingleLoop(_GraphConstraint):
             return False
         return len(_walk(neighbours, min(neighbours))) == len(neighbours)
 
+    def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
+        return self._stars()
+
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is SingleLoop.holds
         return Fragments(self._ends, len(self.vertices), True, rule_is_unchanged)
@@ -168,6 +178,9 @@ class NoCycle(_GraphConstraint):
             return False
         walked = sum(len(_walk(neighbours, v)) for v, around in neighbours.items() if len(around) == 1)
         return walked == 2 * len(neighbours)  # each path is walked from both ends, and a cycle not at all
+
+    def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
+        return self._stars()
 
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is NoCycle.holds

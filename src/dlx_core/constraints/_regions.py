@@ -77,6 +77,9 @@ class Regions(VertexConstraint):
             return False
         return all(self._least <= len(region) <= self._most for region in regions)
 
+    def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
+        return [*self._edge_sets(), ("root", [] if self._root is None else [self._root])]
+
     def propagator(self) -> Propagator:
         root = -1 if self._root is None else self._root
         return Extents(self._ends, len(self.facts), self._least, self._most, root, self._single)

@@ -76,6 +76,9 @@ class VertexConstraint(Constraint):
             parts.append(part)
         return parts
 
+    def _edge_sets(self) -> list[tuple[Hashable, Iterable[int]]]:
+        return [("edge", ends) for ends in zip(self._ends[::2], self._ends[1::2])]
+
     def _places(self) -> tuple[array[int], array[int]]:
         return self._ends, array("i", (k // 2 for k in range(len(self._ends))))
 

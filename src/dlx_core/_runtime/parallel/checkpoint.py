@@ -8,26 +8,29 @@ import os
 from decimal import Decimal
 from typing import Any
 
+from dlx_core._engines.symmetry.cases import CASE, Case
 from dlx_core._errors import InputError
 from dlx_core._model import Model
 from dlx_core._runtime.parallel.pool import Progress
 from dlx_core.files import open_input, open_output
 
 FORMAT = "dlx-checkpoint"
-VERSION = 1
+VERSION = 2  # which added the cases; a checkpoint that has none is written as version 1, which older releases read
 MOST_BYTES = 1 << 28
 
 
 def write(file: str, problem: str, progress: Progress, nodes: int) -> None:
     """Replaces the file atomically."""
-    record = {
+    record: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if progress.cases is None else 2,
         "problem": problem,
-        "count": str(Decimal(progress.found)),  # str() refuses an int of over 4,300 digits
+        "count": _digits(progress.found),
         "nodes": nodes,
         "stacks": progress.stacks,
     }
+    if progress.cases is not None:
+        record["cases"] = [[case.chosen, case.forbidden, _digits(case.weight)] for case in progress.cases]
     text = json.dumps({**record, "checksum": _checksum(record)}, separators=(",", ":"))
     with open_output(file) as stream:
         stream.write(text.encode() + b"\n")
@@ -50,36 +53,63 @@ def read(file: str, problem: str, model: Model) -> tuple[Progress, int] | None:
     version = record.get("version")
     if type(version) is int and version > VERSION:
         raise _refusal(file, f"is a checkpoint of version {version}, which needs a newer dlx")
-    if record.pop("checksum", None) != _checksum(record) or version != VERSION:
+    if record.pop("checksum", None) != _checksum(record) or version not in (1, 2):
         raise _refusal(file, "is a damaged checkpoint: its checksum is wrong")
     if record.get("problem") != problem:
         raise _refusal(file, "is the checkpoint of another problem, or of other constraints or assumptions")
     count, nodes, stacks = record.get("count"), record.get("nodes"), record.get("stacks")
+    cases = record.get("cases") if version == 2 else None
     if not (
-        isinstance(count, str)
-        and count.isascii()
-        and count.isdigit()
+        _is_number(count)
+        and (version == 1 or (isinstance(cases, list) and all(_is_case(case, model) for case in cases)))
         and _within(nodes, 0, 1 << 256)
         and isinstance(stacks, list)
-        and all(isinstance(stack, list) and all(_is_level(level, model) for level in stack) for stack in stacks)
+        and all(_is_stack(stack, model, cases) for stack in stacks)
     ):
         raise _refusal(file, "is a damaged checkpoint: its contents do not fit the problem")
-    found = int(Decimal(count))  # int() refuses a string of over 4,300 digits
-    return Progress(found, [[tuple(level) for level in stack] for stack in stacks]), record["nodes"]
+    if cases is not None:
+        cases = [Case(chosen, forbidden, _number(weight)) for chosen, forbidden, weight in cases]
+    return Progress(_number(count), [[tuple(level) for level in stack] for stack in stacks], cases), record["nodes"]
+
+
+def _digits(number: int) -> str:
+    return str(Decimal(number))  # str() refuses an int of over 4,300 digits
+
+
+def _number(digits: Any) -> int:
+    return int(Decimal(digits))  # and int() refuses such a string
 
 
 def _checksum(record: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(record, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def _is_level(level: Any, model: Model) -> bool:
+def _is_number(digits: object) -> bool:
+    return isinstance(digits, str) and digits.isascii() and digits.isdigit()
+
+
+def _is_case(case: Any, model: Model) -> bool:
+    if not isinstance(case, list) or len(case) != 3 or not _is_number(case[2]):
+        return False
+    return all(isinstance(some, list) and all(_within(o, 0, model.n_options) for o in some) for some in case[:2])
+
+
+def _is_stack(stack: Any, model: Model, cases: list[Any] | None) -> bool:
+    if not isinstance(stack, list):
+        return False
+    if cases is not None and stack:
+        return _is_level(stack[0], range(CASE, CASE + 1), len(cases)) and _is_stack(stack[1:], model, None)
+    return all(_is_level(level, range(-1, model.n_columns), model.n_options) for level in stack)
+
+
+def _is_level(level: Any, columns: range, n_options: int) -> bool:
     if not isinstance(level, list) or len(level) != 4 or not isinstance(level[3], list):
         return False
     column, option, width, rest = level
     return (
-        _within(column, -1, model.n_columns)
-        and _within(width, len(rest) + 1, model.n_options + 1)
-        and all(_within(o, 0, model.n_options) for o in (option, *rest))
+        _within(column, columns.start, columns.stop)
+        and _within(width, len(rest) + 1, n_options + 1)
+        and all(_within(o, 0, n_options) for o in (option, *rest))
     )
 
 

@@ -44,7 +44,7 @@ class _Task(NamedTuple):
 
 
 class Cluster(Pool):
-    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress) -> None:
         super().__init__(cache, arguments, name, progress)
         self._question = remote.Question(
             dumps((cache.model, cache.rules, cache.settings, name, arguments.seed, self._assumptions))
@@ -72,7 +72,7 @@ class Cluster(Pool):
     def progress(self) -> Progress | None:
         with self._lock:
             stacks = [*self._waiting, *(task.stack for task in self._tasks.values())]
-            return None if self._damaged else Progress(self._total.count, [*map(copy, stacks)])
+            return None if self._damaged else Progress(self._total.count, [*map(copy, stacks)], self._cases)
 
     def _left(self) -> float:
         with self._lock:

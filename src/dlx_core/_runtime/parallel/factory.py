@@ -9,8 +9,8 @@ from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.parallel.threads import Threads
 
 
-def open_pool(cache: EngineCache, arguments: Arguments, budget: Budget, name: str, progress: Progress | None) -> Pool:
-    """Threads or a cluster that run the engine of that name. They go on from `progress`, if that is given."""
+def open_pool(cache: EngineCache, arguments: Arguments, budget: Budget, name: str, progress: Progress) -> Pool:
+    """Threads or a cluster that run the engine of that name. They go on from `progress`."""
     if arguments.cluster is None:
         with budget.watching():
             return Threads(cache, arguments, name, progress)

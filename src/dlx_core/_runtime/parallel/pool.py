@@ -9,11 +9,12 @@ from __future__ import annotations
 import os
 import threading
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
+from dlx_core._engines.symmetry.cases import Case
 from dlx_core._entries import Solution
 from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.engine_cache import EngineCache
@@ -28,17 +29,18 @@ class Progress(NamedTuple):
 
     found: int
     stacks: list[Stack]
+    cases: Sequence[Case] | None = None  # what is searched in place of the whole problem
 
 
 class Pool:
     """It has an Engine's attributes and methods, except start(). Its numbers change only in advance() and close()."""
 
-    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
-        count, stacks = progress or (0, [[]])
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress) -> None:
+        count, stacks, self._cases = progress
         self.name, self.count, self.nodes, self.work = name, count, 0, 0
         self.bound: int | None = None  # passed on to each engine, if it is set
         self._cache, self._seed = cache, arguments.seed
-        self._assumptions = arguments.chosen, arguments.forbidden
+        self._assumptions = arguments.chosen, arguments.forbidden, self._cases
         self._lock = threading.RLock()  # re-entrant, since the garbage collector may close a pool from any thread
         self._threads: list[threading.Thread] = []
         self._news: SimpleQueue[None] = SimpleQueue()  # wakes the asking thread

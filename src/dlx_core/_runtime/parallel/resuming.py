@@ -13,7 +13,7 @@ from time import monotonic
 from dlx_core._errors import InputError
 from dlx_core._runtime.parallel import checkpoint
 from dlx_core._runtime.parallel.fingerprint import fingerprint
-from dlx_core._runtime.parallel.pool import Progress
+from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.run import Run
 
 
@@ -34,7 +34,10 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         run.finish()
         return start.found
 
-    pool = run.team.start_pool("links", start)
+    team = run.team
+    if start.cases is not None:
+        team.use_cases({"links": start.cases, "learn": start.cases})
+    pool = team.start_pool("links", start)
     due = 0.0
 
     def save(progress: Progress | None) -> None:
@@ -44,9 +47,15 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
             checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes())
         due = monotonic() + arguments.checkpoint_every
 
+    def current_pool() -> Pool:
+        """The team starts a new pool if it finds that the problem is symmetric."""
+        nonlocal pool
+        pool = team.pool("links") or pool
+        return pool
+
     def save_if_due() -> None:
         if monotonic() >= due:
-            save(pool.progress())
+            save(current_pool().progress())
 
     with _exit_on_sigterm():
         save(start)  # a file that cannot be written is better found now than after the first interval
@@ -54,10 +63,10 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         try:
             total = search(run, save_if_due)
         except BaseException:
-            pool.stop()
+            current_pool().stop()
             save(pool.progress())
             raise
-        pool.stop()
+        current_pool().stop()
         try:
             save(Progress(total, []))
         except OSError as error:  # the answer matters more than its record

@@ -1,6 +1,7 @@
 """Work that is left, as plain data: the one form in which a search is split, sent and saved.
 
 A *step* (column, option) means: choose that option, and none of the column's earlier ones (see Links.frontier).
+In a search by cases, the first step names a case instead.
 A path of steps is a *subproblem*. A stack stands for the subproblem at the end of its path and, at each level, for
 the subproblems that take one of the level's `rest` instead of its option. The stack without levels is the whole search.
 So its size is the depth plus the number of subproblems, and never their product.

@@ -28,7 +28,7 @@ class _NotNeeded(Exception):
 
 
 class Threads(Pool):
-    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress | None) -> None:
+    def __init__(self, cache: EngineCache, arguments: Arguments, name: str, progress: Progress) -> None:
         super().__init__(cache, arguments, name, progress)
         self._jobs = min(arguments.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
         self._changed = threading.Condition(self._lock)
@@ -62,7 +62,7 @@ class Threads(Pool):
                     return None
                 left = [walker.remaining() for walker in self._shares]
                 stacks = [*map(copy, self._waiting), *(stack for stack, _ in left if stack is not None)]
-                return Progress(self._total.count - sum(again for _, again in left), stacks)
+                return Progress(self._total.count - sum(again for _, again in left), stacks, self._cases)
         finally:
             with self._lock:
                 self._paused = False

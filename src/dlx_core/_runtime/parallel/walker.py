@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from time import perf_counter, perf_counter_ns
 from typing import Any, NamedTuple
 
+from dlx_core._engines.symmetry.cases import Case, Cases
 from dlx_core._entries import Solution
 from dlx_core._runtime.parallel import stack as stacks
 from dlx_core._runtime.parallel.stack import Frontier, Stack
@@ -46,15 +47,18 @@ class Gain:
 class Walker:
     """Searches a stack's subproblems, deepest first. The engine needs start(path=) and frontier()."""
 
-    def __init__(self, engine: Any, chosen: Sequence[int], forbidden: Sequence[int]) -> None:
+    def __init__(
+        self, engine: Any, chosen: Sequence[int], forbidden: Sequence[int], cases: Sequence[Case] | None = None
+    ) -> None:
         self.engine, self._assumptions = engine, (chosen, forbidden)
+        self._search: Any = engine if cases is None else Cases(engine, cases)
         self.stack: Stack | None = None  # None when there is nothing to do
         self._started = False  # the engine is partway through the subproblem at the end of the path
         self._patience = 0  # the engine's work on it before it is worth looking at its frontier again
         self._counters = {"subproblems": 0}  # summed over the subproblems that it has left behind
 
     def advance(self, quota: Quota) -> Gain:
-        engine, gain = self.engine, Gain()
+        engine, gain = self._search, Gain()
         while self.stack is not None and gain.work < quota.work and gain.count < quota.solutions:
             if gain.nodes >= quota.nodes and self.stack:  # a tiny problem may be solved without any node
                 break
@@ -108,7 +112,7 @@ class Walker:
             if spent or clock() >= end:
                 if not self._started:
                     break
-                frontier = self.engine.frontier() if spent else self._ripe_frontier()
+                frontier = self._search.frontier() if spent else self._ripe_frontier()
                 if frontier is not None:
                     self._leave(frontier)
                     break
@@ -123,30 +127,30 @@ class Walker:
         stack = None if self.stack is None else stacks.copy(self.stack)
         if stack is None or not self._started:
             return stack, 0
-        frontier = self.engine.frontier()
-        if self._cost(frontier) > self.engine.work + SAVING_COST:
-            return stack, self.engine.count
+        frontier = self._search.frontier()
+        if self._cost(frontier) > self._search.work + SAVING_COST:
+            return stack, self._search.count
         return stacks.unfold(stack, frontier), 0
 
     def share(self) -> float:
         """The estimated part of the whole tree that it has left."""
         if self.stack is None:
             return 0.0
-        done = self.engine.done() if self._started else None
+        done = self._search.done() if self._started else None
         return stacks.share(self.stack, done or 0.0)
 
     def counters(self) -> Counter[str]:
         counters = Counter(self._counters)
-        if self._started and not self.engine.broken:
-            counters.update(self.engine.counters(), subproblems=1)
+        if self._started and not self._search.broken:
+            counters.update(self._search.counters(), subproblems=1)
         return counters
 
     def _ripe_frontier(self) -> Frontier | None:
         """The engine's frontier, once it has done as much work as following the paths to its parts would add."""
-        work = self.engine.work
+        work = self._search.work
         if work < self._patience:
             return None
-        frontier: Frontier = self.engine.frontier()
+        frontier: Frontier = self._search.frontier()
         cost, parts = self._cost(frontier), sum(len(rest) for _, _, _, rest in frontier)
         if parts > 1 and cost <= work + SMALL_COST:
             return frontier
@@ -160,6 +164,6 @@ class Walker:
     def _leave(self, frontier: Frontier) -> None:
         assert self.stack is not None
         self._counters["subproblems"] += 1
-        for name, value in self.engine.counters().items():
+        for name, value in self._search.counters().items():
             self._counters[name] = self._counters.get(name, 0) + value
         self.stack, self._started = stacks.unfold(self.stack, frontier), False

@@ -1,0 +1,1 @@
+"""Finds the independent parts of a problem."""

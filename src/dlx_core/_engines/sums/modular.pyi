@@ -1,0 +1,6 @@
+from dlx_core._engines.scout import Steps
+from dlx_core._model import Model
+
+class Elimination:
+    def __init__(self, model: Model, prime: int, modulus: int) -> None: ...
+    def run(self) -> Steps[list[list[int]]]: ...

@@ -1,0 +1,6 @@
+from dlx_core._engines.scout import Steps
+from dlx_core._model import Model
+
+class Scaling:
+    def __init__(self, model: Model) -> None: ...
+    def looks_infeasible(self) -> Steps[bool]: ...

@@ -1,0 +1,1 @@
+"""Symmetry. Start with cases.py, and then planning.py."""

@@ -1,0 +1,112 @@
+"""The symmetries of a problem, from BLISS as the library igraph has it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from dlx_core._engines.scout import Steps
+from dlx_core._engines.symmetry.graph import Graph
+from dlx_core._model import Model
+from dlx_core.constraints._base import AttachedConstraint, Constraint
+
+T = TypeVar("T")
+Generators = list[list[int]]  # symmetries that make up all others; each lists the image of every option, and then more
+
+IMPORT_WORK = 12_000_000  # for igraph
+MOST_PROBES = 12  # if no two of them end alike, the symmetries are too few to be worth BLISS's search
+SMALL = 1500  # BLISS is quick on any graph with up to this many vertices
+LARGEST = 10_000_000  # for depth times vertices, which is about the size of the generators
+SPLITTING = "flm"  # BLISS's choice of a class to split: the first largest among the most connected
+
+
+class Group:
+    """The symmetries of one problem. Call `likely`, and then `generators` if it says so."""
+
+    def __init__(self, model: Model, rules: Sequence[AttachedConstraint]) -> None:
+        self._model = model
+        self._graph = Graph(model, [(columns, _pattern(constraint)) for constraint, columns in rules])
+        self._charged = 0  # of the graph's work
+        self._bliss_work = 20_000 + 150 * self._graph.n_edges + 300 * self._graph.n_vertices
+
+    def likely(self, probe_if_small: bool) -> Steps[bool]:
+        """Whether BLISS is likely to find a symmetry, and soon."""
+        graph = self._graph
+        yield from self._charging(graph.refine())
+        if not graph.has_like_options():
+            return False
+        if graph.n_vertices <= SMALL and not probe_if_small:
+            return True
+        ends = set()
+        for _ in range(MOST_PROBES):
+            end, depth = yield from self._charging(graph.probe(LARGEST // graph.n_vertices))
+            if end is None:
+                return False
+            if end in ends:
+                self._bliss_work += 30 * depth * graph.n_vertices
+                return True
+            ends.add(end)
+        return False
+
+    def generators(self) -> Steps[Generators]:
+        yield self._bliss_work
+        generators: Generators = self._in_igraph().automorphism_group(sh=SPLITTING, color=self._graph.vertex_labels())
+        yield 30 * len(generators) * self._graph.n_vertices
+        return generators
+
+    def order(self) -> int:
+        """The number of ways in which the symmetries permute the options. It includes leaving them as they are."""
+        graph, labels = self._in_igraph(), self._graph.vertex_labels()
+        n_options, unused_label = self._model.n_options, max(labels) + 1
+        options_fixed = [*range(unused_label, unused_label + n_options), *labels[n_options:]]
+        every, idle = (graph.count_automorphisms(sh=SPLITTING, color=color) for color in (labels, options_fixed))
+        return int(every) // int(idle)
+
+    def _in_igraph(self) -> Any:
+        return _igraph().GraphBase(self._graph.n_vertices, self._graph.edges())
+
+    def _charging(self, job: Generator[None, None, T]) -> Steps[T]:
+        """Runs a job of the graph, and yields the work that the graph records."""
+        while True:
+            try:
+                next(job)
+            except StopIteration as stop:
+                yield self._new_work()
+                return stop.value
+            yield self._new_work()
+
+    def _new_work(self) -> int:
+        before, self._charged = self._charged, self._graph.work
+        return self._charged - before
+
+
+def _pattern(constraint: Constraint) -> list[tuple[Any, Sequence[int]]] | None:
+    """A pattern is not inherited, since a subclass may add a rule that is less symmetric."""
+    if "symmetry_pattern" not in vars(type(constraint)) or "holds" in vars(constraint):
+        return None
+    pattern = constraint.symmetry_pattern()
+    if pattern is None:
+        return None
+    sets = [(label, sorted(set(facts))) for label, facts in pattern]
+    if any(facts and not 0 <= facts[0] <= facts[-1] < len(constraint.facts) for _, facts in sets):
+        raise ValueError(f"{type(constraint).__name__}.symmetry_pattern() names a fact that it does not have")
+    return list(sets)
+
+
+@cache
+def _igraph() -> Any:
+    """The compiled part of igraph alone. The whole package also imports Matplotlib, which takes half a second."""
+    from importlib.machinery import PathFinder
+    from importlib.util import find_spec, module_from_spec
+
+    if "igraph._igraph" in sys.modules:
+        return sys.modules["igraph._igraph"]
+    package = find_spec("igraph")
+    spec = package and PathFinder.find_spec("igraph._igraph", package.submodule_search_locations)
+    if spec is None or spec.loader is None:
+        raise ImportError("dlx needs the package igraph: pip install igraph")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

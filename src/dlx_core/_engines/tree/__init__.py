@@ -1,0 +1,1 @@
+"""Counts a problem whose items are linked like a tree, by eliminating one item after another."""

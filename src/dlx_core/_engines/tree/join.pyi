@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+
+from dlx_core._engines.scout import Steps
+from dlx_core._engines.tree.fields import Field
+
+_Table = dict[int, int]
+_Picks = dict[int, list[tuple[int, int]]]
+
+class Join:
+    def __init__(self, left: _Table, right: _Table, shared: Sequence[Field], eliminated: Field | None) -> None: ...
+    def table(self, most_rows: int) -> Steps[_Table | None]: ...
+    def completions(self, of_joined: _Table) -> Steps[tuple[_Table, _Table]]: ...
+    def picks(self, wanted: _Picks) -> Steps[tuple[_Picks, _Picks]]: ...
