@@ -28,7 +28,7 @@ COMMANDS = {  # for each command, the module in `commands` that holds the functi
     "generate": "generate",
     "canon": "canon",
     "estimate": "analyse",
-    "explain": "analyse",
+    "explain": "explain",
     "export": "analyse",
     "kinds": "kinds",
 }

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from dlx_core._builder import Builder
     from dlx_core._checker import BrokenPromise, check_constraint
     from dlx_core._questions.estimation import Estimate
+    from dlx_core._questions.refutation import Refutation
 
 __all__ = [
     "BrokenPromise",
@@ -32,6 +33,7 @@ __all__ = [
     "Problem",
     "ProblemWarning",
     "Propagator",
+    "Refutation",
     "Regions",
     "SingleLoop",
     "Solver",
@@ -50,6 +52,10 @@ def __getattr__(name: str) -> Any:
         from dlx_core._questions.estimation import Estimate
 
         return Estimate
+    if name == "Refutation":
+        from dlx_core._questions.refutation import Refutation
+
+        return Refutation
     if name in ("BrokenPromise", "check_constraint"):
         from dlx_core import _checker
 

@@ -29,6 +29,13 @@ class Result:
     clash_cells: list[tuple[int, int]] | None = field(default=None, repr=False)
     _puzzle: Any = field(default=None, repr=False)
     _source: tuple[str, Mapping[str, Any]] | None = field(default=None, repr=False)  # unparsed text, and its flags
+    colouring: dict[tuple[int, int], int] | None = field(default=None, repr=False)  # from `explain`: cells' weights
+    argument: list[str] | None = field(default=None, repr=False)  # why the colouring allows no answer
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """A pickle of an earlier release lacks some fields."""
+        for name, value in {"colouring": None, "argument": None, **state[1]}.items():
+            setattr(self, name, value)
 
     @property
     def puzzle(self) -> Any:
@@ -54,13 +61,16 @@ class Result:
             data.update(self.extras)
         if self.clash is not None:
             data["clash"] = self.clash
+        if self.colouring is not None:
+            data["colouring"] = [[*cell, weight] for cell, weight in sorted(self.colouring.items())]
+            data["argument"] = self.argument
         if self.message is not None:
             data["message"] = self.message
         data["seconds"] = round(self.seconds, 6)
         return data
 
     def pictures(self) -> list[Picture]:
-        """The answer; or two, marked where they differ; or the bare puzzle, with any clues that clash marked."""
+        """The answer; or two, marked where they differ; or the bare puzzle, with its clash or its colouring."""
         if self.puzzle is None:
             return []
         if self.other_answer is not None:
@@ -69,6 +79,8 @@ class Result:
         picture = self.kind.render(self.puzzle, self.answer)
         for cell in self.clash_cells or ():
             picture.mark(*cell)
+        if self.colouring:
+            _colour(picture, self.colouring)
         return [picture]
 
     def picture(self) -> Picture | None:
@@ -83,3 +95,14 @@ class Result:
     def _repr_svg_(self) -> str | None:
         picture = self.picture()
         return None if picture is None else picture.svg()
+
+
+def _colour(picture: Picture, weights: dict[tuple[int, int], int]) -> None:
+    """Write each weight in its cell. With one or two weights the highest is grey, and more get a colour each."""
+    shades = {weight: number for number, weight in enumerate(sorted(set(weights.values()), reverse=True))}
+    for cell, weight in weights.items():
+        picture.write(*cell, weight)
+        if len(shades) > 2:
+            picture.fill(*cell, shades[weight])
+        elif shades[weight] == 0:
+            picture.fill(*cell, "grey")

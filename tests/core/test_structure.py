@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, product
 from math import factorial
 
@@ -141,6 +142,15 @@ def test_default_settings_find_a_large_group():
     stats = Stats()
     assert latin_squares(7).count(stats=stats) == 61_479_419_904_000
     assert stats.counters["symmetries"] == 6 * factorial(7) ** 3 and stats.counters["cases"] > 1
+
+
+@pytest.mark.skipif(not hasattr(sys, "set_int_max_str_digits"), reason="this Python has no limit on digits")
+def test_a_group_too_large_to_write_down_is_still_used(request):
+    request.addfinalizer(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
+    sys.set_int_max_str_digits(640)
+    stats = Stats()
+    assert eager(Problem([["a"]] * 400), "symmetry").count(stats=stats) == 400
+    assert stats.counters["cases"] == 1 and "symmetries" not in stats.counters
 
 
 def test_links_stays_the_plain_search():

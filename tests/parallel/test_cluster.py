@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 from problems import cycles, dominoes, grid_edges, queens
 
-from dlx_core import Constraint, GaveUp, InputError, Problem, Stats
+from dlx_core import Constraint, GaveUp, InputError, Problem, Solver, Stats
+from dlx_core._engines.settings import Settings
 
 distributed = pytest.importorskip("distributed")
 
@@ -68,6 +69,12 @@ def test_counts_with_a_client(cluster):
     loops = cycles(grid_edges(5, 5))
     assert loops.count(cluster=cluster.client, engine="links", seed=3, forbidden=[0]) == loops.count(forbidden=[0])
     assert cluster.client.status == "running" and not questions_kept(cluster.client)
+
+
+def test_counts_the_cases_of_a_symmetric_problem(cluster):
+    solver, stats = Solver(queens(12), _settings=Settings(scouts=("symmetry",), scouts_from=0)), Stats()
+    assert solver.count(cluster=cluster.client, stats=stats) == 14200
+    assert stats.counters["cases"] > 1 and stats.counters["tasks"] >= 1
 
 
 def test_counts_from_the_command_line(cluster, tmp_path):

@@ -1,4 +1,4 @@
-"""`dlx estimate`, `dlx explain` and `dlx export`."""
+"""`dlx estimate` and `dlx export`."""
 
 from enum import Enum
 from math import inf
@@ -8,8 +8,7 @@ from typer import Option
 
 from dlx_core import Problem
 
-from .._flags import File, FileFormat, Json, Loop, MaxNodes, OutputFile, Seed, Syntax, Timeout, amount
-from .._status import printable, say
+from .._flags import File, FileFormat, Json, Loop, OutputFile, Seed, Syntax, Timeout, amount
 from ..input.problem import read_problem
 from ..output.destination import results_to, to_json
 from ..output.progress import Progress
@@ -56,31 +55,6 @@ def estimate(
         )
         if guess.rough:
             out.write("rough: a few probes dominate, so the true figures are probably higher; try more --probes\n")
-
-
-def explain(
-    file: File,
-    timeout: Timeout = None,
-    max_nodes: MaxNodes = None,
-    loop: Loop = False,
-    format: FileFormat = Syntax.dlx,
-    json: Json = False,
-    output: OutputFile = None,
-) -> None:
-    """Name a minimal set of primary items that cannot be covered together."""
-    with results_to(output) as out:
-        problem, budget = read_problem(file, loop, format, timeout)
-        with Progress(out) as progress, budget.side_question() as limits:
-            items = problem.explain(timeout=limits.get("timeout"), max_nodes=max_nodes, progress=progress)
-        if json:
-            out.write(to_json({"status": "solved" if items is None else "no-solution", "items": items}) + "\n")
-        elif items is None:
-            say("there is nothing to explain: the problem has a solution")
-        elif items:
-            line = " ".join(map(str, items))
-            out.write((printable(line) if out.terminal else line) + "\n")
-        else:
-            say("the constraints cannot be met, whichever items are covered")
 
 
 class Target(str, Enum):

@@ -77,7 +77,8 @@ class Progress:
 
 
 def show_stats(stats: Stats) -> None:
-    rows = {"engine": stats.engine, "solutions": to_json(stats.count), "nodes": stats.nodes, **stats.counters}
+    rows = {"engine": stats.engine, "solutions": to_json(stats.count), "nodes": stats.nodes}
+    rows.update({name: to_json(value) for name, value in stats.counters.items()})
     rows["seconds"] = f"{stats.seconds:.6f}"
     for name, value in rows.items():
         print(f"{name}: {value}", file=sys.stderr)

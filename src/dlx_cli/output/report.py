@@ -91,7 +91,9 @@ class Report:
             if not isinstance(value, list | dict):  # the drawing shows those
                 lines.append(f"{name}: {printable(value)}")
         lines += _verdict(result)
-        if result.clash:
+        if result.argument:
+            lines += map(printable, result.argument)
+        elif result.clash:
             lines += ["these cannot all hold:", *(f"  {printable(clue)}" for clue in result.clash)]
         elif result.clash is not None:
             lines.append("the rules cannot be met on this board, whatever the clues")

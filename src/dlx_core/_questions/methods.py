@@ -18,6 +18,7 @@ from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import UNLIMITED, Budget
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.keywords import (
+    BudgetKeywords,
     CountKeywords,
     ListingKeywords,
     LocalKeywords,
@@ -31,6 +32,7 @@ from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
     from dlx_core._questions.estimation import Estimate
+    from dlx_core._questions.refutation import Refutation
 
 # At run time every question accepts every name, so that a caller may pass `cluster=None` to all of them alike.
 _NAMES = names(CountKeywords)
@@ -143,6 +145,18 @@ class Questions:
         with self._local_run("explain", keywords) as run, run.budget.watching():
             needed = explain(run, items)
         return None if needed is None else [primary[item] for item in needed]
+
+    @documents(BudgetKeywords)
+    def refutation(self, **keywords: Unpack[BudgetKeywords]) -> Refutation | None:
+        """Weights on the items which prove that there is no solution, or None if none are found.
+
+        None proves nothing, since most problems without a solution have no such weights.
+        """
+        from dlx_core._questions.refutation import refutation
+
+        check_names("refutation", keywords, names(BudgetKeywords))
+        with self._run("refutation", keywords) as run:
+            return refutation(run, self._definition()._names)
 
     def _run(self, question: str, keywords: Mapping[str, Any]) -> Run:
         if keywords:

@@ -8,6 +8,7 @@ from typing import Any
 
 from dlx_core._questions.conflict import minimal_conflict
 
+from .._result import Result
 from ..kit import Clue, Encoding, Kind
 from .parts import answers
 from .search import Search
@@ -32,14 +33,26 @@ def _whole_clues(parts: Sequence[Clue]) -> list[Clue]:
     return [Clue(name, cell, disagree=options) for (name, cell), options in breaking.items()]
 
 
-def _clashing_items(encoding: Encoding, search: Search) -> list[str]:
+def _clashing_items(result: Result, encoding: Encoding, search: Search) -> list[str]:
+    """Also give the result a colouring, if the encoding knows where its items are and there is one."""
     encoding = encoding.standalone()
     problem: Any = encoding.problem
     describe = encoding.describe or (lambda item: f"the item {item}")
     among = [item for item in problem.primary if describe(item) is not None]
-    with search.asking(encoding) as keywords:
-        items = problem.explain(among=among, **keywords)
-    return [str(describe(item)) for item in items or ()]
+    if encoding.cell_of is None:
+        with search.asking(encoding) as keywords:
+            items = problem.explain(among=among, **keywords) or ()
+    else:
+        from dlx_core._questions.reasons import why_unsolvable
+
+        from .colouring import colouring
+
+        reason = why_unsolvable(problem, search.budget, among)
+        assert reason is not None
+        items = reason.items
+        if reason.refutation is not None:
+            result.colouring, result.argument = colouring(reason.refutation, encoding.cell_of, describe)
+    return [words for words in map(describe, items) if words is not None]
 
 
 def _by_numbers(name: str) -> str:
@@ -47,10 +60,11 @@ def _by_numbers(name: str) -> str:
     return re.sub("[0-9]+", lambda number: number[0].zfill(9), name)
 
 
-def clash(kind: Kind[Any], puzzle: Any, search: Search) -> tuple[list[str], list[tuple[int, int]]]:
-    """Return clues that cannot all hold, and their cells. If there are none, the rules allow no answer on this grid.
+def explain(result: Result, kind: Kind[Any], puzzle: Any, search: Search) -> None:
+    """Give the result clues that cannot all hold. If there are none, the rules allow no answer on this grid.
 
     For a puzzle that is one problem, the set is minimal. For several, it is the union of their minimal sets.
+    A board that has no clues to switch off may also get a colouring.
     """
     switches = kind.switches(puzzle)
     if switches is not None:
@@ -62,6 +76,7 @@ def clash(kind: Kind[Any], puzzle: Any, search: Search) -> tuple[list[str], list
 
         clues = minimal_conflict(given, solvable)
     else:
-        names = (name for part in kind.parts(puzzle) for name in _clashing_items(part, search))
-        return sorted(dict.fromkeys(names), key=_by_numbers), []
-    return [clue.name for clue in clues], [clue.cell for clue in clues]
+        names = (name for part in kind.parts(puzzle) for name in _clashing_items(result, part, search))
+        result.clash, result.clash_cells = sorted(dict.fromkeys(names), key=_by_numbers), []
+        return
+    result.clash, result.clash_cells = [clue.name for clue in clues], [clue.cell for clue in clues]

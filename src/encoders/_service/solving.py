@@ -33,13 +33,12 @@ class Solving(Question):
             yield result
         if found:
             return
-        clues = cells = None
-        if self.explain:
-            from .explain import clash
-
-            clues, cells = clash(case.kind, case.puzzle, case.search)
         result = self.no_answer(case)
-        result.clash, result.clash_cells = clues, cells
+        if self.explain:
+            from .explain import explain
+
+            explain(result, case.kind, case.puzzle, case.search)
+            result.seconds = case.search.budget.elapsed()
         yield result
 
 

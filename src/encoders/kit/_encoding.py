@@ -36,6 +36,7 @@ class Encoding:
     decisive: bool = False  # of an attempt: it has an answer if the puzzle has any
     describe: Callable[[Hashable], str | None] | None = None  # for `explain`: an item in words; None if it is no clue
     keep: Callable[[Sequence[int]], bool] | None = None  # where several solutions stand for an answer, true for one
+    cell_of: Callable[[Hashable], tuple[int, int] | None] | None = None  # of a whole board: where an item is drawn
     # Of an attempt: takes one of its answers to another of the puzzle, or to None. If the attempt is decisive and
     # none of its answers has a neighbour, then they must be all that the puzzle has.
     neighbour: Callable[[Any], Any | None] | None = None
@@ -57,7 +58,7 @@ class Encoding:
         """The same as a plain `Problem` without assumptions, which can be written to a file. It has no `keep`."""
         base = self.problem.problem if isinstance(self.problem, Solver) else self.problem
         if not len(self.chosen) and not len(self.forbidden):
-            return Encoding(base, self.decode, engine=self.engine, describe=self.describe)
+            return Encoding(base, self.decode, engine=self.engine, describe=self.describe, cell_of=self.cell_of)
         size = len(base.options)
         forbidden = set(existing_options(self.forbidden, size))
         kept = [option for option in range(size) if option not in forbidden]
@@ -80,6 +81,7 @@ class Encoding:
             lambda solution: self.decode([kept[k] for k in solution]),
             engine=self.engine,
             describe=self.describe,
+            cell_of=self.cell_of,
         )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator, Sequence
 from functools import cache
+from math import isqrt
 from typing import Any, TypeVar
 
 from dlx_core._engines.scout import Steps
@@ -17,8 +18,9 @@ Generators = list[list[int]]  # symmetries that make up all others; each lists t
 
 IMPORT_WORK = 12_000_000  # for igraph
 MOST_PROBES = 12  # if no two of them end alike, the symmetries are too few to be worth BLISS's search
-SMALL = 1500  # BLISS is quick on any graph with up to this many vertices
+SMALL = 1000  # BLISS is quick on any graph with up to this many vertices
 LARGEST = 10_000_000  # for depth times vertices, which is about the size of the generators
+SLOWEST = 1_000_000_000  # for that times the depth again, which is about the work of making them
 SPLITTING = "flm"  # BLISS's choice of a class to split: the first largest among the most connected
 
 
@@ -39,33 +41,40 @@ class Group:
             return False
         if graph.n_vertices <= SMALL and not probe_if_small:
             return True
-        ends = set()
+        ends, most_depth = set(), min(LARGEST // graph.n_vertices, isqrt(SLOWEST // graph.n_vertices))
         for _ in range(MOST_PROBES):
-            end, depth = yield from self._charging(graph.probe(LARGEST // graph.n_vertices))
+            end, depth = yield from self._charging(graph.probe(most_depth))
             if end is None:
                 return False
             if end in ends:
-                self._bliss_work += 30 * depth * graph.n_vertices
+                self._bliss_work += (30 + depth // 3) * depth * graph.n_vertices
                 return True
             ends.add(end)
         return False
 
     def generators(self) -> Steps[Generators]:
         yield self._bliss_work
-        generators: Generators = self._in_igraph().automorphism_group(sh=SPLITTING, color=self._graph.vertex_labels())
+        generators: Generators = self._bliss("automorphism_group", self._graph.vertex_labels())
         yield 30 * len(generators) * self._graph.n_vertices
         return generators
 
-    def order(self) -> int:
+    def order(self) -> int | None:
         """The number of ways in which the symmetries permute the options. It includes leaving them as they are."""
-        graph, labels = self._in_igraph(), self._graph.vertex_labels()
+        labels = self._graph.vertex_labels()
         n_options, unused_label = self._model.n_options, max(labels) + 1
         options_fixed = [*range(unused_label, unused_label + n_options), *labels[n_options:]]
-        every, idle = (graph.count_automorphisms(sh=SPLITTING, color=color) for color in (labels, options_fixed))
+        try:
+            every, idle = (self._bliss("count_automorphisms", some) for some in (labels, options_fixed))
+        except ValueError:  # igraph makes the number from a string, and Python limits its digits
+            return None
         return int(every) // int(idle)
 
-    def _in_igraph(self) -> Any:
-        return _igraph().GraphBase(self._graph.n_vertices, self._graph.edges())
+    def _bliss(self, method: str, labels: list[int]) -> Any:
+        try:
+            graph = _igraph().GraphBase(self._graph.n_vertices, self._graph.edges())
+            return getattr(graph, method)(sh=SPLITTING, color=labels)
+        except SystemError as error:  # igraph runs signal handlers, and wraps what they raise, such as Ctrl-C
+            raise error.__cause__ or error from None
 
     def _charging(self, job: Generator[None, None, T]) -> Steps[T]:
         """Runs a job of the graph, and yields the work that the graph records."""

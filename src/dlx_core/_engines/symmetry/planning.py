@@ -69,7 +69,8 @@ class Symmetry(Scout):
     def counters(self) -> dict[str, int]:
         if self._root_group is None:
             return {}
-        return {"symmetries": self._root_group.order(), "symmetric splits": self._splits}
+        order = self._root_group.order()
+        return {**({} if order is None else {"symmetries": order}), "symmetric splits": self._splits}
 
     def steps(self) -> Steps[bool]:
         most, serial = MOST_CASES_TO_REFUTE if self._refuting else MOST_CASES, count()

@@ -16,6 +16,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -99,10 +100,26 @@ def _tilings(placings: Placings, allowed: NDArray[np.bool_] | slice = slice(None
             return f"the cell at layer {layer[0] + 1}, {at(r, c)}"
         return f"the cell at {at(r, c)}"
 
+    @cache
+    def spots_by_name() -> dict[Hashable, tuple[int, int]]:
+        return {",".join(map(str, place)): spot for place, spot in _spots(puzzle).items()}
+
+    def cell_of(item: Hashable) -> tuple[int, int] | None:
+        return spots_by_name().get(item)
+
     bounds = {(piece, 1): bounds for piece, bounds in enumerate(placings.bounds) if bounds}
     tallies = np.stack([pieces, np.ones_like(pieces)], axis=1)  # each option uses its piece once
     problem = _problem(puzzle, cells, tallies, bounds)
-    return Encoding(problem, decode, describe=describe)
+    # A colouring must speak of all placings and show all cells. Plain areas need none.
+    can_colour = isinstance(allowed, slice) and placings.area_can_be_filled and not any(c[3] for c in puzzle.board)
+    return Encoding(problem, decode, describe=describe, cell_of=cell_of if can_colour else None)
+
+
+def _spots(puzzle: Puzzle) -> dict[tuple[int | str, ...], tuple[int, int]]:
+    """From a cell as an answer gives it to its row and column in the picture, where layers stand side by side."""
+    cols = puzzle.box[2]
+    plain = (cell for cell in puzzle.board if not cell[3])
+    return {tuple(puzzle.place(cell)): (cell[1], cell[0] * (cols + 1) + cell[2]) for cell in plain}
 
 
 class Polyomino(Kind[Puzzle]):
@@ -161,14 +178,9 @@ class Polyomino(Kind[Puzzle]):
         rules.verify(puzzle, answer)
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
-        """Layers stand side by side."""
         layers, rows, cols = puzzle.box
         picture = Picture(rows, layers * (cols + 1) - 1)
-        spots = {}  # from a cell as an answer gives it to its row and column in the picture
-        for cell in puzzle.board:
-            layer, r, c, suffix = cell
-            if not suffix:
-                spots[tuple(puzzle.place(cell))] = (r, layer * (cols + 1) + c)
+        spots = _spots(puzzle)
         for r, c in sorted(set(np.ndindex(picture.rows, picture.cols)) - set(spots.values())):
             picture.fill(r, c, "hole")
         labels = [[-1] * picture.cols for _ in range(rows)]

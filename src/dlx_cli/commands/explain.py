@@ -1,0 +1,70 @@
+"""`dlx explain`."""
+
+from collections.abc import Hashable
+from typing import Annotated, Any
+
+from typer import Option
+
+from dlx_core._questions.reasons import Reason, why_unsolvable
+from dlx_core._questions.refutation import Refutation, argument
+from dlx_core._runtime.budget import Budget
+
+from .._flags import File, FileFormat, Json, Loop, MaxNodes, OutputFile, Syntax, Timeout
+from .._status import printable, say
+from ..input.problem import read_problem
+from ..output.destination import results_to, to_json
+from ..output.progress import Progress
+
+Minimal = Annotated[bool, Option("--minimal", help="Find a minimal set of items even if weights are much quicker.")]
+
+
+def explain(
+    file: File,
+    minimal: Minimal = False,
+    timeout: Timeout = None,
+    max_nodes: MaxNodes = None,
+    loop: Loop = False,
+    format: FileFormat = Syntax.dlx,
+    json: Json = False,
+    output: OutputFile = None,
+) -> None:
+    """Say why there is no solution: by a minimal set of items, or by weights."""
+    with results_to(output) as out:
+        problem, reading = read_problem(file, loop, format, timeout)
+        with Progress(out) as progress:
+            budget = Budget(timeout, max_nodes, progress=progress)
+            budget.started = reading.started
+            reason = why_unsolvable(problem, budget, minimal=minimal)
+        if json:
+            out.write(to_json(_as_json(reason)) + "\n")
+        elif reason is None:
+            say("there is nothing to explain: the problem has a solution")
+        elif not reason.minimal:
+            out.write(*(f"{printable(line)}\n" for line in _argument(reason.refutation)))
+        elif not reason.items:
+            say("the constraints cannot be met, whichever items are covered")
+        else:
+            line = " ".join(map(str, reason.items))
+            out.write((printable(line) if out.terminal else line) + "\n")
+            out.flush()
+            for line in _argument(reason.refutation):
+                say(line)
+
+
+def _as_json(reason: Reason | None) -> dict[str, Any]:
+    if reason is None:
+        return {"status": "solved", "items": None}
+    data: dict[str, Any] = {"status": "no-solution", "items": reason.items}
+    if (found := reason.refutation) is not None:
+        data.update(minimal=reason.minimal, weights=found.weights, modulus=found.modulus, argument=argument(found))
+    return data
+
+
+def _argument(found: Refutation | None) -> list[str]:
+    if found is None:
+        return []
+    by_weight: dict[int, list[Hashable]] = {}
+    for item, weight in found.weights.items():
+        by_weight.setdefault(weight, []).append(item)
+    rows = [f"  {weight}: {' '.join(map(str, items))}" for weight, items in sorted(by_weight.items(), reverse=True)]
+    return ["Give these items these weights, and any others 0:", *rows, *argument(found)]
