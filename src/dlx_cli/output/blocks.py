@@ -15,8 +15,10 @@ def _answers(block: Block, template: str, characters: str) -> list[str]:
     """Each answer as the template, with the characters of its symbols in place of the zeros."""
     codes = np.frombuffer(template.encode(), np.uint8)
     rows = np.tile(codes, (len(block.entries), 1))
-    cells = block.filled.tobytes().translate(characters.encode().ljust(256))
-    rows[:, codes == ord("0")] = np.frombuffer(cells, np.uint8).reshape(block.filled.shape)
+    cells = np.frombuffer(block.filled.tobytes().translate(characters.encode().ljust(256)), np.uint8)
+    places, cells = (codes == ord("0")).nonzero()[0], cells.reshape(block.filled.shape)
+    is_one_stretch = places[-1] - places[0] < len(places)  # a slice is much quicker to fill
+    rows[:, slice(places[0], places[-1] + 1) if is_one_stretch else places] = cells
     return rows.tobytes().decode().splitlines(keepends=True)
 
 

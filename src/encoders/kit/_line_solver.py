@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -44,8 +44,7 @@ class LineSolver:
             if "max_nodes" not in search and (timeout is None or timeout >= _LEAST_TIMEOUT):
                 self._bulk = Bulk(table.problem)
 
-    def solve(self, lines: Sequence[str]) -> Found:
-        """The lines must have the table's length."""
+    def solve(self, lines: list[str]) -> Found:
         table = self.table
         is_read, questions = table._questions(lines)
         (places,) = is_read.nonzero()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dlx_core import Problem, Solver
+
+from . import _line_loops
 
 _EMPTY, _UNKNOWN = -1, -2  # in place of the option of a character
 
@@ -50,35 +51,20 @@ class LineTable:
         if listed.max(initial=-1) >= n_options or len(set(listed.tolist())) < len(listed):
             raise ValueError("a line table's options must be options of its problem, and each may stand only once")
         self.length = len(by_cell)
-        self._options = np.full((self.length, 256), _UNKNOWN, np.int32)  # by cell and character
+        self._options = np.full((self.length, 128), _UNKNOWN, np.int32)  # by cell and character
         self._options[:, list(empty.encode())] = _EMPTY
         self._options[:, list(symbols.encode())] = np.where(by_cell < 0, _UNKNOWN, by_cell)
-        # By option, and last for padding. Those that are in no cell go to a further one.
-        self._cells = np.full(n_options + 1, self.length)
-        self._indices = np.zeros(n_options + 1, np.uint8)
+        self._marks = np.array([code * (chr(code) in empty) for code in range(128)], np.uint8)
+        self._cells, self._indices = np.full(n_options, -1, np.int32), np.zeros(n_options, np.uint8)  # by option
         self._cells[listed], self._indices[listed] = cells, indices
 
-    def _questions(self, lines: Sequence[str]) -> tuple[NDArray[np.bool_], NDArray[np.int32]]:
-        """For lines of the right length: which of them the table can read, and the options that those choose."""
-        text = "".join(lines)
-        if not text.isascii():
-            text = re.sub("[^ -~]", "\0", text)
-        codes = np.frombuffer(text.encode(), np.uint8).reshape(-1, self.length)
-        options = self._options.take(codes + np.arange(0, self._options.size, 256))
-        marks_used = sum((codes == ord(mark)).any(1) for mark in self.empty if mark in text)
-        is_read = (options.min(1) > _UNKNOWN) & (marks_used <= 1)
-        return is_read, options if is_read.all() else options[is_read]
+    def _questions(self, lines: list[str]) -> tuple[NDArray[np.bool_], NDArray[np.int32]]:
+        """Which of the lines the table can read, and the options that those choose, padded with -1."""
+        return _line_loops.read(lines, self._options, self._marks)
 
     def _filled(self, solutions: NDArray[np.int32]) -> NDArray[np.uint8]:
         """For solutions that are padded with -1: the index of the symbol in each cell."""
-        filled = np.full((len(solutions), self.length + 1), 255, np.uint8)
-        options = solutions.astype(np.intp)
-        places = self._cells.take(options)
-        places += np.arange(0, filled.size, self.length + 1)[:, None]
-        filled.ravel()[places] = self._indices.take(options)
-        if filled[:, :-1].max(initial=0) == 255:
-            raise ValueError("a solution has none of a line table's options for some cell")
-        return filled[:, :-1]
+        return _line_loops.fill(solutions, self._cells, self._indices, self.length)
 
     def _answers(self, filled: NDArray[np.uint8]) -> list[list[object]]:
         return self.values.take(filled).reshape(-1, *self.shape).tolist()

@@ -135,9 +135,6 @@ cdef class LaneSearch(Memory):
     cdef int64_t most_sweeps
     cdef Lanes state
     cdef Lane* lanes
-    cdef int* found  # room for a solution
-    cdef uint64_t* words  # by option: one word of `chosen`, gathered so that its 64 lanes can read it from the cache
-    cdef int gathered  # which word that is, or -1
     cdef LaneSet busy
     cdef LaneSet fresh  # busy lanes that have no state yet
     cdef LaneSet returning  # busy lanes that are to go back to their saved state
@@ -152,8 +149,6 @@ cdef class LaneSearch(Memory):
         """`kernel` is an index into KERNELS. A question is given up after `most_sweeps`, added up over its lanes."""
         self.model, self.kernel, self.most_sweeps = model, lane_kernel(kernel), most_sweeps
         self.longest = model.n_primary // fewest_primary_items(model)
-        self.found = self.ints(self.longest + 1, 0)
-        self.words = <uint64_t*>self.zeros(model.n_options + 1, sizeof(uint64_t))
         self.lanes = <Lane*>self.zeros(N_LANES, sizeof(Lane))
         cdef uintptr_t block = <uintptr_t>self.zeros(2 * model.n_options * sizeof(LaneOption) + CACHE_LINE, 1)
         self.state.options = <LaneOption*>(block + CACHE_LINE - block % CACHE_LINE)
@@ -283,7 +278,6 @@ cdef class LaneSearch(Memory):
             stable = self.busy.word[w] & ~self.state.failed.word[w] & ~self.state.changed.word[w]
             waiting.word[w] = stable & self.state.open.word[w]
             ended.word[w] = (self.busy.word[w] & self.state.failed.word[w]) | (stable & ~self.state.open.word[w])
-        self.gathered = -1
         for k in range(members(ended, listed)):
             if not has(&self.state.failed, listed[k]):
                 self.record_solution(listed[k])
@@ -311,22 +305,23 @@ cdef class LaneSearch(Memory):
             self.kernel.copy(self.state.saved, self.state.options, self.state.n_options, &saving)
 
     cdef void record_solution(self, int lane) noexcept nogil:
-        cdef int option, k, n = 0, question = self.lanes[lane].question
+        cdef int block, option, n = 0, question = self.lanes[lane].question, n_options = self.model.n_options
+        cdef const LaneOption* options = self.state.options
+        cdef uint64_t bits
         if self.counts[question] >= SEVERAL:
             return
         self.counts[question] += 1
-        cdef int* found = self.found
-        cdef uint64_t* words = self.words
-        cdef int n_options = self.model.n_options, shift = lane & 63
-        if self.gathered != lane >> 6:
-            self.gathered = lane >> 6
-            for option in range(n_options):
-                words[option] = self.state.options[option].chosen.word[lane >> 6]
-        for option in range(n_options):
-            found[n] = option  # it is overwritten unless it is chosen, which saves a branch
-            n += words[option] >> shift & 1
-        for k in range(self.longest):
-            self.solutions[question, k] = found[k] if k < n else -1
+        for block in range(0, n_options, 64):
+            bits = 0  # collecting 64 options first saves a branch for each
+            for option in range(min(block + 64, n_options) - 1, block - 1, -1):
+                bits = 2 * bits + has(&options[option].chosen, lane)
+            while bits:
+                self.solutions[question, n] = block + lowest_bit(bits)
+                bits &= bits - 1
+                n += 1
+        while n < self.longest:
+            self.solutions[question, n] = -1
+            n += 1
 
     cdef void backtrack(self, int number) noexcept nogil:
         cdef Lane* lane = &self.lanes[number]

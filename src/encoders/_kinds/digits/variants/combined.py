@@ -76,7 +76,9 @@ def state_combined(demands: Sequence[Demand], model: Model, digits: Variables, p
     for demand in demands:
         match demand:
             case Related(groups, relation) if groups:
-                network.table(list(map(numbers, groups)), _rows(relation, side, len(groups[0])))
+                network.table(
+                    [[r * cols + c for r, c in group] for group in groups], _rows(relation, side, len(groups[0]))
+                )
             case Alike(views, _):
                 for alike in filter(None, views):
                     helper = network.helper()

@@ -4,7 +4,7 @@ The unpacked size can grow with the square of the packed one, and the libraries 
 """
 
 from cpython.unicode cimport PyUnicode_2BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 import re
 
@@ -18,7 +18,8 @@ cdef enum:  # the codes that are not words: a new character of 8 or 16 bits foll
     END = 2
 
 _STRANGE = re.compile("[^A-Za-z0-9+/]")
-_VALUES = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/", bytes(range(64)))
+_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+_VALUES = bytes.maketrans(_ALPHABET, bytes(int(f"{value:06b}"[::-1], 2) for value in range(64)))
 
 
 class TooLarge(InputError):
@@ -26,29 +27,33 @@ class TooLarge(InputError):
 
 
 cdef struct Bits:
-    const uint8_t* sixes  # each has six bits, of which the highest is the first
-    Py_ssize_t read, size
+    const uint8_t* sixes  # each has six bits, of which the lowest is the first
+    const uint8_t* end
+    uint64_t held  # bits that are read but not yet taken
+    int n_held
 
 
-cdef Py_ssize_t take(Bits* bits, int width) except -1:
+cdef inline Py_ssize_t take(Bits* bits, int width) except -1:
     """The next number, whose lowest bit was written first."""
-    cdef Py_ssize_t number = 0
-    cdef int k
-    if bits.read + width > bits.size:
-        raise ValueError("it ends too early")
-    for k in range(width):
-        number |= <Py_ssize_t>(bits.sixes[bits.read // 6] >> (5 - bits.read % 6) & 1) << k
-        bits.read += 1
+    while bits.n_held < width:
+        if bits.sixes == bits.end:
+            raise ValueError("it ends too early")
+        bits.held |= <uint64_t>bits.sixes[0] << bits.n_held
+        bits.sixes += 1
+        bits.n_held += 6
+    cdef Py_ssize_t number = bits.held & ((<uint64_t>1 << width) - 1)
+    bits.held >>= width
+    bits.n_held -= width
     return number
 
 
 def unpack(str packed, Py_ssize_t limit):
     """The text, which may have at most `limit` characters. Raises `ValueError` for damaged data."""
     packed = packed.rstrip("=")
-    if strange := _STRANGE.search(packed):
-        raise ValueError(f"it has the character {strange[0]!r}")
+    if not packed.isascii() or packed.encode().translate(None, _ALPHABET):
+        raise ValueError(f"it has the character {_STRANGE.search(packed)[0]!r}")
     cdef bytes sixes = packed.encode().translate(_VALUES)
-    cdef Bits bits = Bits(sixes, 0, 6 * len(sixes))
+    cdef Bits bits = Bits(sixes, <const uint8_t*>sixes + len(sixes), 0, 0)
     # A word is a start and a length in the text. Each takes at least three bits to define.
     cdef Py_ssize_t[:, ::1] words = np.empty((2 * len(sixes) + 5, 2), np.intp)
     cdef uint16_t[::1] text = np.empty(min(limit, 16 * len(sixes)) + 1, np.uint16)
