@@ -11,10 +11,12 @@ from collections.abc import Callable, Mapping
 from random import Random
 
 from dlx_core._engines.harness import Harness
+from dlx_core._engines.symmetry.group import pattern_symmetries
 from dlx_core._problem import Problem
 from dlx_core.constraints._base import Constraint
 
 MOST_FACTS = 16  # every assignment is tried
+MOST_MOVED = 200  # the accepted assignments that each symmetry is tried on
 
 Demand = tuple[int, bool, int, int]  # a fact, its value, and what the harness needs to explain it
 Values = Mapping[int, bool]  # by fact
@@ -23,7 +25,7 @@ Values = Mapping[int, bool]  # by fact
 class BrokenPromise(AssertionError):
     """A propagator has done something that would make a search give wrong answers.
 
-    `promise` is "propagation", "reason" or "key", and `constraint` is the one on which it happened.
+    `promise` is "propagation", "reason", "key" or "symmetry", and `constraint` is the one on which it happened.
     """
 
     def __init__(self, promise: str, details: str, constraint: Constraint) -> None:
@@ -34,7 +36,7 @@ class BrokenPromise(AssertionError):
 def check_constraint(
     constraint: Constraint | Callable[[Random], Constraint], *, cases: int = 30, dives: int = 60, seed: int = 0
 ) -> None:
-    """Raise `BrokenPromise` if the propagator disagrees with `holds` in some random searches.
+    """Raise `BrokenPromise` if the propagator, in some random searches, or the symmetry pattern disagrees with `holds`.
 
     `constraint` has at most 16 facts. It may instead be a function that makes such a constraint from a `Random`.
     `cases` is how many searches are run, each with a new propagator, and `dives` is how often each of them settles
@@ -45,6 +47,7 @@ def check_constraint(
         instance = constraint if isinstance(constraint, Constraint) else constraint(random)
         if truth is None or truth.constraint is not instance:
             truth = _Truth(instance)
+            _check_pattern(truth, random)
         _Search(truth, random, keyed=case % 2 == 1).run(dives)
 
 
@@ -83,6 +86,18 @@ class _Truth:
         """The true facts of one of the assignments."""
         assignment = assignments.bit_length() - 1
         return [fact for fact in range(len(self.facts)) if assignment >> fact & 1]
+
+
+def _check_pattern(truth: _Truth, random: Random) -> None:
+    symmetries, facts = pattern_symmetries(truth.constraint), range(len(truth.facts))
+    accepted = [k for k, digit in enumerate(reversed(f"{truth.accepted:b}")) if digit == "1"] if symmetries else []
+    for assignment in random.sample(accepted, min(len(accepted), MOST_MOVED)):
+        true = [fact for fact in facts if assignment >> fact & 1]
+        for images in symmetries:
+            moved = sorted(images[fact] for fact in true)
+            if (truth.possible & ~truth.accepted) >> sum(1 << fact for fact in moved) & 1:
+                details = f"its pattern treats {true} and {moved} alike, but holds accepts only the first"
+                raise BrokenPromise("symmetry", details, truth.constraint)
 
 
 def _in_words(values: Values) -> str:

@@ -32,6 +32,25 @@ def test_connected_with_sides_that_are_large_enough_to_have_holes():
     assert check_constraint(Connected(ladder), cases=4, dives=200) is None
 
 
+def test_a_pattern_that_promises_too_much():
+    class FirstLampOn(Constraint):
+        facts = tuple((lamp, "on") for lamp in range(3))
+
+        def __init__(self, pattern):
+            self.pattern = pattern
+
+        def holds(self, true):
+            return 0 in true
+
+        def symmetry_pattern(self):
+            return self.pattern
+
+    assert check_constraint(FirstLampOn([("first", [0])])) is None
+    with pytest.raises(BrokenPromise, match=r"its pattern treats \[0.*\] and .* alike") as caught:
+        check_constraint(FirstLampOn([]))
+    assert caught.value.promise == "symmetry"
+
+
 class AtMostTwo(Constraint):
     facts = tuple((lamp, "on") for lamp in range(6))
 

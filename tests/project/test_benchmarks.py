@@ -4,9 +4,11 @@ import json
 import subprocess
 import sys
 from importlib import import_module
+from random import Random
 
 import pytest
 from manual import ROOT
+from oracle import random_case
 
 import encoders
 
@@ -58,6 +60,18 @@ def test_a_run_that_breaks_a_cap_does_not_stop_the_others(load):
     results = runs.call_each(eval, calls, runs.Caps(2, 1000, {}), ["0"])
     memory = "out of memory" if sys.platform == "linux" else 2 * 10**9
     assert [run.failure or run.value for run in results] == [1, "timeout", memory, "crashed", 2]
+
+
+@pytest.mark.parametrize("peer", ["CaDiCaL", "CP-SAT"])
+def test_the_peers_on_exact_covers_agree_with_the_oracle(load, peer):
+    pytest.importorskip("ortools")
+    solve = load("peers.covers").SOLVERS[peer]
+    for seed in range(60):
+        case = random_case(Random(seed), bounds=seed % 2)
+        case.options = [option for option in case.options if set(option) & set(case.primary)]
+        if case.options:
+            assert solve(case.problem(), None) == len(case.solutions())
+            assert solve(case.problem(), 1) == min(len(case.solutions()), 1)
 
 
 def test_cpsat_agrees_with_dlx_on_the_examples(load):

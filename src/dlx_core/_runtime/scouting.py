@@ -145,7 +145,7 @@ class Scouting:
             make_links = partial(cache.build, "links", None)
             yield Symmetry(reduction.reducer, residual, assumed, make_links, self._listing, self._eager)
         if not self._listing and not residual.rules:
-            yield Tree(residual, self._memo_width, cache.settings.cache_bytes() // 2, keep=question == "sample")
+            yield Tree(residual, self._memo_width, cache.settings.cache_bytes() // 4, keep=question == "sample")
 
     def _memo_width(self) -> int | None:
         """It is remembered, since memo may have left the race."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from array import array
 from collections.abc import Generator, Sequence
 from functools import cache
 from math import isqrt
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 
 from dlx_core._engines.scout import Steps
 from dlx_core._engines.symmetry.graph import Graph
-from dlx_core._model import Model
+from dlx_core._model import Draft, Model
 from dlx_core.constraints._base import AttachedConstraint, Constraint
 
 T = TypeVar("T")
@@ -54,7 +55,7 @@ class Group:
 
     def generators(self) -> Steps[Generators]:
         yield self._bliss_work
-        generators: Generators = self._bliss("automorphism_group", self._graph.vertex_labels())
+        generators = self._generators()
         yield 30 * len(generators) * self._graph.n_vertices
         return generators
 
@@ -68,6 +69,9 @@ class Group:
         except ValueError:  # igraph makes the number from a string, and Python limits its digits
             return None
         return int(every) // int(idle)
+
+    def _generators(self) -> Generators:
+        return self._bliss("automorphism_group", self._graph.vertex_labels())
 
     def _bliss(self, method: str, labels: list[int]) -> Any:
         try:
@@ -89,6 +93,14 @@ class Group:
     def _new_work(self) -> int:
         before, self._charged = self._charged, self._graph.work
         return self._charged - before
+
+
+def pattern_symmetries(constraint: Constraint) -> Generators:
+    """The permutations of its facts that a constraint's pattern allows, whatever the options are."""
+    if _pattern(constraint) is None:
+        return []
+    alone = Group(Draft().finish(0, 0, {}), [(constraint, array("i", [-1]) * len(constraint.facts))])
+    return alone._generators()
 
 
 def _pattern(constraint: Constraint) -> list[tuple[Any, Sequence[int]]] | None:
