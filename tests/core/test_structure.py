@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, product, repeat
 from math import factorial
 
 import pytest
@@ -28,6 +28,7 @@ from problems import cycles, dominoes, grid_edges, queens
 from dlx_core import Coloured, Connected, GaveUp, Problem, Regions, Solver, Stats
 from dlx_core._engines.settings import Settings
 from dlx_core._engines.symmetry import splitting
+from dlx_core._runtime import race, scouting
 
 SYMMETRIC = planted(symmetric_case, symmetric_case, nearly_symmetric_case, symmetric_graph_case)
 EVERY_SCOUT = Settings().scouts
@@ -90,6 +91,22 @@ def test_large_orbits_are_split_by_one_option_each(case, seed):
         patch.setattr(splitting, "MOST_SETS", 0)
         keywords = assumptions(case, random.Random(seed))
         assert eager(case.problem(), "symmetry").count(**keywords) == len(case.solutions(**keywords))
+
+
+@pytest.mark.parametrize("engine", ["learn", "memo"])
+def test_a_rival_of_links_may_win_after_the_cases_are_taken_up(engine, monkeypatch):
+    monkeypatch.setattr(scouting, "CASES_HEAD_START", 0)
+    for schedule in "_race_to_count", "_race_to_list":
+        monkeypatch.setattr(race, schedule, lambda team, stats: ((team.engine(engine), 1000) for _ in repeat(None)))
+    reached = Counter()
+
+    @settings(max_examples=80)
+    @given(SYMMETRIC, st.integers(0, 99))
+    def check(case, seed):
+        check_every_question(eager(case.problem(), "symmetry"), case, random.Random(seed), reached)
+
+    check()
+    assert min(reached["cases"], reached["listing cases"], reached[f"won by {engine}"]) >= 20
 
 
 def test_cases_on_threads_and_in_checkpoints():

@@ -22,6 +22,7 @@ class Scout:
     def __init__(self) -> None:
         self.nodes = self.work = self.count = 0
         self.over = False
+        self.hopeful = False  # it has seen a sign of structure, and so deserves more work
         self._steps = self.steps()
 
     def steps(self) -> Steps[bool]:

@@ -16,8 +16,10 @@ from dlx_core._stats import Stats
 RACE_SOLUTIONS = 64  # once this many are listed, one engine goes on alone
 SMALL = 1000  # a problem of up to this many entries tries links first even with constraints, and so keeps its order
 TELLING_COUNT = 256  # from this many solutions on, an engine's rate of finding them says whether it will win
-TRIAL = 0.025  # a rival may run at full speed for this part of the work that links is projected to need
-OUTSIDER = 1 / 64  # the share of an engine that is not expected to win
+# The next two are small because the bitset kernel does twice its usual work in a second if the CPU has AVX-512.
+TRIAL = 0.01  # a rival may run at full speed for this part of the work that links is projected to need
+OUTSIDER = 1 / 128  # the share of an engine that is not expected to win
+TRIAL_WITH_CONSTRAINTS = 0.04  # there is no kernel then, and links seldom wins
 LEARN_ODDS = 8  # with constraints, learn gets this many times the work of links
 LONG = 10  # a count gets scouts early if it looks this many times as long as the setting `scouts_from`
 SCOUTS_AT_LAST = 8  # and any race gets them after this many times that work
@@ -51,7 +53,7 @@ def _with_scouts(
 ) -> Iterator[Slice]:
     """The race, which the scouts join once it looks long enough to pay for importing them."""
     slices, spent, least = race(team, stats), 0, team.cache.settings.scouts_from
-    listing = race is _race_to_list
+    listing = question in ("list", "cheapest")
     while spent < least or (spent < SCOUTS_AT_LAST * least and (listing or team.projected_work() < LONG * least)):
         engine, work = next(slices)
         before = engine.work
@@ -141,7 +143,8 @@ def _shares(team: Team, racers: list[str]) -> dict[str, float]:
     done = (links.done() or 0) if links.work else 0
 
     def on_trial(name: str) -> bool:
-        return name not in team.engines or team.engines[name].work * done <= TRIAL * links.work
+        work = team.engines[name].work if name in team.engines else links_head_start(team.cache.model.n_entries)
+        return work * done <= (TRIAL_WITH_CONSTRAINTS if team.cache.rules else TRIAL) * links.work
 
     if "memo" in racers and on_trial("memo"):
         shares["memo"] = 1

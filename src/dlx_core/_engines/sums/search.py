@@ -28,7 +28,6 @@ class Sums(Scout):
     def __init__(self, model: Model) -> None:
         self.model = model
         self.found: Weights | None = None
-        self.hopeful = False  # it is solving a linear program that looks infeasible
         self._counters: Counter[str] = Counter()
         super().__init__()
 

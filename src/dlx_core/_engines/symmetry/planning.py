@@ -61,7 +61,6 @@ class Symmetry(Scout):
         self.cases: list[Case] = []
         self.share = 1.0  # the estimated part of the plain search that the cases make up
         self.one_case = Case((), (), 1)  # when refuting: this has a solution if any case has one
-        self.promising = False  # the problem seems to have a symmetry
         self._root_group: Group | None = None
         self._splits = 0
         super().__init__()
@@ -126,10 +125,10 @@ class Symmetry(Scout):
     def _split(self, residual: Residual, weight: int, room: int) -> Steps[Split | None]:
         """None if the residual has no symmetry that is worth finding."""
         model, group = residual.model, Group(residual.model, residual.rules)
-        if not (yield from group.likely(probe_if_small=not (self.promising or self._eager))):
+        if not (yield from group.likely(probe_if_small=not (self.hopeful or self._eager))):
             return None
-        if not self.promising:
-            self.promising = True
+        if not self.hopeful:
+            self.hopeful = True
             yield IMPORT_WORK
         generators = yield from group.generators()
         orbits = option_orbits(model, generators)

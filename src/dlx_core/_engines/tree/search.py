@@ -45,7 +45,6 @@ class Tree(Scout):
     def __init__(self, residual: Residual, memo_width: Callable[[], int | None], most_bytes: int, keep: bool) -> None:
         """It gives up unless it is narrower than memo. It must `keep` its tables for `pick` and `option_counts`."""
         self.residual, self._memo_width, self._bytes_left, self._keep = residual, memo_width, most_bytes, keep
-        self.hopeful = False
         self.width = 0  # the most items in a scope, once the order is chosen
         self._nodes: list[Leaf | Fork] = []
         self._tables: list[dict[int, int]] = []  # by node
