@@ -27,6 +27,7 @@ typedef struct {
     LaneOption **users;
     int *order; /* of the items in a sweep */
     LaneOption *saved; /* for each lane, an earlier state */
+    LaneSet saving, returning, fresh; /* the lanes that are to save their state, go back to it, or start a search */
     /* What the last sweep found: */
     LaneSet failed;  /* a primary item has no option, or an item has two chosen ones */
     LaneSet changed; /* an option was chosen or removed, so another sweep is needed */
@@ -36,8 +37,7 @@ typedef struct {
 typedef struct {
     void (*sweep)(Lanes *s);
     void (*pick)(const Lanes *s, const LaneSet *waiting, int *picked);
-    void (*copy)(LaneOption *to, const LaneOption *from, int n, const LaneSet *lanes);
-    void (*clear)(Lanes *s, const LaneSet *lanes);
+    void (*exchange)(Lanes *s);
 } LaneKernel;
 
 #define KERNEL(name) name##_portable

@@ -32,13 +32,13 @@ cdef extern from "lanes.h" nogil:
         int* order
         LaneOption* options
         LaneOption* saved
+        LaneSet saving, returning, fresh
         LaneSet failed, changed, open
 
     ctypedef struct LaneKernel:
         void (*sweep)(Lanes* s) noexcept nogil
         void (*pick)(const Lanes* s, const LaneSet* waiting, int* picked) noexcept nogil
-        void (*copy)(LaneOption* to, const LaneOption* source, int n, const LaneSet* lanes) noexcept nogil
-        void (*clear)(Lanes* s, const LaneSet* lanes) noexcept nogil
+        void (*exchange)(Lanes* s) noexcept nogil
 
     const LaneKernel* lane_kernel(int kernel)
     int lowest_bit(uint64_t word)
@@ -59,7 +59,7 @@ cdef struct Decision:
 cdef struct Lane:
     int question
     int depth
-    int n_saved  # decisions that the saved state includes
+    int n_saved  # decisions that need not be made again after going back
     int n_untried  # decisions with `has_rest`
     int64_t since  # the sweep up to which the question has been charged for this lane
     Decision decisions[MOST_DECISIONS]
@@ -136,8 +136,6 @@ cdef class LaneSearch(Memory):
     cdef Lanes state
     cdef Lane* lanes
     cdef LaneSet busy
-    cdef LaneSet fresh  # busy lanes that have no state yet
-    cdef LaneSet returning  # busy lanes that are to go back to their saved state
     # These are by question, and belong to one call of decide().
     cdef const int[::1] starts, chosen
     cdef int[::1] counts
@@ -172,11 +170,10 @@ cdef class LaneSearch(Memory):
         self.spent = counts.copy()
         self.n_started = 0
         memset(&self.busy, 0, sizeof(LaneSet))
-        self.fresh = self.returning = self.busy
+        self.state.saving = self.state.returning = self.state.fresh = self.busy
         with nogil:
             while self.employ():
                 self.set_up()
-                self.go_back()
                 self.kernel.sweep(&self.state)
                 self.sweeps += 1
                 self.follow_sweep()
@@ -215,7 +212,7 @@ cdef class LaneSearch(Memory):
         self.lanes[lane].question, self.lanes[lane].depth, self.lanes[lane].since = question, depth, self.sweeps
         self.lanes[lane].n_saved = self.lanes[lane].n_untried = 0
         add(&self.busy, lane)
-        add(&self.fresh, lane)
+        add(&self.state.fresh, lane)
 
     cdef bint split(self, int lane, int idle) noexcept nogil:
         """Gives the untried branch that is nearest to the root, if the lane has one, to an idle lane."""
@@ -234,36 +231,31 @@ cdef class LaneSearch(Memory):
         return True
 
     cdef void set_up(self) noexcept nogil:
-        """Gives each fresh lane the options of its question, and its decisions."""
-        cdef int[N_LANES] fresh
-        cdef int j, k, lane, n_fresh = members(self.fresh, fresh)
-        if n_fresh:
-            self.kernel.clear(&self.state, &self.fresh)
-            memset(&self.fresh, 0, sizeof(LaneSet))
-        for j in range(n_fresh):
-            lane = fresh[j]
-            for k in range(self.starts[self.lanes[lane].question], self.starts[self.lanes[lane].question + 1]):
-                add(&self.state.options[self.chosen[k]].chosen, lane)
-            self.make_decisions(lane)
-
-    cdef void go_back(self) noexcept nogil:
-        """Gives each returning lane its saved state, and its later decisions."""
-        cdef int[N_LANES] returning
-        cdef int k, n = members(self.returning, returning)
-        if n:
-            self.kernel.copy(self.state.options, self.state.saved, self.state.n_options, &self.returning)
-            memset(&self.returning, 0, sizeof(LaneSet))
-        for k in range(n):
-            self.make_decisions(returning[k])
+        """Brings the states of the lanes into line with their questions and decisions."""
+        cdef int[N_LANES] listed
+        cdef int j, k, question
+        cdef LaneSet none
+        memset(&none, 0, sizeof(LaneSet))
+        self.kernel.exchange(&self.state)
+        for j in range(members(self.state.fresh, listed)):
+            question = self.lanes[listed[j]].question
+            for k in range(self.starts[question], self.starts[question + 1]):
+                add(&self.state.options[self.chosen[k]].chosen, listed[j])
+            self.make_decisions(listed[j])
+        for j in range(members(self.state.returning, listed)):
+            self.make_decisions(listed[j])
+        self.state.saving = self.state.returning = self.state.fresh = none
 
     cdef inline void make_decisions(self, int lane) noexcept nogil:
+        """Makes those from `n_saved` on. The saved state has the option of the first as chosen, which may be undone."""
         cdef const Decision* decision = self.lanes[lane].decisions + self.lanes[lane].n_saved
         cdef const Decision* end = self.lanes[lane].decisions + self.lanes[lane].depth
         cdef LaneOption* option
         cdef uint64_t bit = <uint64_t>1 << (lane & 63), if_chosen
         while decision < end:
             option, if_chosen = &self.state.options[decision.option], bit * decision.is_chosen
-            option.chosen.word[lane >> 6] |= if_chosen  # a branch here would often be mispredicted
+            # A branch on the sort of decision would often be mispredicted.
+            option.chosen.word[lane >> 6] = option.chosen.word[lane >> 6] & ~bit | if_chosen
             option.live.word[lane >> 6] &= ~bit | if_chosen
             decision += 1
 
@@ -285,24 +277,9 @@ cdef class LaneSearch(Memory):
         n = members(waiting, listed)
         if not n:
             return
-        self.save(listed, n)
         self.kernel.pick(&self.state, &waiting, picked)
         for k in range(n):
             self.branch(listed[k], picked[listed[k]])
-
-    cdef void save(self, const int* waiting, int n) noexcept nogil:
-        """Saves the state of each of these lanes that will never go back to an earlier one."""
-        cdef LaneSet saving
-        cdef int k
-        cdef bint is_any = False
-        memset(&saving, 0, sizeof(LaneSet))
-        for k in range(n):
-            if not self.lanes[waiting[k]].n_untried:
-                self.lanes[waiting[k]].n_saved = self.lanes[waiting[k]].depth
-                add(&saving, waiting[k])
-                is_any = True
-        if is_any:
-            self.kernel.copy(self.state.saved, self.state.options, self.state.n_options, &saving)
 
     cdef void record_solution(self, int lane) noexcept nogil:
         cdef int block, option, n = 0, question = self.lanes[lane].question, n_options = self.model.n_options
@@ -333,7 +310,7 @@ cdef class LaneSearch(Memory):
             lane.depth -= 1
         lane.decisions[lane.depth - 1].is_chosen = lane.decisions[lane.depth - 1].has_rest = False
         lane.n_untried -= 1
-        add(&self.returning, number)
+        add(&self.state.returning, number)
 
     cdef inline void charge(self, Lane* lane) noexcept nogil:
         self.spent[lane.question] += <int>(self.sweeps - lane.since)
@@ -353,6 +330,9 @@ cdef class LaneSearch(Memory):
             return
         while not has(&self.state.options[option[0]].live, number):
             option += 1
+        if not lane.n_untried:  # so it will never go back to an earlier node
+            lane.n_saved = lane.depth
+            add(&self.state.saving, number)
         lane.decisions[lane.depth] = Decision(option[0], True, True)
         lane.depth += 1
         lane.n_untried += 1

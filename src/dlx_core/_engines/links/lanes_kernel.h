@@ -62,58 +62,63 @@ static TARGET void KERNEL(sweep)(Lanes *s) {
     }
 }
 
+/* Gives each lane that is left the first primary item with at least two options and at most `most`, or any number if
+ * that is 0. Returns whether any lane is still left. */
+static TARGET ALWAYS_INLINE int KERNEL(pick_among)(const Lanes *s, LaneSet *left, int w, const int most, int *picked) {
+    for (int item = 0; item < s->n_primary; item++) {
+        Vector once = {0}, twice = {0}, thrice = {0}, more = {0};
+        for (int k = s->first[item]; k < s->first[item + 1]; k++) {
+            const Vector live = PART(s->users[k]->live);
+            more |= thrice & live;
+            thrice |= twice & live;
+            twice |= once & live;
+            once |= live;
+        }
+        if (most == 2) twice &= ~thrice;
+        if (most == 3) twice &= ~more;
+        LaneSet found;
+        PART(found) = PART(*left) & twice;
+        PART(*left) &= ~twice;
+        u64 any_found = 0, any_left = 0;
+        for (int k = w; k < w + STEP; k++) any_found |= found.word[k];
+        if (!any_found) continue;
+        for (int k = w; k < w + STEP; k++) {
+            for (u64 bits = found.word[k]; bits; bits &= bits - 1) picked[64 * k + lowest_bit(bits)] = item;
+            any_left |= left->word[k];
+        }
+        if (!any_left) return 0;
+    }
+    return 1;
+}
+
 /* Gives each waiting lane the first primary item with two options, or else with three, or else with more. */
 static TARGET void KERNEL(pick)(const Lanes *s, const LaneSet *waiting, int *picked) {
-    const Vector none = {0};
+    LaneSet left = *waiting;
     for (int w = 0; w < LANE_WORDS; w += STEP) {
-        LaneSet found, left = *waiting;
-        u64 any_left = 1;
-        for (int wanted = 2; wanted <= 4; wanted++)
-            for (int item = 0; item < s->n_primary && any_left; item++) {
-                Vector once = none, twice = none, thrice = none, more = none;
-                for (int k = s->first[item]; k < s->first[item + 1]; k++) {
-                    const Vector live = PART(s->users[k]->live);
-                    more |= thrice & live;
-                    thrice |= twice & live;
-                    twice |= once & live;
-                    once |= live;
-                }
-                PART(found) = PART(left) & twice;
-                if (wanted == 2) PART(found) &= ~thrice;
-                if (wanted == 3) PART(found) &= ~more;
-                PART(left) &= ~PART(found);
-                any_left = 0;
-                for (int k = w; k < w + STEP; k++) {
-                    for (u64 bits = found.word[k]; bits; bits &= bits - 1) picked[64 * k + lowest_bit(bits)] = item;
-                    any_left |= left.word[k];
-                }
-            }
+        u64 any = 0;
+        for (int k = w; k < w + STEP; k++) any |= left.word[k];
+        if (any && KERNEL(pick_among)(s, &left, w, 2, picked) && KERNEL(pick_among)(s, &left, w, 3, picked))
+            KERNEL(pick_among)(s, &left, w, 0, picked);
     }
 }
 
-/* Copies the state of n options, in these lanes only. */
-static TARGET void KERNEL(copy)(LaneOption *to, const LaneOption *from, int n, const LaneSet *lanes) {
+/* In one pass, saves the state of some lanes, restores that of others, and gives the fresh ones every option live and
+ * none chosen. */
+static TARGET void KERNEL(exchange)(Lanes *s) {
     for (int w = 0; w < LANE_WORDS; w += STEP) {
-        const Vector mask = PART(*lanes);
-        for (int o = 0; o < n; o++) {
-            PART(to[o].live) ^= (PART(to[o].live) ^ PART(from[o].live)) & mask;
-            PART(to[o].chosen) ^= (PART(to[o].chosen) ^ PART(from[o].chosen)) & mask;
+        const Vector saving = PART(s->saving), returning = PART(s->returning), fresh = PART(s->fresh);
+        for (LaneOption *now = s->options, *saved = s->saved, *end = now + s->n_options; now < end; now++, saved++) {
+            const Vector live = PART(now->live), old_live = PART(saved->live);
+            const Vector chosen = PART(now->chosen), old_chosen = PART(saved->chosen);
+            PART(saved->live) = old_live ^ ((live ^ old_live) & saving);
+            PART(saved->chosen) = old_chosen ^ ((chosen ^ old_chosen) & saving);
+            PART(now->live) = (live ^ ((live ^ old_live) & returning)) | fresh;
+            PART(now->chosen) = (chosen ^ ((chosen ^ old_chosen) & returning)) & ~fresh;
         }
     }
 }
 
-/* Makes every option live in these lanes, and none chosen. */
-static TARGET void KERNEL(clear)(Lanes *s, const LaneSet *lanes) {
-    for (int w = 0; w < LANE_WORDS; w += STEP) {
-        const Vector mask = PART(*lanes);
-        for (LaneOption *option = s->options, *end = option + s->n_options; option < end; option++) {
-            PART(option->live) |= mask;
-            PART(option->chosen) &= ~mask;
-        }
-    }
-}
-
-static const LaneKernel KERNEL(loops) = {KERNEL(sweep), KERNEL(pick), KERNEL(copy), KERNEL(clear)};
+static const LaneKernel KERNEL(loops) = {KERNEL(sweep), KERNEL(pick), KERNEL(exchange)};
 
 #undef PART
 #undef STEP
