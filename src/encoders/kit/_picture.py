@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,11 @@ Corner = Literal["nw", "ne", "sw"]
 def printable(text: str) -> str:
     """The text without control characters, which would command a terminal and are not allowed in XML."""
     return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def _edge(a: Sequence[int], b: Sequence[int]) -> Edge:
+    first, second = sorted([(a[0], a[1]), (b[0], b[1])])
+    return first, second
 
 
 class Text(NamedTuple):
@@ -50,6 +55,11 @@ class Picture:
     bridges: dict[Edge, int] = field(default_factory=dict)
     triangles: dict[Cell, str] = field(default_factory=dict)
     slashes: dict[Cell, str] = field(default_factory=dict)
+    crosses: set[Edge] = field(default_factory=set)
+    dots: set[Cell] = field(default_factory=set)
+    pencil_marks: dict[Cell, tuple[str, ...]] = field(default_factory=dict)
+    walls: set[Edge] = field(default_factory=set)
+    lit_cells: set[Cell] = field(default_factory=set)
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """A pickle of an earlier release lacks some fields."""
@@ -73,13 +83,27 @@ class Picture:
 
     def line(self, a: Sequence[int], b: Sequence[int], colour: int | None = None) -> None:
         """Join two neighbouring points."""
-        first, second = sorted([(a[0], a[1]), (b[0], b[1])])
-        self.lines[first, second] = colour
+        self.lines[_edge(a, b)] = colour
+
+    def cross(self, a: Sequence[int], b: Sequence[int]) -> None:
+        """Put a small x between two neighbouring points, to say that no line joins them."""
+        self.crosses.add(_edge(a, b))
+
+    def dot(self, row: int, col: int) -> None:
+        """Put a small dot in a cell that is known to be unshaded or empty. It does not show if the cell holds more."""
+        self.dots.add((row, col))
+
+    def candidates(self, row: int, col: int, values: Iterable[object]) -> None:
+        """Put pencil marks in a cell. They do not show if the cell has text."""
+        self.pencil_marks[row, col] = tuple(map(str, values))
+
+    def wall(self, a: Sequence[int], b: Sequence[int]) -> None:
+        """Draw a heavy border, as a part of the answer, between two neighbouring cells."""
+        self.walls.add(_edge(a, b))
 
     def bridge(self, a: Sequence[int], b: Sequence[int], double: bool = False) -> None:
         """Join two cells of one row or column by a thin line, or by two."""
-        first, second = sorted([(a[0], a[1]), (b[0], b[1])])
-        self.bridges[first, second] = 2 if double else 1
+        self.bridges[_edge(a, b)] = 2 if double else 1
 
     def triangle(self, row: int, col: int, corner: str) -> None:
         """Blacken the half of a cell at its corner "nw", "ne", "sw" or "se"."""
@@ -116,10 +140,15 @@ class Picture:
         """Draw attention to a cell."""
         self.marked_cells.add((row, col))
 
+    def light(self, row: int, col: int) -> None:
+        """Highlight a clue softly, in the grid or beside it."""
+        self.lit_cells.add((row, col))
+
     def mark_differences(self, other: Picture) -> None:
         """Mark the cells and the lines that the other picture shows differently."""
         self.marked_lines |= {edge for edge in self.lines if edge not in other.lines}
         self.marked_lines |= {edge for edge, n in self.bridges.items() if other.bridges.get(edge) != n}
+        self.marked_lines |= (self.crosses - other.crosses) | (self.walls - other.walls)
         same_size = (self.rows, self.cols) == (other.rows, other.cols)
         for r in range(self.rows):
             for c in range(self.cols):
@@ -132,8 +161,15 @@ class Picture:
         if isinstance(fill, int):
             fill = 0
         borders = [self.parted(self.labels, (r, c), to) for to in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))]
-        figures = [layer.get((r, c)) for layer in (self.texts, self.circles, self.triangles, self.slashes)]
-        return figures, fill, borders
+        layers = self.texts, self.circles, self.triangles, self.slashes, self.pencil_marks
+        return [layer.get((r, c)) for layer in layers], fill, borders, (r, c) in self.dots
+
+    def _is_bare(self, cell: Cell) -> bool:
+        """Whether the middle of a cell is free for a dot or for pencil marks."""
+        is_split = (cell, "ne") in self.notes or (cell, "sw") in self.notes
+        return not is_split and not any(
+            cell in layer for layer in (self.texts, self.circles, self.triangles, self.slashes)
+        )
 
     def has(self, cell: Cell) -> bool:
         """Whether the cell is part of the grid."""
@@ -149,7 +185,7 @@ class Picture:
 
     def _with_margins(self) -> Picture:
         """The picture, grown by as many rows and columns of holes as the text beside its grid needs."""
-        beside = [(r, c) for r, c in self.texts if not (0 <= r < self.rows and 0 <= c < self.cols)]
+        beside = [(r, c) for r, c in (*self.texts, *self.lit_cells) if not (0 <= r < self.rows and 0 <= c < self.cols)]
         if not beside:
             return self
         all_rows, all_cols = zip((0, 0), (self.rows - 1, self.cols - 1), *beside)
@@ -158,6 +194,9 @@ class Picture:
 
         def moved(cell: Cell) -> Cell:
             return cell[0] - rows.start, cell[1] - cols.start
+
+        def moved_edges(edges: Iterable[Edge]) -> set[Edge]:
+            return {(moved(a), moved(b)) for a, b in edges}
 
         def inside(r: int, c: int) -> bool:
             return 0 <= r < self.rows and 0 <= c < self.cols
@@ -185,7 +224,13 @@ class Picture:
             labels=padded(self.labels),
             cages=padded(self.cages),
             marked_cells=set(map(moved, self.marked_cells)),
-            marked_lines={(moved(a), moved(b)) for a, b in self.marked_lines},
+            marked_lines=moved_edges(self.marked_lines),
+            inner_borders=frozenset(moved_edges(self.inner_borders)),
+            crosses=moved_edges(self.crosses),
+            walls=moved_edges(self.walls),
+            dots=set(map(moved, self.dots)),
+            lit_cells=set(map(moved, self.lit_cells)),
+            pencil_marks={moved(cell): values for cell, values in self.pencil_marks.items()},
         )
 
     def text(self, colour: bool = False, ascii: bool = False) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise, product
-from math import atan2, cos, sin
+from math import atan2, ceil, cos, sin, sqrt
 
 from ._answers import Cell
 from ._overlays import Badge, Stroke
@@ -21,6 +21,7 @@ _CAPTION = 22
 _INK = "#1a1a1a"
 _ANSWER = "#1f66c1"
 _MARK = "#e02020"
+_LIGHT = "#ffd633"
 _RULE = "#b8b8b8"
 _SHADES = {"black": "#333333", "grey": "#d4d4d4"}
 _INKS = ("#1f66c1", "#e07b00", "#1d9148", "#b83bb8", "#9c8a00", "#0097a7", "#6a4fd0", "#8d4b38")
@@ -116,6 +117,43 @@ def _lines(picture: Picture) -> Iterator[str]:
             ink = _INKS[colour % len(_INKS)]
         by_ink[ink].append((start[0] + shift, start[1] + shift, end[0] + shift, end[1] + shift))
     return (_path(segments, ink, 4) for ink, segments in by_ink.items())
+
+
+def _crosses(picture: Picture) -> Iterator[str]:
+    shift = 0 if picture.style == "dots" else 0.5
+    for a, b in sorted(picture.crosses):
+        r, c = (a[0] + b[0]) / 2 + shift, (a[1] + b[1]) / 2 + shift
+        ink, arm, width = (_MARK, 0.13, 2.2) if (a, b) in picture.marked_lines else (_ANSWER, 0.1, 1.3)
+        yield _path([(r - arm, c - arm, r + arm, c + arm), (r - arm, c + arm, r + arm, c - arm)], ink, width)
+
+
+def _walls(picture: Picture) -> Iterator[str]:
+    for a, b in sorted(picture.walls):
+        yield _path([(*b, a[0] + 1, a[1] + 1)], _MARK if (a, b) in picture.marked_lines else _ANSWER, 3)
+
+
+def _dots(picture: Picture) -> str:
+    cells = [cell for cell in sorted(picture.dots) if picture._is_bare(cell) and cell not in picture.pencil_marks]
+    return _path(((r + 0.5, c + 0.5, r + 0.5, c + 0.5) for r, c in cells), _ANSWER, 5)
+
+
+def _pencil_marks(picture: Picture) -> Iterator[str]:
+    """A value has the same place in every cell, and small numbers stand as on a telephone."""
+    used = {value for values in picture.pencil_marks.values() for value in values}
+    if all(value.isascii() and value.isdigit() and len(value) <= 2 for value in used):
+        used |= {str(n) for n in range(1, min(max(map(int, used), default=0), 25))}
+    order = sorted(used, key=lambda value: (len(value), value))
+    for (r, c), values in picture.pencil_marks.items():
+        if not values or not picture._is_bare((r, c)):
+            continue
+        places = order if len(order) <= 25 else list(values)
+        across = max(ceil(sqrt(len(places))), 2)
+        top = 0.3 if ((r, c), "nw") in picture.notes else 0.1
+        high, wide = (0.9 - top) / across, 0.84 / across
+        size = _CELL * min(1.05 * high, 1.55 * wide / max(1, *map(len, places)))
+        for value in values:
+            down, right = divmod(places.index(value), across)
+            yield _text(r + top + (down + 0.5) * high, c + 0.08 + (right + 0.5) * wide, value, size, _ANSWER)
 
 
 def _bridges(picture: Picture) -> Iterator[str]:
@@ -221,6 +259,8 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
     if not pixels:
         yield from map(_stroke, picture.strokes)
         yield from (_badge(badge) for badge in picture.badges if badge.is_in_cell)
+    for r, c in sorted(picture.lit_cells):
+        yield _square(r, c, side, _LIGHT, ' fill-opacity="0.45"')
     for r, c in sorted(picture.marked_cells):
         if 0 <= r < picture.rows and 0 <= c < picture.cols:
             yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
@@ -230,6 +270,10 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
         yield _slashes(picture)
         yield from _bridges(picture)
         yield from _lines(picture)
+        yield from _walls(picture)
+        yield from _crosses(picture)
+        yield _dots(picture)
+        yield from _pencil_marks(picture)
         yield from _circles(picture)
         yield from (_badge(badge) for badge in picture.badges if not badge.is_in_cell)
         yield from _texts(picture)

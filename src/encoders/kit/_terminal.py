@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby, product
+from textwrap import wrap
 
 from ._answers import Cell
 from ._overlays import Point
@@ -20,7 +21,7 @@ _STEPS = ("\\|/", "- -", "/|\\")  # of a stroke, by the step down and then the s
 _HEADS = ("↖↑↗", "← →", "↙↓↘")
 _ASCII |= str.maketrans("↖↗↙↘", "\\//\\")
 _BRACKETS = {"circle": "()", "square": "{}", "diamond": "<>"}
-_ASCII |= str.maketrans("◤◥◣◢╱╲×÷", "F7LJ/\\x/")
+_ASCII |= str.maketrans("◤◥◣◢╱╲×÷•«»", "F7LJ/\\x/o**")
 _HALVES = {"nw": "█◤ ", "ne": " ◥█", "sw": "█◣ ", "se": " ◢█", "/": "╱", "\\": "╲"}  # triangles and slashes
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
@@ -30,6 +31,9 @@ _ANSWER = "36"  # cyan
 _GIVEN = "1"  # bold
 _FAINT = "2"
 _MARK = "1;31"  # bold red
+_LIT = "30;48;5;229"  # black on pale yellow
+
+_PENCIL_WIDTH = 9  # longer pencil marks go on in a further line
 
 _Row = list[tuple[str, str]]  # characters, each with its style
 
@@ -97,6 +101,14 @@ class _Canvas:
                 self.put(y + 1, x, "╏")
 
 
+def _pencil_lines(picture: Picture) -> dict[Cell, list[str]]:
+    """Each cell's pencil marks, in lines. They have spaces between them only if some have several characters."""
+    marks = {cell: values for cell, values in picture.pencil_marks.items() if values and picture._is_bare(cell)}
+    gap = " " if any(len(value) > 1 for values in marks.values() for value in values) else ""
+    width = _PENCIL_WIDTH if picture.cols <= 9 else _PENCIL_WIDTH - 2
+    return {cell: wrap(printable(gap.join(values)), width) or [""] for cell, values in marks.items()}
+
+
 def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
     """A cell's text and style."""
     notes = picture.notes
@@ -109,6 +121,8 @@ def _content(picture: Picture, cell: Cell) -> tuple[str, str]:
         return "●" if picture.circles[cell] else "○", _GIVEN
     if half := picture.triangles.get(cell) or picture.slashes.get(cell):
         return _HALVES[half], _ANSWER
+    if cell in picture.dots:
+        return "•", _ANSWER
     return "", ""
 
 
@@ -128,6 +142,11 @@ def _draw_cell(canvas: _Canvas, picture: Picture, cell: Cell, text: str, style: 
     if isinstance(fill, int):
         for k in range(left, left + canvas.width):
             canvas.put(y, k, canvas.rows[y][k][0], f"30;48;5;{_PAPERS[fill % len(_PAPERS)]}")
+    if cell in picture.lit_cells:
+        canvas.put(y, left, "«")
+        canvas.put(y, left + canvas.width - 1, "»")
+        for k in range(left, left + canvas.width):
+            canvas.put(y, k, canvas.rows[y][k][0], _LIT)
     if cell in picture.marked_cells:
         canvas.put(y, left, "[", _MARK)
         canvas.put(y, left + canvas.width - 1, "]", _MARK)
@@ -147,14 +166,14 @@ def _cell_width(picture: Picture, longest_text: int) -> int:
     if longest_text <= 1:
         return 3
     width = longest_text
-    if picture.marked_cells or any(badge.is_in_cell for badge in picture.badges):
+    if picture.marked_cells or picture.lit_cells or any(badge.is_in_cell for badge in picture.badges):
         width += len("[]")
     if width % 2 == 0:
         width += 1
     return width
 
 
-def _draw_ruling(canvas: _Canvas, picture: Picture) -> None:
+def _draw_ruling(canvas: _Canvas, picture: Picture, every_cell: bool) -> None:
     """Draw the grid's dots, or its borders and cages."""
     if picture.style == "plain":
         return
@@ -164,7 +183,7 @@ def _draw_ruling(canvas: _Canvas, picture: Picture) -> None:
         return
     cages = picture.cages
     has_split_cells = any(corner != "nw" for _, corner in picture.notes)
-    if has_split_cells:  # rule every cell, as if it were a cage of its own
+    if has_split_cells or (every_cell and cages is None):  # rule every cell, as if it were a cage of its own
         cages = [[(r, c) for c in range(picture.cols)] for r in range(picture.rows)]
     if cages is None:
         canvas.borders(picture, picture.labels, _LIGHT, "")
@@ -182,6 +201,16 @@ def _draw_lines(canvas: _Canvas, picture: Picture) -> None:
             canvas.stroke(place(start), place(end), _DOUBLE, _MARK)
         else:
             canvas.stroke(place(start), place(end), _HEAVY, _ANSWER if colour is None else _INKS[colour % len(_INKS)])
+
+
+def _draw_walls_and_crosses(canvas: _Canvas, picture: Picture) -> None:
+    for a, b in sorted(picture.walls):
+        weight, style = (_DOUBLE, _MARK) if (a, b) in picture.marked_lines else (_HEAVY, _ANSWER)
+        canvas.stroke(canvas.corner(b), canvas.corner((a[0] + 1, a[1] + 1)), weight, style)
+    place = canvas.corner if picture.style == "dots" else canvas.centre
+    for a, b in picture.crosses:
+        y, x = ((start + end) // 2 for start, end in zip(place(a), place(b)))
+        canvas.put(y, x, *(("X", _MARK) if (a, b) in picture.marked_lines else ("×", _ANSWER)))
 
 
 def _put_at(canvas: _Canvas, point: Point, text: str, style: str) -> None:
@@ -233,22 +262,44 @@ def _closed_up(canvas: _Canvas, cols: int) -> list[_Row]:
     return rows
 
 
+def _with_further_lines(canvas: _Canvas, pencil: dict[Cell, list[str]]) -> list[_Row]:
+    """The canvas, with more rows where pencil marks need more than a line."""
+    rows = []
+    for y, row in enumerate(canvas.rows):
+        rows.append(row)
+        further = {c: lines[1:] for (r, c), lines in pencil.items() if 2 * r + 1 == y}
+        for k in range(max(map(len, further.values()), default=0)):
+            added = [spot if spot[0] in "│┃║╏" else (" ", "") for spot in row]
+            for c, lines in further.items():
+                if k < len(lines):
+                    start = canvas.centre((0, c))[1] - len(lines[k]) // 2
+                    added[start : start + len(lines[k])] = [(character, _FAINT) for character in lines[k]]
+            rows.append(added)
+    return rows
+
+
 def _grid_rows(picture: Picture) -> list[_Row]:
     contents = {cell: _content(picture, cell) for cell in product(range(picture.rows), range(picture.cols))}
+    pencil = _pencil_lines(picture)
+    contents |= {cell: (lines[0], _FAINT) for cell, lines in pencil.items()}
+    further_lines = [line for lines in pencil.values() for line in lines[1:]]
     longest_text = max((_text_width(picture, cell, text) for cell, (text, _) in contents.items()), default=0)
-    longest_text = max([longest_text, *(len(note) for note in picture.notes.values() if len(note) > 3)])
+    longest_text = max(
+        [longest_text, *map(len, further_lines), *(len(note) for note in picture.notes.values() if len(note) > 3)]
+    )
     canvas = _Canvas(picture, _cell_width(picture, longest_text))
-    _draw_ruling(canvas, picture)
+    _draw_ruling(canvas, picture, every_cell=bool(further_lines))
     _draw_lines(canvas, picture)
     _draw_bridges(canvas, picture)
+    _draw_walls_and_crosses(canvas, picture)
     for cell, (text, style) in contents.items():
         _draw_cell(canvas, picture, cell, text, style)
+    needs_all_rows = picture.lines or picture.notes or picture.crosses or further_lines
     if picture.strokes or picture.badges:
         _draw_overlays(canvas, picture)
-        return canvas.rows
-    if picture.style == "cells" and picture.cols > 0 and not picture.lines and not picture.notes:
+    elif picture.style == "cells" and picture.cols > 0 and not needs_all_rows:
         return _closed_up(canvas, picture.cols)
-    return canvas.rows
+    return _with_further_lines(canvas, pencil)
 
 
 def _pixel(picture: Picture, cell: Cell) -> tuple[str, str]:
