@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-# These two are about the speed of the search, and not about reading.
+# These two have time limits for the search. The tests of their kinds limit its nodes instead.
 LEFT_OUT = {"numberlink-unique", "loose-kakuro"}
 
 

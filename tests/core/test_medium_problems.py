@@ -129,6 +129,17 @@ def test_many_conflicts(settings, seed):
     assert counters["conflicts"] >= 1000 and counters["restarts"] >= 3
 
 
+@pytest.mark.parametrize("make", [wide, many_items, many_bounded_options, scarce])
+def test_restarts(make):
+    problem, count = counted(make, 0)
+    engine = Solver(problem, _settings=Settings(restart_dead_ends=1))._engine_cache().take("restart", None)
+    engine.start()
+    assert engine.advance(10**12, 10**12, 10**12, True)
+    found = engine.take()
+    assert len(found) == len(set(found)) == count
+    assert all(map(problem.verify, found[:: count // 20 + 1]))
+
+
 @pytest.mark.parametrize("engine", ["auto", "memo"])
 @pytest.mark.parametrize("make", [wide, many_items, many_bounded_options, scarce])
 def test_the_other_strategies(make, engine):

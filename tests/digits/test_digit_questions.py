@@ -1,5 +1,7 @@
 """Rule checks, explanations, batches and the generator."""
 
+import gzip
+
 import pytest
 
 import encoders
@@ -64,3 +66,8 @@ def test_generated_sudokus_are_unique_and_minimal(side, flags):
     assert encoders.solve("sudoku", puzzle, unique=True).unique
     cells = {divmod(cell, side) for cell, given in enumerate(puzzle.givens) if given}
     assert not any(encoders.solve("sudoku", sudoku.keep(puzzle, cells - {cell}), unique=True).unique for cell in cells)
+
+
+def test_the_solved_parts_of_a_loose_kakuro_are_not_searched_again(shared):
+    text = gzip.decompress((shared / "data/reports/kakuro-32.txt.gz").read_bytes()).decode()
+    assert encoders.solve("kakuro", text, max_nodes=500_000).status == "solved"

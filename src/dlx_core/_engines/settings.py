@@ -19,6 +19,9 @@ class Settings(NamedTuple):
     first_reduction: int = 2000  # learn: conflicts before learned clauses are first thinned out
     tables: bool = True  # learn: compile suitable items into table constraints
     audit: bool = False  # learn: record every learned clause, for Learn.audit
+    restart_dead_ends: int = 500  # restart: the unit of its schedule
+    restart_from: int = 5_000_000  # restart: the further work, after the head start of links, before it joins a race
+    effect_chunks: int = 4_000_000  # restart: the allowance for the effects of options, in chunks of 16 bytes
     cache: int | None = None  # memo: the cap on its cache in bytes; by default $DLX_CACHE_MB megabytes, or 1000
 
     def cache_bytes(self) -> int:

@@ -51,6 +51,10 @@ class EngineCache:
             from dlx_core._engines.links.probes import Probes
 
             return Probes(self.model, self.rules, seed)
+        if name == "restart":
+            from dlx_core._engines.restart.search import Restart
+
+            return Restart(self.model, (seed or 0) % 2**64, self.settings)
         if name == "memo":
             from dlx_core._engines.memo.search import Memo
 

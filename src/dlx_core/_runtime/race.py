@@ -20,6 +20,8 @@ TELLING_COUNT = 256  # from this many solutions on, an engine's rate of finding 
 TRIAL = 0.01  # a rival may run at full speed for this part of the work that links is projected to need
 OUTSIDER = 1 / 128  # the share of an engine that is not expected to win
 TRIAL_WITH_CONSTRAINTS = 0.04  # there is no kernel then, and links seldom wins
+ON_COURSE = 16  # in a listing, links is on course if it would finish in this many rounds like the last
+SHORT_CLAUSE = 32  # and learn does well if its clauses have fewer literals than this, on average
 LEARN_ODDS = 8  # with constraints, learn gets this many times the work of links
 LONG = 10  # a count gets scouts early if it looks this many times as long as the setting `scouts_from`
 SCOUTS_AT_LAST = 8  # and any race gets them after this many times that work
@@ -81,18 +83,49 @@ def _opening(team: Team, stats: Stats) -> Generator[Slice, None, int]:
 
 
 def _race_to_list(team: Team, stats: Stats) -> Iterator[Slice]:
-    """Links and learn take turns until enough solutions are listed, and then the faster of them goes on alone."""
+    """The engines take turns until enough solutions are listed, and then the fastest of them goes on alone.
+
+    They run in rounds, each as long as all before it. What links gets done in one sets the shares of the next.
+    """
     head_start = yield from _opening(team, stats)
-    odds = LEARN_ODDS if team.cache.rules else 1
+    raced, done = 0, 0.0
     while stats.count < RACE_SOLUTIONS:
-        links, learn = team.engine("links"), team.engine("learn")
-        work = min(team.cache.settings.slice, max(head_start, links.work // 2))
-        behind = links if links.work * odds < learn.work else learn
-        yield behind, work
+        links = team.engine("links")
+        done_before, done = done, (links.done() or 0) if links.work else 0
+        on_course = ON_COURSE * (done - done_before) >= 1 - done
+        shares = _listing_shares(team, stats, on_course, raced >= team.cache.settings.restart_from)
+        spent = dict.fromkeys(shares, 0)
+        length = max(raced, head_start)
+        while sum(spent.values()) < length and stats.count < RACE_SOLUTIONS:
+            name = min(shares, key=lambda name: spent[name] / shares[name])
+            engine = team.engine(name)
+            before = engine.work
+            yield engine, min(team.cache.settings.slice, length // 4)
+            spent[name] += max(engine.work - before, 1)
+        raced += length
     winner = max(team.engines.values(), key=_rate)
     if winner.name != "links":
         team.stop("links")
     yield from _alone(team, winner)
+
+
+def _listing_shares(team: Team, stats: Stats, on_course: bool, may_restart: bool) -> dict[str, float]:
+    """Restart joins when no solution turns up, unless there are constraints, and leaves if another finds the first.
+
+    It only finds solutions, and is slow to show that there are none. So it gives way to an engine that does well.
+    """
+    if team.cache.rules:
+        return {"learn": LEARN_ODDS, "links": 1}
+    restart = team.engines.get("restart")
+    if not may_restart or (stats.count and not (restart and restart.count)):
+        return {"learn": 1, "links": 1}
+    counters = team.engine("learn").counters()
+    learns_well = counters.get("learned literals", 0) < SHORT_CLAUSE * counters.get("conflicts", 0)
+    return {
+        "restart": 1 / 8 if on_course or learns_well else 1,
+        "learn": 1 if learns_well else 1 / 2,
+        "links": 1 if on_course else 1 / 3,
+    }
 
 
 def _race_to_count(team: Team, stats: Stats) -> Iterator[Slice]:

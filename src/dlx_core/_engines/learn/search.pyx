@@ -13,19 +13,9 @@ from dlx_core._model cimport Model
 from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.learn.analysis cimport Analysis
 from dlx_core._engines.learn.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
-from dlx_core._engines.learn.formula cimport ALWAYS, Table
+from dlx_core._engines.learn.formula cimport ALWAYS, Effects, Group, Table
 from dlx_core._engines.learn.propagation cimport check_solution, propagate, set_up_root
-
-
-cdef int64_t luby(int64_t k) noexcept nogil:
-    """Term k of Luby's sequence 1, 1, 2, 1, 1, 2, 4, ..., counted from 1."""
-    cdef int64_t run = 1
-    while run != k:
-        if run > k:
-            k, run = k - run // 2, 1
-        else:
-            run = 2 * run + 1
-    return (run + 1) // 2
+from dlx_core._engines.luby cimport luby
 
 
 @cython.final
@@ -43,6 +33,7 @@ cdef class Learn(Engine):
     cdef int64_t restart_unit, next_restart, reduction_gap, next_reduction  # in conflicts
     cdef int64_t next_switch  # between focused and stable branching
     cdef int64_t conflicts, restarts, reductions  # ever
+    cdef int64_t learned_literals  # in the clauses that this question's conflicts gave
     cdef int64_t old_conflicts, old_restarts, old_propagations  # those of earlier questions
 
     def __init__(self, Model model, rules, settings):
@@ -63,6 +54,7 @@ cdef class Learn(Engine):
     cdef int begin(self) except -1 nogil:
         cdef Py_ssize_t k
         self.old_conflicts, self.old_restarts = self.conflicts, self.restarts
+        self.learned_literals = 0
         self.old_propagations = self.assignment.propagations
         self.next_restart = self.conflicts + self.restart_unit
         self.next_switch = self.conflicts + 20 * self.restart_unit + self.assignment.formula.first_option
@@ -147,9 +139,34 @@ cdef class Learn(Engine):
         cdef int v = self.assignment.vsids.next(self.assignment.value)
         if v < 0:
             return -1
-        if v >= self.assignment.formula.first_option:
-            return 2 * v  # choosing an option says far more than ruling one out
+        if v >= self.assignment.formula.first_option and self.is_worth_choosing(v):
+            return 2 * v
         return 2 * v + self.assignment.vsids.phase[v]
+
+    cdef inline bint is_worth_choosing(self, int option) noexcept nogil:
+        """Whether to try an option's variable as true, even if it was false last time.
+
+        Choosing an option says far more than ruling one out. But the parts of a problem that have been solved must be
+        put back as they were after a jump or a restart, or they would be searched again and again. So an option stays
+        out if a rival that was chosen last time is still open, unless the search is focused on that very option.
+        """
+        cdef Group* groups = self.assignment.formula.groups.data
+        cdef Effects* effects = self.assignment.formula.effects + 2 * option
+        cdef int j, k, group, rival
+        if self.assignment.vsids.focused and self.assignment.vsids.activity[option] > self.assignment.vsids.stale:
+            return True
+        if not self.assignment.vsids.phase[option]:
+            return True
+        for j in range(effects[0].groups, effects[1].groups):
+            group = self.assignment.formula.grouped[j]
+            if groups[group].most > 1:
+                continue
+            for k in range(groups[group].first, groups[group].end):
+                rival = self.assignment.formula.members.data[k]
+                if not self.assignment.value[rival] and self.assignment.vsids.phase[rival >> 1] == rival & 1:
+                    self.assignment.work += k - groups[group].first
+                    return False
+        return True
 
     cdef int handle_conflict(self) except -1 nogil:
         """Learns from the conflict and jumps back."""
@@ -166,6 +183,7 @@ cdef class Learn(Engine):
         self.assignment.backtrack(level)
         self.analysis.run()
         self.assignment.vsids.decay()
+        self.learned_literals += self.analysis.clause.size
         literal = self.analysis.clause.data[0]
         offset = self.assignment.learn(&self.analysis.clause, self.analysis.glue)
         self.assignment.backtrack(max(self.analysis.level, self.frozen))
@@ -253,6 +271,7 @@ cdef class Learn(Engine):
             "restarts": self.restarts - self.old_restarts,
             "propagations": self.assignment.propagations - self.old_propagations,
             "learned": self.assignment.clauses.n_learned,
+            "learned literals": self.learned_literals,
         }
 
     def audit(self, solution):

@@ -1,0 +1,3 @@
+from dlx_core._model import Model
+
+def clustered_options(model: Model) -> list[int]: ...
