@@ -77,6 +77,15 @@ def test_counts_the_cases_of_a_symmetric_problem(cluster):
     assert stats.counters["cases"] > 1 and stats.counters["tasks"] >= 1
 
 
+def test_short_tasks_are_not_cancelled_when_the_pool_closes(cluster, monkeypatch):
+    """Dask would log a traceback now and then, and a pool closes whenever a count takes up cases."""
+    cancelled = []
+    monkeypatch.setattr("dlx_core._runtime.parallel.cluster.GRACE_SECONDS", 60)
+    monkeypatch.setattr("concurrent.futures.Future.cancel", lambda task: cancelled.append(task))
+    assert queens(20).first(cluster=cluster.client, engine="links") is not None
+    assert not cancelled and not questions_kept(cluster.client)
+
+
 def test_counts_from_the_command_line(cluster, tmp_path):
     queens(10).write(tmp_path / "queens.dlx")
     words = ["solve", tmp_path / "queens.dlx", "--count", "--cluster", cluster.address]

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import warnings
 from collections import Counter
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -34,6 +34,7 @@ CONNECT_SECONDS = 5
 CENSUS_SECONDS = 0.5  # between counts of the workers' threads
 TASKS_A_THREAD = 2  # one runs while the other travels
 SHORTEST_TURN = 0.02  # well above what Dask spends on a task
+GRACE_SECONDS = 0.25  # for the tasks that are out when the pool is closed
 MOST_FAILURES = 5  # times in a row that all tasks may come to nothing
 
 
@@ -122,7 +123,8 @@ class Cluster(Pool):
                         while True:
                             self._receive(self._events.get_nowait(), slots or 1)
         finally:
-            for task in self._tasks:
+            # Dask logs a traceback if a task is cancelled just as it ends, so short ones are given time to end.
+            for task in wait(self._tasks, GRACE_SECONDS).not_done:
                 task.cancel()
             with suppress(Exception):  # the scheduler may be gone, and then so is the question
                 self._client.unregister_worker_plugin(self._key)
