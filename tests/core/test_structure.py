@@ -28,6 +28,8 @@ from problems import cycles, dominoes, grid_edges, queens
 from dlx_core import Coloured, Connected, GaveUp, Problem, Regions, Solver, Stats
 from dlx_core._engines.settings import Settings
 from dlx_core._engines.symmetry import splitting
+from dlx_core._engines.symmetry.group import Group
+from dlx_core._questions import parts
 from dlx_core._runtime import race, scouting
 
 SYMMETRIC = planted(symmetric_case, symmetric_case, nearly_symmetric_case, symmetric_graph_case)
@@ -63,7 +65,7 @@ def check_every_question(solver, case, rng, reached):
     ("scouts", "problems", "signs"),
     [
         (["symmetry"], SYMMETRIC, ["symmetries", "cases", "listing cases"]),
-        (["parts"], planted(case_in_parts), ["parts"]),
+        (["parts"], planted(case_in_parts), ["parts", "won by parts"]),
         (["sums"], planted(case_with_sums), ["refutations by sums", "listing refutations by sums", "linear programs"]),
         (["tree"], cases(constraints=False) | planted(symmetric_case, case_with_sums), ["won by tree"]),
         (EVERY_SCOUT, planted() | cases(costs=True), ["parts", "won by sums", "won by tree", "cases"]),
@@ -135,7 +137,7 @@ def test_samples_are_uniform(scout):
     options = [[(part, item) for item in option] for part in (2, 4) for option in dominoes(2, part).options]
     problem, stats = Problem([*options, options[0]]), Stats()
     drawn = Counter(eager(problem, scout).sample(15_000, seed=1, stats=stats))
-    assert ("parts" in stats.counters) if scout == "parts" else (stats.engine == "tree")
+    assert stats.engine == scout
     assert set(drawn) == set(problem.solutions()) and len(drawn) == stats.count == 15
     assert sum((n - 1000) ** 2 / 1000 for n in drawn.values()) < 36  # chi-squared, at one in a thousand
 
@@ -197,9 +199,38 @@ def test_a_part_without_solutions_is_found_before_an_endless_one_is_counted():
     assert eager(problem, "parts").count(timeout=60) == 0
 
 
+def side_by_side(*problems):
+    options = [[(k, item) for item in option] for k, part in enumerate(problems) for option in part.options]
+    return Problem(options, secondary=[(k, item) for k, part in enumerate(problems) for item in part.secondary])
+
+
+def test_a_hard_part_does_not_hide_a_larger_one_without_solutions(monkeypatch):
+    monkeypatch.setattr(parts, "FIRST_TRY", 10)
+    hard, larger = pigeons(20), Problem([*combinations(range(3), 2)] * 200)
+    assert eager(side_by_side(hard, larger), "parts").count(max_nodes=10**7) == 0
+
+
+def test_parts_that_need_several_turns_are_counted(monkeypatch):
+    monkeypatch.setattr(parts, "FIRST_TRY", 1)
+    assert eager(side_by_side(queens(6), queens(8), queens(7), queens(8)), "parts").count() == 4 * 92 * 40 * 92
+
+
+def test_parts_do_not_report_the_progress_of_the_search_that_they_replaced():
+    with pytest.raises(GaveUp) as caught:
+        side_by_side(queens(20), queens(12)).count(max_nodes=2_000_000, progress=lambda stats: None)
+    assert caught.value.stats.counters["parts"] == 2 and caught.value.stats.done is None
+
+
+def test_bliss_is_spared_a_graph_on_which_it_would_take_seconds():
+    steps = Group(latin_squares(40)._engine_cache().model, []).likely(probe_if_small=True)
+    with pytest.raises(StopIteration) as stop:
+        while True:
+            next(steps)
+    assert stop.value.value is False
+
+
 def test_a_limit_stops_the_count_of_a_part():
-    options = [[(part, item) for item in option] for part in "ab" for option in queens(30).options]
-    problem = Problem(options, secondary=[(part, item) for part in "ab" for item in queens(30).secondary])
+    problem = side_by_side(queens(30), queens(30))
     with pytest.raises(GaveUp, match="gave up after 5,000 nodes"):
         eager(problem, "parts").count(max_nodes=5000)
 

@@ -29,29 +29,28 @@ def count(run: Run) -> int:
 
 def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
     winner = race_to_count(run, "count", between_slices)
-    total = prod(count_parts(run, cast("Parts", winner)) or [0]) if winner.name == "parts" else winner.count
+    total = _count_parts(run, cast("Parts", winner)) if winner.name == "parts" else winner.count
     run.stats.count = total
     run.finish()
     return total
 
 
-def count_parts(run: Run, found: Parts) -> list[int] | None:
-    """The count of each part, or None if one has no solution."""
+def _count_parts(run: Run, found: Parts) -> int:
     from dlx_core._questions.parts import ask_once_if_equal
 
     def count_part(part: Run) -> int:
         with part:
             return count(part)
 
-    return ask_once_if_equal(run, found.parts, count_part) if parts_are_solvable(run, found) else None
+    return prod(ask_once_if_equal(run, found.parts, count_part)) if parts_are_solvable(run, found) else 0
 
 
 def parts_are_solvable(run: Run, found: Parts) -> bool:
     """This comes before any count, since a part without solutions may follow one with too many to count."""
-    from dlx_core._questions.parts import ask_once_if_equal
+    from dlx_core._questions.parts import all_are_solvable
 
     run.team.stop("links")
-    return run.stats.count > 0 or ask_once_if_equal(run, found.parts, lambda part: list(solutions(part, 1))) is not None
+    return run.stats.count > 0 or all_are_solvable(run, found.parts, lambda part: bool(list(solutions(part, 1))))
 
 
 def race_to_count(run: Run, question: str, between_slices: Callable[[], None] | None = None) -> Engine:

@@ -125,9 +125,9 @@ class Budget:
             add_counters(self.stats, part.counters)
             self.publish()
 
-    def side_question(self) -> AbstractContextManager[BudgetKeywords]:
+    def side_question(self, max_nodes: int | None = None) -> AbstractContextManager[BudgetKeywords]:
         """Like `question`, for one that is only a means to an end. Its nodes and time count, but not its solutions."""
-        return self._sharing(Stats(), None, None)
+        return self._sharing(Stats(), max_nodes, None)
 
     @contextmanager
     def _sharing(

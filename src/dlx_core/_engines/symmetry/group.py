@@ -20,8 +20,8 @@ Generators = list[list[int]]  # symmetries that make up all others; each lists t
 IMPORT_WORK = 12_000_000  # for igraph
 MOST_PROBES = 12  # if no two of them end alike, the symmetries are too few to be worth BLISS's search
 SMALL = 1000  # BLISS is quick on any graph with up to this many vertices
-LARGEST = 10_000_000  # for depth times vertices, which is about the size of the generators
-SLOWEST = 1_000_000_000  # for that times the depth again, which is about the work of making them
+LARGEST = 4_000_000  # for depth times vertices and edges; BLISS has been seen to take up to 300 ns for each
+SLOWEST = 1_000_000_000  # for vertices times the square of the depth, which is about the work of making the generators
 SPLITTING = "flm"  # BLISS's choice of a class to split: the first largest among the most connected
 
 
@@ -42,7 +42,8 @@ class Group:
             return False
         if graph.n_vertices <= SMALL and not probe_if_small:
             return True
-        ends, most_depth = set(), min(LARGEST // graph.n_vertices, isqrt(SLOWEST // graph.n_vertices))
+        ends = set()
+        most_depth = min(LARGEST // (graph.n_vertices + graph.n_edges), isqrt(SLOWEST // graph.n_vertices))
         for _ in range(MOST_PROBES):
             end, depth = yield from self._charging(graph.probe(most_depth))
             if end is None:
