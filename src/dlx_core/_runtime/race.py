@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from itertools import repeat
+from math import inf
 
 from dlx_core._engines.engine import Engine
-from dlx_core._runtime.team import Slice, Team
+from dlx_core._runtime.team import WITHIN_REACH, Slice, Team
 from dlx_core._stats import Stats
 
 RACE_SOLUTIONS = 64  # once this many are listed, one engine goes on alone
@@ -20,8 +21,9 @@ TELLING_COUNT = 256  # from this many solutions on, an engine's rate of finding 
 TRIAL = 0.01  # a rival may run at full speed for this part of the work that links is projected to need
 OUTSIDER = 1 / 128  # the share of an engine that is not expected to win
 TRIAL_WITH_CONSTRAINTS = 0.04  # there is no kernel then, and links seldom wins
-ON_COURSE = 16  # in a listing, links is on course if it would finish in this many rounds like the last
-SHORT_CLAUSE = 32  # and learn does well if its clauses have fewer literals than this, on average
+ON_COURSE = 8  # in a listing, links is on course if what it has left is less than this many times what it has done
+LUCK = 500_000_000  # after this much work, a listing stops hoping for luck if links has its end within reach
+SHORT_CLAUSE = 32  # learn does well if its clauses have fewer literals than this, on average
 LEARN_ODDS = 8  # with constraints, learn gets this many times the work of links
 LONG = 10  # a count gets scouts early if it looks this many times as long as the setting `scouts_from`
 SCOUTS_AT_LAST = 8  # and any race gets them after this many times that work
@@ -88,12 +90,13 @@ def _race_to_list(team: Team, stats: Stats) -> Iterator[Slice]:
     They run in rounds, each as long as all before it. What links gets done in one sets the shares of the next.
     """
     head_start = yield from _opening(team, stats)
-    raced, done = 0, 0.0
+    raced, done, work = 0, 0.0, 0
     while stats.count < RACE_SOLUTIONS:
         links = team.engine("links")
-        done_before, done = done, (links.done() or 0) if links.work else 0
-        on_course = ON_COURSE * (done - done_before) >= 1 - done
-        shares = _listing_shares(team, stats, on_course, raced >= team.cache.settings.restart_from)
+        done_before, work_before = done, work
+        done, work = (links.done() or 0) if links.work else 0, links.work
+        work_left = (1 - done) * (work - work_before) / (done - done_before) if done > done_before else inf
+        shares = _listing_shares(team, stats, raced, work_left)
         spent = dict.fromkeys(shares, 0)
         length = max(raced, head_start)
         while sum(spent.values()) < length and stats.count < RACE_SOLUTIONS:
@@ -109,23 +112,26 @@ def _race_to_list(team: Team, stats: Stats) -> Iterator[Slice]:
     yield from _alone(team, winner)
 
 
-def _listing_shares(team: Team, stats: Stats, on_course: bool, may_restart: bool) -> dict[str, float]:
+def _listing_shares(team: Team, stats: Stats, raced: int, work_left: float) -> dict[str, float]:
     """Restart joins when no solution turns up, unless there are constraints, and leaves if another finds the first.
 
-    It only finds solutions, and is slow to show that there are none. So it gives way to an engine that does well.
+    It depends on luck, so it gives way to an engine that makes steady progress. `work_left` is what links would need
+    at its latest rate.
     """
     if team.cache.rules:
         return {"learn": LEARN_ODDS, "links": 1}
     restart = team.engines.get("restart")
-    if not may_restart or (stats.count and not (restart and restart.count)):
+    if raced < team.cache.settings.restart_from or (stats.count and not (restart and restart.count)):
         return {"learn": 1, "links": 1}
     counters = team.engine("learn").counters()
-    learns_well = counters.get("learned literals", 0) < SHORT_CLAUSE * counters.get("conflicts", 0)
-    return {
-        "restart": 1 / 8 if on_course or learns_well else 1,
-        "learn": 1 if learns_well else 1 / 2,
-        "links": 1 if on_course else 1 / 3,
-    }
+    on_course = work_left < ON_COURSE * team.engine("links").work
+    if counters.get("learned literals", 0) < SHORT_CLAUSE * counters.get("conflicts", 0):
+        return {"restart": 1 / 8, "learn": 1, "links": 1 if on_course else 1 / 3}
+    if raced > LUCK and work_left < WITHIN_REACH and not stats.count:
+        return {"restart": 1 / 10, "learn": 1 / 16, "links": 1}
+    if on_course:
+        return {"restart": 1 / 8, "learn": 1 / 2, "links": 1}
+    return {"restart": 1, "learn": 1 / 2, "links": 1 / 3}
 
 
 def _race_to_count(team: Team, stats: Stats) -> Iterator[Slice]:

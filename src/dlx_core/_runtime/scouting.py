@@ -17,7 +17,7 @@ from dlx_core._engines.scout import Scout, Steps
 from dlx_core._engines.symmetry.cases import Case
 from dlx_core._engines.symmetry.group import IMPORT_WORK
 from dlx_core._engines.symmetry.planning import Symmetry
-from dlx_core._runtime.team import Slice, Team
+from dlx_core._runtime.team import WITHIN_REACH, Slice, Team
 from dlx_core._stats import Stats
 
 SHARE = 1 / 48  # of a scout that has found no sign of structure
@@ -103,7 +103,10 @@ class Scouting:
     def _planning_share(self, symmetry: Symmetry) -> float:
         gain = int(1 / max(symmetry.share, 1e-300))
         if self._listing:  # most problems have a solution, and then the cases are of no use
-            return min(SHARE * gain, 1)
+            # They would also undo the progress of links, so that first gets as much work as they would take.
+            projected = self._team.projected_work()
+            is_early = 0 < projected < WITHIN_REACH and self._team.engines["links"].work * gain < projected
+            return 0 if is_early else min(SHARE * gain, 1)
         work_left = max(self._team.projected_work() - self._spent, self._spent)
         if work_left < 3 * IMPORT_WORK or self._memo_is_ahead(FAR_AHEAD * gain):
             return SHARE

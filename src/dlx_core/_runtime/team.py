@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # a short search on one thread need not import these
     from dlx_core._runtime.parallel.pool import Pool, Progress
 
 SPLITTABLE = ("links", "cheapest")  # the engines that threads and a cluster can share
+WITHIN_REACH = 300_000_000_000  # work: a search of no more than this ends within a few minutes
 NO_CASES: Mapping[str, Sequence[Case]] = MappingProxyType({})
 
 Slice = tuple[Engine, int]  # the engine that is to run next, and the most work that it may do
