@@ -141,27 +141,31 @@ def parse(
     """
     seed              an integer that fixes the puzzle; without one, each call gives another
     symmetry          of the clues: "none", "rotate", "mirror", "diagonal", "quarter" or "full"
-    timeout           the seconds after which `GaveUp` is raised
+    count             a number of different puzzles, which are returned as a list
+    timeout           the seconds, for each puzzle, after which `GaveUp` is raised
+    progress          a function that is often told, in a few words, what is being done
 """,
     _FLAGS_HELP,
 )
 def generate(
     kind: KindOrName,
-    rows: int,
+    rows: int | None = None,
     cols: int | None = None,
     *,
     seed: int | None = None,
     symmetry: str = "none",
+    count: int | None = None,
     timeout: float | None = None,
+    progress: Callable[[str], object] | None = None,
     flags: Mapping[str, Any] | None = None,
     **keywords: Unpack[BuiltInFlags],
 ) -> Any:
-    """Make a puzzle with exactly one answer, from which no clue (with its symmetric images) can be removed.
+    """Make a puzzle with exactly one answer.
 
-    Without `cols`, the grid is square.
+    Without `cols`, the grid is square. Without `rows` too, it has the kind's usual size.
     """
-    from ._service.generate import new_puzzle
+    from ._service.generate import Generator
 
     all_flags = {**(flags or {}), **keywords}
-    search = {} if timeout is None else {"timeout": timeout}
-    return new_puzzle(_registry.as_kind(kind), rows, rows if cols is None else cols, seed, symmetry, all_flags, search)
+    generator = Generator(_registry.as_kind(kind), rows, cols, seed, symmetry, all_flags, timeout, progress)
+    return next(generator.puzzles(1)) if count is None else list(generator.puzzles(count))

@@ -3,25 +3,42 @@
 import re
 from contextlib import ExitStack
 from random import SystemRandom
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 import encoders
 from dlx_core import InputError
-from encoders.kit import Setter
+from encoders._service.generate import Generator
+from encoders.kit import Kind
 
-from .._flags import Json, KindFlags, KindName, OutputFile, Seed, Svg, Timeout
+from .._flags import Json, KindFlags, KindName, OutputFile, Seed, Svg, Timeout, amount
 from .._status import say
 from ..output.destination import file_output, results_to, to_json
+from ..output.progress import Progress
 
 _SYMMETRIES = "none, rotate, mirror, diagonal, quarter or full"
+_SIZE_HELP = "Rows and columns; one number for a square. By default, a usual size for the kind."
+
+
+def _sides(size: str | None) -> tuple[int | None, int | None]:
+    if size is None:
+        return None, None
+    sides = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[xX×]\s*([0-9]{1,9}))?\s*", size)
+    if sides is None:
+        raise InputError(f"--size {size!r} is not rows and columns, as in 10x12")
+    return int(sides[1]), int(sides[2] or sides[1])
+
+
+def _text(kind: Kind[Any], puzzle: Any, format: str) -> str:
+    return kind.render(puzzle).svg() if format == "svg" else kind.write(puzzle, format)
 
 
 def generate(
     kind: KindName,
     flags: KindFlags,
-    size: Annotated[str, Option("--size", metavar="RxC", help="Rows and columns; one number for a square.")] = "9x9",
+    size: Annotated[str | None, Option("--size", metavar="RxC", help=_SIZE_HELP)] = None,
+    count: Annotated[int, amount("--count", "N", "Make N different puzzles, as a batch.", 1)] = 1,
     seed: Seed = None,
     symmetric: Annotated[bool, Option("--symmetric", help="The same as --symmetry rotate.")] = False,
     symmetry: Annotated[str | None, Option("--symmetry", metavar="NAME", help=f"Of the clues: {_SYMMETRIES}.")] = None,
@@ -31,26 +48,36 @@ def generate(
     svg: Svg = None,
     output: OutputFile = None,
 ) -> None:
-    """Make a puzzle with exactly one answer, from which no clue can be removed."""
-    chosen = encoders.kind(kind)
-    sides = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[xX×]\s*([0-9]{1,9}))?\s*", size)
-    if sides is None:
-        raise InputError(f"--size {size!r} is not rows and columns, as in 10x12")
+    """Make new puzzles, each with exactly one answer."""
+    chosen, (rows, cols) = encoders.kind(kind), _sides(size)
     if svg == "-":
         format, svg = "svg", None
     if symmetric and symmetry not in (None, "rotate"):
         raise InputError(f"--symmetric means --symmetry rotate, not {symmetry}: give one of the two")
-    if format != "svg" and isinstance(chosen, Setter) and chosen.format(format).write is None:
+    if count > 1 and (svg is not None or (format == "svg" and not json)):
+        raise InputError("a picture holds one puzzle; to print several, give the batch to dlx draw")
+    used = SystemRandom().randrange(10**9) if seed is None else seed
+    generator = Generator(chosen, rows, cols, used, symmetry or ("rotate" if symmetric else "none"), flags, timeout)
+    if format != "svg" and chosen.format(format).write is None:
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
     with results_to(output) as out, ExitStack() as stack:
         canvas = None if svg is None else stack.enter_context(file_output(svg))
-        used = SystemRandom().randrange(10**9) if seed is None else seed
-        symmetry = symmetry or ("rotate" if symmetric else "none")
-        rows, cols = int(sides[1]), int(sides[2] or sides[1])
-        puzzle = encoders.generate(chosen, rows, cols, seed=used, symmetry=symmetry, timeout=timeout, flags=flags)
-        if seed is None:
-            say(f"made with --seed {used}")
-        text = chosen.render(puzzle).svg() if format == "svg" else chosen.write(puzzle, format)
-        if canvas is not None:
-            canvas.write(chosen.render(puzzle).svg())
-        out.write(to_json({"id": f"{rows}x{cols}-{used}", "puzzle": text}) + "\n" if json else text)
+        progress = stack.enter_context(Progress(out))
+
+        def show(doing: str) -> None:
+            progress.doing = doing if count == 1 else f"puzzle {out.writes + 1} of {count}: {doing}"
+            progress()
+
+        generator.progress = show
+        for number, puzzle in enumerate(generator.puzzles(count), 1):
+            text = _text(chosen, puzzle, format)
+            if seed is None and number == 1:
+                progress.clear()
+                say(f"made with --seed {used}")
+            if canvas is not None:
+                canvas.write(chosen.render(puzzle).svg())
+            if json:
+                name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
+                out.write(to_json({"id": name, "puzzle": text}) + "\n")
+            else:
+                out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)

@@ -31,6 +31,7 @@ class Progress:
     def __init__(self, out: Output) -> None:
         self.visible = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self.finished: int | None = None  # the results written, in a batch
+        self.doing: str | None = None  # in words, for work that is not one search
         self.latest: Stats | None = None
         self._out = out
         self._start = perf_counter()
@@ -50,6 +51,8 @@ class Progress:
             parts = [f"{now - self._start:.0f} s"]
             if self.finished is not None:
                 parts.append(f"{_amount(self.finished, 'result')} written")
+            if self.doing is not None:
+                parts.append(self.doing)
             if stats is not None and stats.nodes:
                 parts.append(summary(stats, stats.count))
             self._draw(": ".join(parts))

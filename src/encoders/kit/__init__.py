@@ -25,6 +25,7 @@ from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_g
 from ._kind import Flag, Format, Kind, Setter
 from ._line_checks import follow_line, joined_points, single_loop, single_tour
 from ._picture import Picture
+from ._plan import Doubt, Draft, Plan
 from ._reading import read_grid, split_before, split_grids
 from ._rule_error import RuleError
 from ._text import decode_text
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
         placings,
         side_by_side,
     )
+    from .setting import GridSetter
 
 __all__ = [
     "ANY",
@@ -72,12 +74,15 @@ __all__ = [
     "DigitBoard",
     "Digits",
     "Dots",
+    "Doubt",
+    "Draft",
     "Encoding",
     "Flag",
     "Format",
     "Graph",
     "Grid",
     "GridKind",
+    "GridSetter",
     "Groups",
     "Kind",
     "Lattice",
@@ -88,6 +93,7 @@ __all__ = [
     "Outside",
     "Parts",
     "Picture",
+    "Plan",
     "PointNumbers",
     "Relation",
     "Rooms",
@@ -142,6 +148,7 @@ _LAZY_MODULES = {
     "DigitBoard": "._clues.digits",
     "Digits": "._clues.digits",
     "Dots": "._clues.points",
+    "GridSetter": ".setting",
     "LineTable": "._line_table",
     "Outside": "._clues.outside",
     "PointNumbers": "._clues.points",

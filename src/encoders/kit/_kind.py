@@ -16,6 +16,7 @@ from ._answers import Cell, WrongAnswer
 from ._encoding import Clue, Encoding
 from ._foreign import foreign
 from ._picture import Picture
+from ._plan import SYMMETRIES, Doubt, Draft, Plan
 from ._text import decode_text
 
 if TYPE_CHECKING:
@@ -249,11 +250,32 @@ class Kind(ABC, Generic[P]):
 
 
 class Setter(Kind[P]):
-    """A kind whose puzzles can be generated. It also writes `switches` and `keep`, and gives its formats a `write`."""
+    """A kind whose puzzles can be generated. It writes `fully_clued` or `draft`, and gives its formats a `write`.
 
-    @abstractmethod
+    If its clues can be removed, it also has `switches` and `keep`.
+    """
+
+    usual_side = 9  # of the square that is made when no size is given
+    symmetries: Collection[str] = tuple(SYMMETRIES)  # those that its puzzles can have
+
+    def draft(self, plan: Plan) -> Draft[P] | None:
+        """A puzzle with every clue of a random answer, and the way to go on with it. None asks for another try.
+
+        By default it comes from `fully_clued`, is changed by `mend`, and loses every clue that it can.
+        """
+
+        def drafted(puzzle: P) -> Draft[P]:
+            def mend(doubt: Doubt) -> Draft[P] | None:
+                mended = self.mend(puzzle, doubt.answer, set(doubt.cells), plan.images, plan.random)
+                return None if mended is None else drafted(mended)
+
+            return Draft(puzzle, mend, climbs=False, max_nodes=None)
+
+        return drafted(self.fully_clued(plan.rows, plan.cols, plan.random, **plan.flags))
+
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> P:
         """A puzzle with every clue of a random answer. If it has a second answer, another is asked for."""
+        raise TypeError(f"{self.name} is a Setter, so it must write fully_clued() or draft()")
 
     def mend(
         self, puzzle: P, answer: Any, cells: Iterable[Cell], images: Callable[[Cell], Collection[Cell]], random: Random
