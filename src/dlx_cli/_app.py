@@ -26,6 +26,8 @@ COMMANDS = {  # for each command, the module in `commands` that holds the functi
     "decode": "decode",
     "check": "check",
     "generate": "generate",
+    "convert": "convert",
+    "draw": "draw",
     "canon": "canon",
     "estimate": "analyse",
     "explain": "explain",

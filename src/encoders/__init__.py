@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 from dlx_core import InputError
 
 from ._api import entries, generate, parse, results, solve
+from ._convert import convert
+from ._draw import draw
 from ._registry import kind, kind_named, kind_of, kinds
 from ._result import Result
 from ._source import load
@@ -18,7 +20,20 @@ from ._source import load
 if TYPE_CHECKING:
     from .kit import Kind
 
-__all__ = ["Result", "entries", "generate", "kind", "kind_of", "kinds", "load", "parse", "results", "solve"]
+__all__ = [
+    "Result",
+    "convert",
+    "draw",
+    "entries",
+    "generate",
+    "kind",
+    "kind_of",
+    "kinds",
+    "load",
+    "parse",
+    "results",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> Kind[Any]:

@@ -13,13 +13,12 @@ from dlx_core import InputError
 
 from ._kinds import FAMILIES, MODULES, OTHER_NAMES
 from ._kinds.digits.variants.address import is_variant_link
+from ._source import Source, as_source
 from .kit import Kind, RuleError, decode_text, puzzlink, pzprv3, tatham
 from .kit._foreign import foreign
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
-
-    from ._source import Source
 
 KindOrName = Kind[Any] | str | os.PathLike[str]
 
@@ -129,6 +128,19 @@ def kind_of(source: Source | str) -> Kind[Any]:
             raise InputError(cause, file)
         raise InputError("this does not say which kind of puzzle it is: name the kind first, as in 'sudoku'", file)
     return kind_named(name)
+
+
+def kind_and_source(kind: KindOrName | Source | None, source: Any) -> tuple[Kind[Any], Any]:
+    """The first two arguments of the package's functions, where a source that names its kind may stand alone."""
+    if source is None and not is_kind(kind):
+        kind, source = None, kind
+    if kind is not None:
+        return as_kind(kind), source
+    if isinstance(source, list) and source:
+        sources = [as_source(None, member) for member in source]
+        return kind_of(sources[0]), sources
+    source = as_source(None, source)
+    return kind_of(source), source
 
 
 def kind_named_in(text: str) -> str | None:

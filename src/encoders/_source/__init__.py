@@ -2,6 +2,7 @@
 
 from .entry import Entry, placed
 from .loading import Source, as_source, load
+from .puzzles import Found, read_puzzles
 from .splitting import find_entries
 
-__all__ = ["Entry", "Source", "as_source", "find_entries", "load", "placed"]
+__all__ = ["Entry", "Found", "Source", "as_source", "find_entries", "load", "placed", "read_puzzles"]

@@ -89,6 +89,17 @@ class Kind(ABC, Generic[P]):
         """Further results of a right answer, such as a score."""
         return {}
 
+    def rules_of(self, puzzle: P) -> list[str]:
+        """The rules of one puzzle, as sentences for a booklet. A kind adds those that not all its puzzles have."""
+        return [self.rules]
+
+    def essence(self, puzzle: P) -> Any:
+        """A value that is equal for two puzzles if they are the same. `convert` refuses a format that changes it.
+
+        If it is a dictionary, its keys name the parts of the puzzle, and a refusal tells those that would be lost.
+        """
+        return puzzle
+
     def brief(self, answer: Any) -> str | None:
         """The answer on one line, which a batch prints instead of a picture; None if there is no such form."""
         return None

@@ -14,6 +14,7 @@ class Stroke(NamedTuple):
     colour: str  # as in CSS
     width: float  # in cells
     arrow: bool  # whether it ends in an arrowhead
+    tag: str = ""  # a letter near its start, by which it is known in black and white
 
     def moved(self, down: int, right: int) -> Stroke:
         return self._replace(points=tuple((r + down, c + right) for r, c in self.points))

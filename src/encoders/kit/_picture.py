@@ -60,6 +60,11 @@ class Picture:
     pencil_marks: dict[Cell, tuple[str, ...]] = field(default_factory=dict)
     walls: set[Edge] = field(default_factory=set)
     lit_cells: set[Cell] = field(default_factory=set)
+    # These four are for print, and the terminal leaves them out.
+    guides: int = 0  # every so many lines of the ruling are darker, and lanes lead to the text beside the grid
+    names_regions: bool = False  # text that repeats all over a region is its name, and is written once
+    headings: dict[Cell, str] = field(default_factory=dict)  # each starts above its cell, which has holes above it
+    key: Picture | None = None  # a smaller picture under this one, such as the pieces to place
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """A pickle of an earlier release lacks some fields."""
@@ -120,9 +125,11 @@ class Picture:
         else:
             self.labels = labels
 
-    def stroke(self, points: Sequence[Point], colour: str = "silver", width: float = 0.25, arrow: bool = False) -> None:
+    def stroke(
+        self, points: Sequence[Point], colour: str = "silver", width: float = 0.25, arrow: bool = False, tag: str = ""
+    ) -> None:
         """Draw a line through any points, under the text. The centres of cells are at whole numbers."""
-        self.strokes += (Stroke(tuple(points), colour, width, arrow),)
+        self.strokes += (Stroke(tuple(points), colour, width, arrow, tag),)
 
     def badge(
         self,
@@ -214,6 +221,7 @@ class Picture:
             fills={moved(cell): shade for cell, shade in (holes | self.fills).items()},
             texts={moved(cell): text for cell, text in self.texts.items()},
             notes={(moved(cell), corner): note for (cell, corner), note in self.notes.items()},
+            headings={moved(cell): heading for cell, heading in self.headings.items()},
             circles={moved(cell): black for cell, black in self.circles.items()},
             lines={(moved(a), moved(b)): colour for (a, b), colour in self.lines.items()},
             strokes=tuple(stroke.moved(-rows.start, -cols.start) for stroke in self.strokes),
@@ -241,9 +249,9 @@ class Picture:
 
     def svg(self) -> str:
         """The picture as an SVG document."""
-        from ._svg import svg_document
+        from ._svg import drawing_of
 
-        return svg_document(self)
+        return drawing_of(self).document()
 
     def __str__(self) -> str:
         return self.text()

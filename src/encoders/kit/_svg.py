@@ -5,25 +5,32 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from html import escape
-from itertools import pairwise, product
-from math import atan2, ceil, cos, sin, sqrt
+from itertools import groupby, product
+from math import atan2, ceil, cos, dist, sin, sqrt
+from statistics import fmean
+from textwrap import wrap
+from typing import NamedTuple
 
 from ._answers import Cell
 from ._overlays import Badge, Stroke
-from ._picture import Picture, printable
+from ._picture import Picture, Text, printable
+from ._svg_symbols import ARROWS, FIGURES
 
 # Lengths, in SVG's units.
 _CELL = 32
-_PIXEL = 6
+_PIXELS = (4, 16)  # the least and the greatest side of a pixel
+_IMAGE = 640  # the size that a picture of pixels aims for
+_KEY_SCALE = 0.45
 _MARGIN = 10
-_CAPTION = 22
+_CAPTION = 16  # the height of a line
 
 _INK = "#1a1a1a"
 _ANSWER = "#1f66c1"
 _MARK = "#e02020"
 _LIGHT = "#ffd633"
-_RULE = "#b8b8b8"
+_RULE = "#a0a0a0"
 _SHADES = {"black": "#333333", "grey": "#d4d4d4"}
+_PIXEL_SHADES = {"black": _INK, "grey": "#c0c0c0"}
 _INKS = ("#1f66c1", "#e07b00", "#1d9148", "#b83bb8", "#9c8a00", "#0097a7", "#6a4fd0", "#8d4b38")
 _PAPERS = (
     *("#b5d4f7", "#ffd6a3", "#b8e6b8", "#f7bcdc", "#f7f0a1", "#b3eceb"),
@@ -46,9 +53,23 @@ def _path(segments: Iterable[_Segment], ink: str, width: float, more: str = "") 
     return f'<path d="{steps}" fill="none" stroke="{ink}" stroke-width="{width:g}"{more}/>' if steps else ""
 
 
-def _text(r: float, c: float, text: str, size: float, ink: str, more: str = "") -> str:
-    place = f'x="{c * _CELL:g}" y="{r * _CELL + 0.36 * size:.1f}"'
-    return f'<text {place} font-size="{size:.1f}" fill="{ink}"{more}>{escape(printable(text))}</text>'
+def _points(points: Iterable[tuple[float, float]], ink: str, width: float) -> str:
+    """Round dots. Some viewers of PDF would draw a line of no length as an oval."""
+    ring = f"a{width / 2:g} {width / 2:g} 0 0 0 {width:g} 0a{width / 2:g} {width / 2:g} 0 0 0 {-width:g} 0"
+    steps = "".join(f"M{c * _CELL - width / 2:g} {r * _CELL:g}{ring}" for r, c in points)
+    return f'<path d="{steps}" fill="{ink}"/>' if steps else ""
+
+
+def svg_text(
+    x: float, y: float, text: str, size: float, ink: str = _INK, anchor: str = "middle", bold: bool = False
+) -> str:
+    """Any text as an element, with its baseline at `y`."""
+    more = ("" if anchor == "middle" else f' text-anchor="{anchor}"') + (' font-weight="bold"' if bold else "")
+    return f'<text x="{x:g}" y="{y:.1f}" font-size="{size:.1f}" fill="{ink}"{more}>{escape(printable(text))}</text>'
+
+
+def _text(r: float, c: float, text: str, size: float, ink: str, anchor: str = "middle", bold: bool = False) -> str:
+    return svg_text(c * _CELL, r * _CELL + 0.36 * size, text, size, ink, anchor, bold)
 
 
 def _square(r: int, c: int, side: int, colour: str, more: str = "") -> str:
@@ -56,11 +77,35 @@ def _square(r: int, c: int, side: int, colour: str, more: str = "") -> str:
 
 
 def _borders(picture: Picture, labels: Sequence[Sequence[Hashable]] | None) -> Iterator[_Segment]:
-    for r, c in product(range(picture.rows + 1), range(picture.cols + 1)):
-        if picture.parted(labels, (r - 1, c), (r, c)):
-            yield r, c, r, c + 1
-        if picture.parted(labels, (r, c - 1), (r, c)):
-            yield r, c, r + 1, c
+    """Borders that continue each other are one segment, which prints without bumps."""
+    for r in range(picture.rows + 1):
+        parted = (picture.parted(labels, (r - 1, c), (r, c)) for c in range(picture.cols))
+        yield from ((r, start, r, end) for start, end in _runs(parted))
+    for c in range(picture.cols + 1):
+        parted = (picture.parted(labels, (r, c - 1), (r, c)) for r in range(picture.rows))
+        yield from ((start, c, end, c) for start, end in _runs(parted))
+
+
+def _runs(flags: Iterable[bool]) -> Iterator[tuple[int, int]]:
+    """Where each run of true flags starts, and where it has ended."""
+    start = 0
+    for flag, run in groupby(flags):
+        end = start + len(list(run))
+        if flag:
+            yield start, end
+        start = end
+
+
+def _guides(picture: Picture) -> Iterator[str]:
+    """The grid is the part of the picture that has no holes."""
+    cells = [cell for cell in product(range(picture.rows), range(picture.cols)) if picture.has(cell)]
+    if not cells:
+        return
+    (top, left), (bottom, right) = cells[0], (cells[-1][0] + 1, cells[-1][1] + 1)
+    for step, ink, width in (1, _RULE, 1), (picture.guides, _INK, 1.6):
+        across = [(r, 0, r, picture.cols) for r in (*range(top, bottom, step), bottom)]
+        down = [(0, c, picture.rows, c) for c in (*range(left, right, step), right)]
+        yield _path([*across, *down], ink, width)
 
 
 def _cages(picture: Picture) -> Iterator[_Segment]:
@@ -95,14 +140,16 @@ def _ruling(picture: Picture) -> Iterator[str]:
     if picture.style == "plain":
         return
     if picture.style == "dots":
-        yield _path(((r, c, r, c) for r in range(rows + 1) for c in range(cols + 1)), _INK, 4)
+        yield _points(product(range(rows + 1), range(cols + 1)), _INK, 4)
         return
     yield _path(_borders(picture, [[(r, c) for c in range(cols)] for r in range(rows)]), _RULE, 1)
     if picture.diagonals:
-        yield _path([(0, 0, rows, cols), (0, cols, rows, 0)], _RULE, 1)
+        yield _path([(0, 0, rows, cols), (0, cols, rows, 0)], _RULE, 1.6)
+    if picture.guides:
+        yield from _guides(picture)
     if picture.cages is not None:
-        yield _path(_cages(picture), "#555555", 0.8, ' stroke-dasharray="2 2.5"')
-    yield _path(_borders(picture, picture.labels), _INK, 2.4)
+        yield _path(_cages(picture), "#333333", 0.9, ' stroke-dasharray="2 2.5"')
+    yield _path(_borders(picture, picture.labels), _INK, 2.8, ' stroke-linecap="square"')
 
 
 def _lines(picture: Picture) -> Iterator[str]:
@@ -134,7 +181,7 @@ def _walls(picture: Picture) -> Iterator[str]:
 
 def _dots(picture: Picture) -> str:
     cells = [cell for cell in sorted(picture.dots) if picture._is_bare(cell) and cell not in picture.pencil_marks]
-    return _path(((r + 0.5, c + 0.5, r + 0.5, c + 0.5) for r, c in cells), _ANSWER, 5)
+    return _points(((r + 0.5, c + 0.5) for r, c in cells), _ANSWER, 5)
 
 
 def _pencil_marks(picture: Picture) -> Iterator[str]:
@@ -178,22 +225,36 @@ def _slashes(picture: Picture) -> str:
 
 def _disc(r: int, c: int, colour: str, rim: str) -> str:
     centre = f'cx="{(c + 0.5) * _CELL:g}" cy="{(r + 0.5) * _CELL:g}"'
-    return f'<circle {centre} r="{0.36 * _CELL:g}" fill="{colour}" stroke="{rim}" stroke-width="1.5"/>'
+    return f'<circle {centre} r="{0.39 * _CELL:g}" fill="{colour}" stroke="{rim}" stroke-width="1.5"/>'
 
 
-def _circles(picture: Picture) -> Iterator[str]:
+def _circles(picture: Picture, with_text: bool) -> Iterator[str]:
     for (r, c), black in picture.circles.items():
-        yield _disc(r, c, _INK if black else "white", _INK)
+        if ((r, c) in picture.texts) == with_text:
+            yield _disc(r, c, _INK if black else "white", _INK)
 
 
 def _stroke(stroke: Stroke) -> str:
     points = [(r + 0.5, c + 0.5) for r, c in stroke.points]
-    segments = [(*start, *end) for start, end in pairwise(points)]
-    if stroke.arrow and segments:
-        from_r, from_c, r, c = segments[-1]
+    if len(points) < 2:
+        return ""
+    runs = [points]
+    if stroke.arrow:
+        (from_r, from_c), (r, c) = points[-2:]
         back, barb = atan2(from_r - r, from_c - c), 4 * stroke.width
-        segments += [(r, c, r + barb * sin(back + turn), c + barb * cos(back + turn)) for turn in (-0.6, 0.6)]
-    return _path(segments, escape(printable(stroke.colour)), stroke.width * _CELL)
+        left, right = ((r + barb * sin(back + turn), c + barb * cos(back + turn)) for turn in (-0.6, 0.6))
+        runs.append([left, (r, c), right])
+    steps = "".join("M" + "L".join(f"{x * _CELL:g} {y * _CELL:g}" for y, x in run) for run in runs)
+    pen = f'stroke="{escape(printable(stroke.colour))}" stroke-width="{stroke.width * _CELL:g}"'
+    return f'<path d="{steps}" fill="none" {pen} stroke-linejoin="round"/>'
+
+
+def _tags(picture: Picture) -> Iterator[str]:
+    """A tag stands between the text of its stroke's first cell and that cell's border."""
+    for stroke in picture.strokes:
+        if stroke.tag and len(stroke.points) > 1:
+            r, c = (0.5 + start + 0.36 * (then - start) for start, then in zip(*stroke.points[:2]))
+            yield _text(r, c, stroke.tag, 7.5, _INK, bold=True)
 
 
 def _badge(badge: Badge) -> str:
@@ -205,18 +266,43 @@ def _badge(badge: Badge) -> str:
         shape = f'rect x="{x - half:g}" y="{y - half:g}" width="{2 * half:g}" height="{2 * half:g}"'
     else:
         shape = f'path d="M{x - half:g} {y:g}L{x:g} {y - half:g}L{x + half:g} {y:g}L{x:g} {y + half:g}Z"'
-    outline = ' stroke="#555555"' if badge.outlined else ""
+    outline = f' stroke="{_INK}"' if badge.outlined else ""
     drawn = f'<{shape} fill="{escape(printable(badge.colour))}"{outline}/>'
     if badge.text:
-        size = min(10, 3 * half / len(badge.text))
+        size = min(1.5 * half if half > 6 else 10, 2.6 * half / len(badge.text))
         drawn += _text(r, c, badge.text, size, "white" if badge.colour == "black" else _INK)
     return drawn
 
 
+def _figure(r: int, c: int, outline: str, ink: str) -> str:
+    return f'<path transform="translate({(c + 0.5) * _CELL:g} {(r + 0.5) * _CELL:g})" d="{outline}" fill="{ink}"/>'
+
+
+def _once_a_region(picture: Picture) -> dict[Cell, Text]:
+    """Of the texts that are alike in each connected part of a region, the one that is nearest to their middle."""
+    left, kept = dict(picture.texts), {}
+    while left:
+        first, text = left.popitem()
+        cells = [first]
+        for r, c in cells:
+            for other in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                if left.get(other) == text and not picture.parted(picture.labels, (r, c), other):
+                    del left[other]
+                    cells.append(other)
+        middle = [fmean(axis) for axis in zip(*cells)]
+        _, cell = min((dist(cell, middle), cell) for cell in cells)
+        kept[cell] = text
+    return kept
+
+
 def _texts(picture: Picture) -> Iterator[str]:
+    """Beside written answers, what is given is bold, which tells them apart in black and white too."""
+    texts = _once_a_region(picture) if picture.names_regions else picture.texts
+    has_answers = bool(picture.pencil_marks) or not all(text.given for text in texts.values())
     has_corner_notes = picture.cages is None and any(corner == "nw" for _, corner in picture.notes)
     middle = 0.6 if has_corner_notes else 0.5  # all text moves down, to clear the notes and still stand in rows
-    for (r, c), (text, given) in picture.texts.items():
+    largest = _CELL * (0.58 if has_corner_notes or picture.cages else 0.66)
+    for (r, c), (text, given) in sorted(texts.items()):
         on_black = picture.fills.get((r, c)) == "black" or picture.circles.get((r, c))
         if on_black:
             ink = "white"
@@ -224,84 +310,130 @@ def _texts(picture: Picture) -> Iterator[str]:
             ink = _INK
         else:
             ink = _ANSWER
-        members = text.split(",")
-        if len(members) in _CLUSTERS and all(len(member) == 1 for member in members):
+        members, bold = text.split(","), given and has_answers
+        if text in FIGURES:
+            yield _figure(r, c, FIGURES[text], ink)
+        elif text[:-1].isdigit() and text[-1] in ARROWS:
+            outline, (y, x) = ARROWS[text[-1]]
+            yield _figure(r, c, outline, ink)
+            yield _text(r + y, c + x, text[:-1], _CELL * min(0.6, 0.96 / len(text[:-1])), ink)
+        elif len(members) in _CLUSTERS and all(len(member) == 1 for member in members):
             for member, (y, x) in zip(members, _CLUSTERS[len(members)]):
-                yield _text(r + y, c + x, member, 0.42 * _CELL, ink)
-            continue
-        room = _CELL * (0.95 if (r, c) in picture.circles else 1.3)
-        yield _text(r + middle, c + 0.5, text, min(0.56 * _CELL, room / max(len(text), 1)), ink)
+                yield _text(r + y, c + x, member, 0.46 * _CELL, ink)
+        else:
+            size, room = (0.58 * _CELL, _CELL) if (r, c) in picture.circles else (largest, 1.3 * _CELL)
+            yield _text(r + middle, c + 0.5, text, min(size, room / max(len(text), 1)), ink, bold=bold)
 
 
 def _notes(picture: Picture) -> Iterator[str]:
     for ((r, c), corner), text in picture.notes.items():
         ink = "white" if picture.fills.get((r, c)) == "black" else _INK
         if corner == "nw":
-            box = f'x="{c * _CELL + 2}" y="{r * _CELL + 2}" width="{5.2 * len(text) + 1:g}" height="8.5"'
+            size = min(9.5 if picture.cages is None else 8.5, 46 / max(len(text), 1))
+            box = (
+                f'x="{c * _CELL + 2}" y="{r * _CELL + 2}" width="{0.6 * size * len(text) + 1:.1f}" height="{size:.1f}"'
+            )
             covers_something = picture.cages is not None or (r, c) in picture.fills
             backing = f'<rect {box} fill="white"/>' if covers_something else ""
-            yield backing + _text(
-                r + 0.19, c + 0.07, text, min(8, 44 / max(len(text), 1)), _INK, ' text-anchor="start"'
-            )
+            yield backing + _text(r + 0.2, c + 0.08, text, size, _INK, "start")
         else:
-            y, x = (0.28, 0.7) if corner == "ne" else (0.74, 0.3)
+            y, x = (0.27, 0.71) if corner == "ne" else (0.76, 0.3)
             yield _path([(r, c, r + 1, c + 1)], _RULE if ink == "white" else _INK, 0.8)
-            yield _text(r + y, c + x, text, 11, ink)
+            yield _text(r + y, c + x, text, 12.5, ink)
+
+
+def _frame(picture: Picture, side: int) -> str:
+    """For pixels: a thin line round all that is no hole."""
+    k = side / _CELL
+    return _path(((y1 * k, x1 * k, y2 * k, x2 * k) for y1, x1, y2, x2 in _borders(picture, None)), _INK, 1)
 
 
 def _shapes(picture: Picture, side: int) -> Iterator[str]:
     pixels = picture.style == "pixels"
-    palette = _INKS if pixels else _PAPERS
+    palette, shades = (_INKS, _PIXEL_SHADES) if pixels else (_PAPERS, _SHADES)
     for (r, c), fill in picture.fills.items():
         if fill != "hole":
-            colour = palette[fill % len(palette)] if isinstance(fill, int) else _SHADES[fill]
+            colour = palette[fill % len(palette)] if isinstance(fill, int) else shades[fill]
             yield _square(r, c, side, colour, ' shape-rendering="crispEdges"')
     if not pixels:
         yield from map(_stroke, picture.strokes)
         yield from (_badge(badge) for badge in picture.badges if badge.is_in_cell)
+        yield from _tags(picture)
     for r, c in sorted(picture.lit_cells):
         yield _square(r, c, side, _LIGHT, ' fill-opacity="0.45"')
     for r, c in sorted(picture.marked_cells):
         if 0 <= r < picture.rows and 0 <= c < picture.cols:
             yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')
-    if not pixels:
+    if pixels:
+        yield _frame(picture, side)
+    else:
         yield from _triangles(picture)
         yield from _ruling(picture)
         yield _slashes(picture)
         yield from _bridges(picture)
+        yield from _circles(picture, with_text=False)  # a line shows how it passes through such a circle
         yield from _lines(picture)
         yield from _walls(picture)
         yield from _crosses(picture)
         yield _dots(picture)
         yield from _pencil_marks(picture)
-        yield from _circles(picture)
+        yield from _circles(picture, with_text=True)
         yield from (_badge(badge) for badge in picture.badges if not badge.is_in_cell)
         yield from _texts(picture)
         yield from _notes(picture)
+    for (r, c), heading in picture.headings.items():
+        yield svg_text(c * side, (r - 0.25) * side, heading, min(1.6 * side, 14) if pixels else 22, anchor="start")
 
 
-def svg_document(picture: Picture) -> str:
-    """The picture, and those below it, as one document."""
+class Drawing(NamedTuple):
+    """Some SVG elements, and the size that they fill."""
+
+    width: float
+    height: float
+    body: str
+    margin: float = 0  # how much of each side is blank
+
+    def placed(self, x: float, y: float, scale: float = 1) -> str:
+        """The drawing as one element of a larger one."""
+        return f'<g transform="translate({x:.2f} {y:.2f}) scale({scale:.4g})">\n{self.body}\n</g>'
+
+    def document(self, font: str = "sans-serif") -> str:
+        size = f'width="{self.width:.8g}" height="{self.height:.8g}"'
+        head = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self.width:.8g} {self.height:.8g}" '
+            f'font-family="{font}" text-anchor="middle" stroke-linecap="round">'
+        )
+        return "\n".join([head, f'<rect {size} fill="white"/>', self.body, "</svg>\n"])
+
+
+def _panel(picture: Picture) -> Drawing:
+    """One picture, with its caption and its key."""
+    picture = picture._with_margins()
+    side = _CELL
+    if picture.style == "pixels":
+        side = min(max(_IMAGE // max(picture.rows, picture.cols, 1), _PIXELS[0]), _PIXELS[1])
+    width, height = picture.cols * side, picture.rows * side
+    parts = list(filter(None, _shapes(picture, side)))
+    for line in wrap(printable(picture.caption), max(width // 7, 30)):
+        height += _CAPTION
+        parts.append(svg_text(0, height + 2, line, 12, anchor="start"))
+        width = max(width, 7 * len(line))
+    if picture.key is not None:
+        key = _panel(picture.key)
+        parts.append(key.placed(0, height + _CAPTION, _KEY_SCALE))
+        width, height = max(width, ceil(key.width * _KEY_SCALE)), height + _CAPTION + ceil(key.height * _KEY_SCALE)
+    return Drawing(width, height, "\n".join(parts))
+
+
+def drawing_of(picture: Picture) -> Drawing:
+    """The picture, and those below it."""
     parts: list[str] = []
-    width = 0
-    top = _MARGIN
-    panel: Picture | None = picture
-    while panel is not None:
-        panel = panel._with_margins()
-        side = _PIXEL if panel.style == "pixels" else _CELL
-        height = panel.rows * side
-        parts += [f'<g transform="translate({_MARGIN} {top})">', *filter(None, _shapes(panel, side))]
-        if panel.caption:
-            parts.append(_text((height + 16) / _CELL, 0, panel.caption, 12, _INK, ' text-anchor="start"'))
-            height += _CAPTION
-        parts.append("</g>")
-        width = max(width, panel.cols * side, round(7.2 * len(panel.caption)))
-        top += height + 2 * _MARGIN
-        panel = panel.below
-    width += 2 * _MARGIN
-    height = top - _MARGIN
-    head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'font-family="sans-serif" text-anchor="middle" stroke-linecap="round">'
-    )
-    return "\n".join([head, f'<rect width="{width}" height="{height}" fill="white"/>', *parts, "</svg>\n"])
+    width, top = 0.0, float(_MARGIN)
+    each: Picture | None = picture
+    while each is not None:
+        panel = _panel(each)
+        parts += [f'<g transform="translate({_MARGIN} {top:.8g})">', panel.body, "</g>"]
+        width = max(width, panel.width)
+        top += panel.height + 2 * _MARGIN
+        each = each.below
+    return Drawing(width + 2 * _MARGIN, top - _MARGIN, "\n".join(parts), _MARGIN)

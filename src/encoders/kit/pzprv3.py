@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import reprlib
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from dlx_core import InputError
@@ -91,6 +92,12 @@ def read(text: str, *genres: str, numbers: int = 2, margin: int = 0) -> Grid:
     if len(body) < rows:
         raise InputError(f"the file is cut short: it has {len(body)} of its {rows} rows", line=body[-1][0])
     return Grid(rows, cols, tuple(header[2:]), [words for _, words in body], [n for n, _ in body], True, False)
+
+
+def write(genre: str, numbers: Iterable[int], rows: Iterable[Iterable[object]]) -> str:
+    """What `read` reads: a file with no answer yet. None is an empty cell."""
+    lines = ["".join(f"{'.' if token is None else token} " for token in row) for row in rows]
+    return "".join(f"{line}\n" for line in ["pzprv3", genre, *numbers, *lines])
 
 
 def clue(token: str, low: int, high: int) -> int | None:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from dlx_core import InputError
 
 from ._board import Board, labels_between, rooms_of
+from ._codec import UNKNOWN
 from ._grid import check_size
 from ._mail import unwrapped
 
@@ -82,6 +84,51 @@ def board(text: str, game: str, suffix: str, clues: Mapping[str, T]) -> Board[T]
         raise InputError(f"this is the ID of another game: those of {game} have no _")
     marks = cells(description, rows * cols, "|".join(clues))
     return Board(rows, cols, {divmod(k, cols): clues[mark] for k, mark in enumerate(marks) if mark})
+
+
+def write_cells(marks: Iterable[object], between: str = "") -> str:
+    """What `cells` reads. Games whose numbers may have several digits put `_` between two that are neighbours."""
+    parts = []
+    for is_empty, run in groupby(marks, lambda mark: mark is None):
+        if is_empty:
+            whole, rest = divmod(len(list(run)) - 1, 26)
+            parts.append("z" * whole + chr(ord("a") + rest))
+        else:
+            parts.append(between.join(map(str, run)))
+    return "".join(parts)
+
+
+def write(rows: int, cols: int, description: str, suffix: str = "") -> str:
+    """What `sized` reads, as a line."""
+    return f"{cols}x{rows}{suffix}:{description}\n"
+
+
+def marks_of(values: Iterable[T | None], clues: Mapping[str, T]) -> list[str | None]:
+    """The mark of each value. One that has no mark is refused."""
+    marks: dict[T | None, str | None] = {None: None, **{clue: mark for mark, clue in clues.items()}}
+    try:
+        return [marks[value] for value in values]
+    except KeyError as error:
+        (value,) = error.args
+        raise InputError(f"a game ID cannot hold the clue {'?' if value == UNKNOWN else value}") from None
+
+
+def write_board(board: Board[T], suffix: str, clues: Mapping[str, T]) -> str:
+    """What `board` reads."""
+    return write(board.rows, board.cols, write_cells(marks_of(board.cells(), clues)), suffix)
+
+
+def write_rooms(board: Board[Any], noun: str = "room") -> str:
+    """What `rooms` reads."""
+    side, room = board.rows, board.room_numbers()
+    pairs = [((r, c), (r, c + 1)) for r in range(side) for c in range(side - 1)]
+    pairs += [(a[::-1], b[::-1]) for a, b in pairs]
+    walls = "".join("." if room.get(a) == room.get(b) else "|" for a, b in pairs)
+    runs = (divmod(len(run), 25) for run in walls.split("|"))
+    description = "".join("z" * whole + "_abcdefghijklmnopqrstuvwx"[rest] for whole, rest in runs)
+    if set(rooms(description, side).rooms) != set(board.rooms):
+        raise InputError(f"a game ID cannot hold a {noun} that is in several pieces, or a cell that is in none")
+    return description
 
 
 def rooms(description: str, side: int, noun: str = "room") -> Board[Any]:

@@ -49,6 +49,10 @@ class CellClues(ClueType, Generic[T]):
         """What `parse` reads."""
         return str(value)
 
+    def spell_saved(self, value: T) -> str:
+        """What `parse_saved` reads."""
+        return "-" if value == UNKNOWN else self.spell(value).replace("?", "-")
+
     def paint(self, picture: Picture, cell: Cell, value: T) -> None:
         """Draw one clue."""
         picture.write(*cell, self.spell(value), given=True)
@@ -76,6 +80,10 @@ class CellClues(ClueType, Generic[T]):
 
     def write(self, board: Board[Any]) -> list[list[object]]:
         return board.table({cell: self.spell(value) for cell, value in board.clues.items()})
+
+    def write_saved(self, board: Board[Any]) -> list[list[object]]:
+        """The rows that `read_saved` reads."""
+        return board.table({cell: self.spell_saved(value) for cell, value in board.clues.items()})
 
     def from_link_at(self, cells: Sequence[Cell], link: Link) -> dict[Cell, T]:
         """The clues of these cells, which come next in the URL."""
@@ -157,6 +165,9 @@ class Symbols(CellClues[int]):
 
     def spell(self, value: int) -> str:
         return self.symbols[value].spellings[0]
+
+    def spell_saved(self, value: int) -> str:
+        return self.symbols[value].saved or str(value)
 
     def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
         return f"the {self.symbols[value].name} at {at(*cell)}"

@@ -48,6 +48,11 @@ class Digits(Numbers):
         clues = {divmod(cell, grid.cols): digit for cell, digit in enumerate(digits) if digit}
         return DigitBoard(grid.rows, grid.cols, clues, outside=board.outside, symbols=symbols)
 
+    def write(self, board: Board[Any]) -> list[list[object]]:
+        if isinstance(board, DigitBoard) and board.symbols:
+            return board.table({cell: board.symbols[digit - 1] for cell, digit in board.clues.items()})
+        return super().write(board)
+
     def read_link(self, link: Link, board: Board[Any]) -> Board[Any]:
         return Numbers(1, self.top or board.rows, hidden="empty").read_link(link, board)
 

@@ -60,6 +60,8 @@ class Outside(ClueType):
         return [self.number.spell(number) for number in (value or [0] if self.lists else [value])]
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
+        if self.lists:
+            picture.guides = 5
         for (r, c), value in board.outside.items():
             down, right = _OUTWARDS[_side_of(board, (r, c))]
             texts = self._spelt(value)

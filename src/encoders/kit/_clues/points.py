@@ -26,7 +26,7 @@ class PointNumbers(Numbers):
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         texts = {(r - 0.5, c - 0.5): self.spell(value) for (r, c), value in board.clues.items()}
-        picture.badges += tuple(Badge(point, "circle", 0.5, "white", True, text) for point, text in texts.items())
+        picture.badges += tuple(Badge(point, "circle", 0.58, "white", True, text) for point, text in texts.items())
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
         check_size(grid.rows - 1, grid.cols - 1, grid.lines[0])
@@ -83,7 +83,7 @@ class Dots(CellClues[int]):
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         picture.badges += tuple(
-            Badge((y / 2, x / 2), "circle", 0.34, "white", True, "") for y, x in self.positions(board)
+            Badge((y / 2, x / 2), "circle", 0.38, "white", True, "") for y, x in self.positions(board)
         )
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
