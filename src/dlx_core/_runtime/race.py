@@ -124,12 +124,11 @@ def _listing_shares(team: Team, stats: Stats, raced: int, work_left: float) -> d
     if raced < team.cache.settings.restart_from or (stats.count and not (restart and restart.count)):
         return {"learn": 1, "links": 1}
     counters = team.engine("learn").counters()
-    on_course = work_left < ON_COURSE * team.engine("links").work
     if counters.get("learned literals", 0) < SHORT_CLAUSE * counters.get("conflicts", 0):
-        return {"restart": 1 / 8, "learn": 1, "links": 1 if on_course else 1 / 3}
+        return {"restart": 1 / 8, "learn": 1, "links": 1 if work_left < WITHIN_REACH else 1 / 3}
     if raced > LUCK and work_left < WITHIN_REACH and not stats.count:
         return {"restart": 1 / 10, "learn": 1 / 16, "links": 1}
-    if on_course:
+    if work_left < ON_COURSE * team.engine("links").work:
         return {"restart": 1 / 8, "learn": 1 / 2, "links": 1}
     return {"restart": 1, "learn": 1 / 2, "links": 1 / 3}
 
