@@ -64,13 +64,14 @@ class Plan:
 
     def images(self, cell: Cell) -> frozenset[Cell]:
         """The cell and those to which the symmetry takes it."""
-        return frozenset(self._turned(cell))
+        return frozenset(self.turned(cell))
 
     def copies(self, cells: Iterable[Cell]) -> list[frozenset[Cell]]:
         """A set of cells, and then each different set to which the symmetry takes it."""
-        return list(dict.fromkeys(map(frozenset, zip(*map(self._turned, cells)))))
+        return list(dict.fromkeys(map(frozenset, zip(*map(self.turned, cells)))))
 
-    def _turned(self, cell: Cell) -> list[Cell]:
+    def turned(self, cell: Cell) -> list[Cell]:
+        """The cell under each turn or reflection of the symmetry. These come in the same order for every cell."""
         r, c = cell
         return [cell, *SYMMETRIES[self.symmetry](r, c, self.rows - 1 - r, self.cols - 1 - c)]
 

@@ -21,6 +21,7 @@ _SQUARE_ONLY = ("diagonal", "quarter")
 _MAX_SIDE = 100
 # After so many drafts and changes, or so many for each cell, the size and symmetry are taken to allow no puzzle.
 _TRIES, _TRIES_FOR_A_CELL = 2000, 30
+_DRAFTS, _DRAFTS_FOR_A_CELL = 30, 10  # the same for fresh drafts alone
 _STALLS_FOR_A_CELL = 2  # a draft is dropped after so many changes that did not bring it nearer to one answer
 _TOLERANCE = 2.0  # the doubt that a change may add, on average, so that the search can leave a dead end
 _REPEATS = 50  # after so many puzzles in a row that were made before, there are taken to be no others
@@ -100,7 +101,10 @@ class Generator:
 
     def _unique(self, search: Search) -> Clued | None:
         """A draft that has one answer, unless the tries run out."""
-        while self._spend_a_try():
+        is_cheap = type(self.kind).draft is Setter.draft  # a draft from `fully_clued` takes no search
+        for _ in range(_TRIES if is_cheap else _DRAFTS + _DRAFTS_FOR_A_CELL * self.plan.rows * self.plan.cols):
+            if not self._spend_a_try():
+                break
             self._doing = "drafting"
             draft = self.kind.draft(self.plan)
             if draft is not None and (clued := self._mended(draft, search)):

@@ -128,12 +128,20 @@ def draft_from_rooms(cutter: Cutter, clued: Callable[[Division], Draft[P] | None
 
 
 def _exchanged(plan: Plan, rooms: Division, old: Sequence[Room], new: Sequence[Area], fits: Fits) -> Division | None:
-    """The rooms with the new ones in place of the old, and likewise for their copies; or None if that cannot be."""
-    going = {copy for room in old for copy in plan.copies(room)}
-    coming = {copy for room in new for copy in plan.copies(room)}
-    if len(coming) != len(going) or not _are_disjoint(coming) or not all(map(fits, coming)):
+    """The rooms after the old ones have traded cells to become the new, as their copies have; or None if one breaks."""
+    room_at = {cell: room for room in rooms for cell in room}
+    moved: dict[Cell, Room] = {}
+    for room, area in zip(old, new):
+        for cell in area.difference(room):
+            for image, member in zip(plan.turned(cell), plan.turned(room[0])):
+                if moved.setdefault(image, room_at[member]) != room_at[member]:
+                    return None
+    changed = {room: set(room).difference(moved) for room in (*moved.values(), *map(room_at.__getitem__, moved))}
+    for cell, room in moved.items():
+        changed[room].add(cell)
+    if not all(len(connected_groups(area)) == 1 and fits(frozenset(area)) for area in changed.values()):
         return None
-    return _in_order([*coming, *(room for room in rooms if frozenset(room) not in going)])
+    return _in_order(changed.get(room, room) for room in rooms)
 
 
 def grown_rooms(plan: Plan, seeds: Iterable[Collection[Cell]]) -> Division | None:
