@@ -57,6 +57,8 @@ def test_statistics_add_up_over_a_batch():
 @pytest.mark.parametrize("limit", ["timeout", "max_nodes"])
 def test_a_limit_below_zero_is_spent(limit):
     assert encoders.solve("queens", 8, **{limit: -1}).status == "gave-up"
+    batch = encoders.results("sudoku", f"{encoders.sudoku.example}\n" * 10, **{limit: -1})
+    assert [result.status for result in batch] == ["gave-up"] * 10
 
 
 def test_the_command_line_splits_its_input_once(dlx, monkeypatch):

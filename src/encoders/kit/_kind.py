@@ -158,6 +158,8 @@ class Kind(ABC, Generic[P]):
     def _line_solver(
         self, length: int, limit: int, flags: Mapping[str, Any], search: Mapping[str, Any]
     ) -> LineSolver | None:
+        if any((search.get(name) or 0) < 0 for name in ("timeout", "max_nodes")):
+            return None  # such a limit is spent, so each line is to give up as a puzzle on its own does
         table = self.line_table(length, flags)
         if table is None or table.length != length:
             return None
