@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-# These two have time limits for the search. The tests of their kinds limit its nodes instead.
-LEFT_OUT = {"numberlink-unique", "loose-kakuro"}
-
 
 def cases():
     """The cases, read when the tests are collected. Without the shared data, one stand-in lets `shared` say so."""
@@ -18,7 +15,7 @@ def cases():
     listing = shared / "data/reports/cases.jsonl"
     if not listing.is_file():
         return [{"id": "missing"}]
-    return [case for case in map(json.loads, listing.read_text("utf-8").splitlines()) if case["id"] not in LEFT_OUT]
+    return list(map(json.loads, listing.read_text("utf-8").splitlines()))
 
 
 @pytest.mark.parametrize("case", cases(), ids=lambda case: case["id"])
