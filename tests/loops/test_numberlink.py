@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import encoders
-from dlx_core import InputError
+from dlx_core import InputError, Stats
 
 KIND = encoders.numberlink
 
@@ -59,3 +59,11 @@ def test_a_grid_without_pairs_cannot_be_filled():
 def test_a_proof_of_uniqueness_searches_only_the_tidy_answers(shared):
     text = (shared / "data/reports/slow-unique.txt").read_text()
     assert encoders.solve(KIND, text, unique=True, max_nodes=10_000).unique
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "count"), [("1 - 1\n2 - 2", 2, 1), ("1 - 1\n- - -", 2, 2), ("1 - 1\n- - -", None, 4)]
+)
+def test_the_statistics_count_each_answer_once(text, limit, count):
+    stats = Stats()
+    assert len(list(encoders.results(KIND, text, limit=limit, stats=stats))) == stats.count == count

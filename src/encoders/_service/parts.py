@@ -29,11 +29,12 @@ def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> 
             listed: Iterator[Any]
             listed = map(encoding.decode, filter(encoding.keep, solutions) if encoding.keep else solutions)
             if is_attempt and encoding.neighbour:
-                listed = _with_a_neighbour(listed, encoding.neighbour, neighbours)
+                listed = _with_a_neighbour(listed, encoding.neighbour, neighbours, search)
             for answer in listed:
                 if attempted or (is_attempt and limit != 1):
                     key = json.dumps(answer, sort_keys=True)
                     if key in attempted:
+                        search.correct_count(-1)
                         continue
                     if is_attempt:
                         attempted.add(key)
@@ -45,12 +46,15 @@ def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> 
                 return
 
 
-def _with_a_neighbour(answers: Iterator[Any], neighbour: Callable[[Any], Any], found: list[Any]) -> Iterator[Any]:
+def _with_a_neighbour(
+    answers: Iterator[Any], neighbour: Callable[[Any], Any], found: list[Any], search: Search
+) -> Iterator[Any]:
     """The answers, and after the first that has a neighbour, that neighbour. It is also appended to `found`."""
     for answer in answers:
         yield answer
         if not found and (other := neighbour(answer)) is not None:
             found.append(other)
+            search.correct_count(1)
             yield other
 
 

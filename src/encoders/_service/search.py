@@ -19,7 +19,7 @@ _BUDGET_KEYWORDS = names(BudgetKeywords)
 class Search:
     """The search of one puzzle, whose clock started at `start`. Once the budget is spent, asking raises `GaveUp`."""
 
-    __slots__ = ("_metered", "_total", "budget", "engine", "keywords")
+    __slots__ = ("_correction", "_metered", "_total", "budget", "engine", "keywords")
 
     def __init__(self, keywords: Mapping[str, Any], start: float) -> None:
         self.keywords = {name: value for name, value in keywords.items() if name not in _BUDGET_KEYWORDS}
@@ -32,6 +32,7 @@ class Search:
         self.budget.started = start
         self._total: Stats | None = keywords.get("stats")  # the caller's, which adds up all the puzzles of a batch
         self._metered = not _BUDGET_KEYWORDS.isdisjoint(keywords)
+        self._correction = 0  # to the number of solutions that the current question finds
 
     @property
     def seed(self) -> int | None:
@@ -51,6 +52,10 @@ class Search:
             return nullcontext(keywords)  # keeping accounts that nobody reads would slow down a small puzzle
         return self._within_budget(keywords, max_nodes)
 
+    def correct_count(self, change: int) -> None:
+        """Inside `asking`, tell the statistics of an answer that no engine found, or with -1 of one found again."""
+        self._correction += change
+
     @contextmanager
     def _within_budget(self, keywords: dict[str, Any], max_nodes: int | None) -> Iterator[dict[str, Any]]:
         with self.budget.question(max_nodes) as limits:
@@ -60,6 +65,8 @@ class Search:
             finally:
                 if self._total is not None and limits["stats"] is not None:
                     add_stats(self._total, limits["stats"])
+                    self._total.count += self._correction
+                self._correction = 0
 
 
 def _not_negative(limit: Any) -> Any:
