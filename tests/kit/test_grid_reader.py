@@ -81,6 +81,8 @@ def test_blocks_extra_numbers_and_tokens_with_commas():
     ("text", "message"),
     [
         ("3 4\n1 - 2 -\n- - -\n- 3 - a", "line 3: row 2 has 3 cells, not 4: column 4 is missing"),
+        ("2 2\n1 -\n-", "line 3: row 2 has 1 cell, not 2"),
+        ("1 3\n1\n-\n2", "the header says 1 row of 3 cells, but there are 3 rows of 1"),
         ("1 - 2\n- - - -\n- 3 -", "line 2: row 2 has 4 cells, not 3: column 4 is one too many"),
         ("4 4\n" + BODY, "expected 4 rows, but there are 3"),
         ("2 4\n" + BODY, "line 4: expected 2 rows, but there are 3"),

@@ -62,7 +62,7 @@ def test_a_saved_file_is_the_puzzle_of_its_url(name):
         ("yajilin", "pzprv3\nyajilin\n1\n2\no\n. .", "flag 'o'"),
         ("yajilin", "pzprv3\nyajilin\n1\n2\n. 0,1", "row 1, column 2: expected an arrow"),
         ("masyu", "pzprv3\nmashu\n2\n2\n. .", "1 of its 2 rows"),
-        ("masyu", "pzprv3\nmashu\n2\n2\n. .\n.", "line 6: row 2 has 1 cells"),
+        ("masyu", "pzprv3\nmashu\n2\n2\n. .\n.", "line 6: row 2 has 1 cell, not 2"),
         ("masyu", "pzprv3\nmashu\n1\n2\n. 3", "line 5: row 1, column 2"),
         ("masyu", "pzprv3\nmashu\n9999\n2\n. .", "not 9999x2"),
         ("masyu", "pzprv3\nmashu\nsix\n2\n. .", "line 3: expected one number"),

@@ -49,9 +49,8 @@ def read_matrix(text: str) -> Matrix:
         rows.append(_ones(cells, line))
         lines.append(line)
         if len(cells) != width:
-            raise InputError(
-                f"this row has {len(cells)} entries, but the one on line {lines[0]} has {width}", line=line
-            )
+            entries = "1 entry" if len(cells) == 1 else f"{len(cells)} entries"
+            raise InputError(f"this row has {entries}, but the one on line {lines[0]} has {width}", line=line)
     if not rows:
         raise InputError("there is no row of 0 and 1", line=1)
     # Row numbers that pass for entries start with a 0, and go on with a 1.

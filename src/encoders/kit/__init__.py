@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_core.polling import poll
 
 from . import puzzlink, pzprv3, tatham
-from ._answers import Cell, WrongAnswer, answer_cells, answer_edges, answer_rows, at
+from ._answers import Cell, WrongAnswer, answer_cells, answer_edges, answer_rows, at, counted
 from ._board import Board, ClueError, rooms_of
 from ._cell_checks import (
     all_cells,
@@ -117,6 +117,7 @@ __all__ = [
     "check_no_square",
     "check_size",
     "connected_groups",
+    "counted",
     "decode_text",
     "follow_line",
     "joined_points",

@@ -18,6 +18,11 @@ def at(row: int, col: int) -> str:
     return f"row {row + 1}, column {col + 1}"
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 cell" or "2 cells"."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def _list(value: Any, what: str, length: int | None = None) -> list[Any]:
     if not isinstance(value, list | tuple) or (length is not None and len(value) != length):
         raise WrongAnswer(f"expected {what}, not {reprlib.repr(value)}")
@@ -26,8 +31,8 @@ def _list(value: Any, what: str, length: int | None = None) -> list[Any]:
 
 def answer_rows(value: Any, rows: int | None, cols: int, of: type = int) -> list[list[Any]]:
     """`rows` lists (any number, for None) of `cols` values, each exactly of the type `of`."""
-    table = _list(value, "a list of rows" if rows is None else f"a list of {rows} rows", rows)
-    table = [_list(row, f"{cols} values in row {r + 1}", cols) for r, row in enumerate(table)]
+    table = _list(value, "a list of rows" if rows is None else f"a list of {counted(rows, 'row')}", rows)
+    table = [_list(row, f"{counted(cols, 'value')} in row {r + 1}", cols) for r, row in enumerate(table)]
     for r, row in enumerate(table):
         for c, entry in enumerate(row):
             if type(entry) is not of:

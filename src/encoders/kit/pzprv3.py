@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from dlx_core import InputError
 
 from . import puzzlink
+from ._answers import counted
 from ._grid import Grid, check_size, number
 from ._mail import unwrapped
 
@@ -88,7 +89,7 @@ def read(text: str, *genres: str, numbers: int = 2, margin: int = 0) -> Grid:
         raise InputError(cause, line=n)
     for r, (n, words) in enumerate(body, 1):
         if len(words) != cols:
-            raise InputError(f"row {r} has {len(words)} cells, not {cols}", line=n)
+            raise InputError(f"row {r} has {counted(len(words), 'cell')}, not {cols}", line=n)
     if len(body) < rows:
         raise InputError(f"the file is cut short: it has {len(body)} of its {rows} rows", line=body[-1][0])
     return Grid(rows, cols, tuple(header[2:]), [words for _, words in body], [n for n, _ in body], True, False)

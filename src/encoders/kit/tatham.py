@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from dlx_core import InputError
 
+from ._answers import counted
 from ._board import Board, labels_between, rooms_of
 from ._codec import UNKNOWN
 from ._grid import check_size
@@ -60,9 +61,9 @@ def cells(description: str, count: int, clue: str) -> list[str | None]:
         elif match[0] != "_":
             raise InputError(f"unexpected {match[0]!r} at character {match.start() + 1} of the game's description")
         if len(found) > count:
-            raise InputError(f"the game ID describes more than its {count} cells")
+            raise InputError(f"the game ID describes more than its {counted(count, 'cell')}")
     if len(found) < count:
-        raise InputError(f"the game ID describes {len(found)} cells, not {count}")
+        raise InputError(f"the game ID describes {counted(len(found), 'cell')}, not {count}")
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from encoders import kit
 from encoders.kit import Board, Cell, ClueError, DigitBoard
 
-from .puzzle import Cells, Group, Symbols, counted, name_at
+from .puzzle import Cells, Group, Symbols, name_at
 
 MAX_SIDE_WITH_SUMS = 16
 
@@ -56,7 +56,7 @@ def jigsaw_regions(board: Board[int]) -> tuple[Group, ...]:
     """The regions, each of which must have one cell for each digit."""
     for room in board.rooms:
         if len(room) != board.rows:
-            cause = f"{REGIONS.called(room)} has {counted(len(room), 'cell')}, not {board.rows}"
+            cause = f"{REGIONS.called(room)} has {kit.counted(len(room), 'cell')}, not {board.rows}"
             raise ClueError(cause, room[0], in_rooms=True)
     return groups_of(board, REGIONS)
 
@@ -81,7 +81,7 @@ def check_total(group: Group, top: int, cell: Cell) -> None:
     low = size * (size + 1) // 2
     high = low + size * (top - size)
     if group.total is not None and not low <= group.total <= high:
-        cells = counted(size, "cell")
+        cells = kit.counted(size, "cell")
         raise ClueError(f"{group.name} has {cells}, so its sum is from {low} to {high}, not {group.total}", cell)
 
 

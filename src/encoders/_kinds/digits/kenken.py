@@ -14,7 +14,6 @@ from encoders.kit import Board, tatham
 
 from .fillings import filled, fillings
 from .latin import check_square, latin_square, verify_latin
-from .puzzle import counted
 
 _TARGET = re.compile("([1-9][0-9]{0,17})(.?)")
 _OPERATORS = {"+": "+", "-": "-", "−": "-", "*": "*", "x": "*", "×": "*", "/": "/", "÷": "/", "": ""}
@@ -53,7 +52,9 @@ def _read_game_id(text: str) -> Board[Any]:
     board = tatham.rooms(walls, rows, CAGES.name)
     targets = [Target(int(number), "+-*/"["asmd".index(mark)]) for mark, number in re.findall("(.)([0-9]+)", match[2])]
     if len(targets) != len(board.rooms):
-        raise InputError(f"the game ID has {counted(len(targets), 'target')} for {counted(len(board.rooms), 'cage')}")
+        raise InputError(
+            f"the game ID has {kit.counted(len(targets), 'target')} for {kit.counted(len(board.rooms), 'cage')}"
+        )
     return KIND.assemble(replace(board, room_clues=dict(zip(CAGES.places(board), targets))))
 
 

@@ -9,7 +9,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from dlx_core import InputError
-from encoders.kit import at, read_size
+from encoders.kit import at, counted, read_size
 
 MAX_SIDE = 64
 
@@ -70,11 +70,6 @@ def _houses(side: int, box: Box | None, diagonals: bool) -> list[Group]:
 @lru_cache(1 << 14)
 def name_at(words: str, cell: int, cols: int) -> str:
     return f"{words} {at(*divmod(cell, cols))}"
-
-
-def counted(number: int, noun: str) -> str:
-    """Such as "1 cell" or "2 cells"."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def square_side(rows: int, cols: int, limit: int = MAX_SIDE) -> int:

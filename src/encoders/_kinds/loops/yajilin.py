@@ -132,7 +132,9 @@ class Yajilin(kit.GridKind[Board[Arrow]]):
     def assemble(self, board: Board[Arrow], **flags: Any) -> Board[Arrow]:
         for cell, (count, way) in board.clues.items():
             if count > (room := _room(board, cell, way)):
-                raise kit.ClueError.at(cell, f"{count}{way} is impossible, with {room} cells between it and the border")
+                raise kit.ClueError.at(
+                    cell, f"{count}{way} is impossible, with {kit.counted(room, 'cell')} between it and the border"
+                )
         return board
 
     def state_rules(self, puzzle: Board[Arrow], model: kit.Model) -> dict[str, kit.Variables]:

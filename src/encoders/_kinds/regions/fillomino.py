@@ -42,7 +42,9 @@ class Fillomino(kit.GridKind[Board[int]]):
         for number, cells in cells_with.items():
             for group in kit.connected_groups(cells):
                 if len(group) != number:
-                    raise kit.WrongAnswer(f"the group of {number}s at {kit.at(*group[0])} has {len(group)} cells")
+                    raise kit.WrongAnswer(
+                        f"the group of {number}s at {kit.at(*group[0])} has {kit.counted(len(group), 'cell')}"
+                    )
 
 
 KIND = Fillomino()

@@ -187,7 +187,9 @@ class Shikaku(kit.BoardKind[Puzzle]):
             if len(held) != 1:
                 raise WrongAnswer(f"the rectangle from {at(top, left)} holds {len(held)} numbers, not one")
             if held[0] not in (len(cells), UNKNOWN):
-                raise WrongAnswer(f"the rectangle from {at(top, left)} has {len(cells)} cells, not {held[0]}")
+                raise WrongAnswer(
+                    f"the rectangle from {at(top, left)} has {kit.counted(len(cells), 'cell')}, not {held[0]}"
+                )
         for cell in product(range(puzzle.rows), range(puzzle.cols)):
             if cell not in covered:
                 raise WrongAnswer(f"{at(*cell)} is in no rectangle")

@@ -21,7 +21,7 @@ def _read_game_id(text: str) -> Board[int]:
     rows, cols, description = tatham.sized(text, "Singles", "(?:d[a-z])?")
     numbers = [(digits + ascii_letters).find(mark) for mark in description]
     if len(numbers) != rows * cols:
-        raise InputError(f"the game ID describes {len(numbers)} cells, not {rows * cols}")
+        raise InputError(f"the game ID describes {kit.counted(len(numbers), 'cell')}, not {rows * cols}")
     for mark, number in zip(description, numbers):
         if not 1 <= number <= max(rows, cols):
             raise InputError(f"{mark!r} in the game's description is not a number from 1 to {max(rows, cols)}")

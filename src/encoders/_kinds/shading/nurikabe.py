@@ -42,7 +42,9 @@ class Nurikabe(kit.GridKind[Board[int]]):
             if len(numbers) != 1:
                 raise kit.WrongAnswer(f"the island at {kit.at(*island[0])} holds {len(numbers)} numbers, not one")
             if numbers[0] not in (kit.puzzlink.UNKNOWN, len(island)):
-                raise kit.WrongAnswer(f"the island at {kit.at(*island[0])} has {len(island)} cells, not {numbers[0]}")
+                raise kit.WrongAnswer(
+                    f"the island at {kit.at(*island[0])} has {kit.counted(len(island), 'cell')}, not {numbers[0]}"
+                )
 
 
 KIND = Nurikabe()

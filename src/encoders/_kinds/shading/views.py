@@ -20,4 +20,4 @@ def check_views(puzzle: Board[int], unshaded: Set[Cell]) -> None:
                 distance += 1
             seen += distance - 1
         if number not in (puzzlink.UNKNOWN, seen):
-            raise kit.WrongAnswer(f"the {number} at {kit.at(r, c)} sees {seen} cells")
+            raise kit.WrongAnswer(f"the {number} at {kit.at(r, c)} sees {kit.counted(seen, 'cell')}")

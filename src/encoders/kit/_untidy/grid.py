@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 
 from dlx_core import InputError, ProblemWarning
 
+from .._answers import counted
 from .._grid import EMPTY, Grid, check_size
 from .rows import Row, rows_of
 from .runs import runs_of
@@ -75,7 +76,7 @@ def _take_header(rows: list[Row], blocks: int, extra: int, limit: int) -> list[i
         if size[1] != width or (size[0] != width > 2 and len(rows) == width * blocks):
             return None
         raise InputError(
-            f"this is either a header for {size[0]} rows, which is not how many follow, or a row of cells; "
+            f"this is either a header for {counted(size[0], 'row')}, which is not how many follow, or a row of cells; "
             "start with a right header, ROWS COLS",
             line=head.line,
         )
@@ -145,20 +146,27 @@ def _is_packed(rows: Sequence[Row]) -> bool:
 
 def _check_shape(rows: Sequence[Row], height: int, width: int, blocks: int, headed: bool) -> None:
     if headed and height != width and len(rows) == width * blocks and all(len(row.tokens) == height for row in rows):
-        raise InputError(
-            f"the header says {height} rows of {width} cells, but there are {width} rows of {height}; rows come first",
-            line=rows[0].line - 1,
-        )
+        said = f"{counted(height, 'row')} of {counted(width, 'cell')}"
+        cause = f"the header says {said}, but there {_are_rows(width)} of {height}; rows come first"
+        raise InputError(cause, line=rows[0].line - 1)
     for k, row in enumerate(rows[: height * blocks]):
         if len(row.tokens) != width:
             found = len(row.tokens)
             where = f"column {found + 1} is missing" if found < width else f"column {width + 1} is one too many"
-            raise InputError(f"row {k % height + 1} has {found} cells, not {width}: {where}", line=row.line)
+            raise InputError(f"row {k % height + 1} has {counted(found, 'cell')}, not {width}: {where}", line=row.line)
     if len(rows) != height * blocks:
-        wanted = f"{height} rows" if blocks == 1 else f"{blocks} blocks of {height if headed else 'equally many'} rows"
+        wanted = (
+            f"{counted(height, 'row')}"
+            if blocks == 1
+            else f"{blocks} blocks of {height if headed else 'equally many'} rows"
+        )
         line = rows[min(height * blocks, len(rows) - 1)].line
         several = f"; if these are several grids, {_ONE_GRID}" if len(rows) >= 2 * height * blocks > 2 else ""
-        raise InputError(f"expected {wanted}, but there are {len(rows)} rows{several}", line=line)
+        raise InputError(f"expected {wanted}, but there {_are_rows(len(rows))}{several}", line=line)
+
+
+def _are_rows(number: int) -> str:
+    return "is 1 row" if number == 1 else f"are {number} rows"
 
 
 def _check_unlabelled(rows: Sequence[Row]) -> None:

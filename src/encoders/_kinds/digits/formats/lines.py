@@ -8,9 +8,9 @@ from math import isqrt
 from urllib.parse import unquote
 
 from dlx_core import InputError
-from encoders.kit import Grid, read_digits
+from encoders.kit import Grid, counted, read_digits
 
-from ..puzzle import Cells, Sudoku, Symbols, box_shape, counted, square_side
+from ..puzzle import Cells, Sudoku, Symbols, box_shape, square_side
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"  # a digit as one character
 

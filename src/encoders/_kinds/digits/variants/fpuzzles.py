@@ -12,9 +12,9 @@ from itertools import chain
 from typing import Any
 
 from dlx_core import InputError, ProblemWarning
-from encoders.kit import Cell, at
+from encoders.kit import Cell, at, counted
 
-from ..puzzle import Box, Sudoku, box_shape, counted
+from ..puzzle import Box, Sudoku, box_shape
 from . import lines, marks, outside, whole_grid
 from .links import data_of
 from .puzzle import Rule, Variant, boxes

@@ -11,9 +11,8 @@ from statistics import fmean
 from typing import ClassVar
 
 from dlx_core import InputError
-from encoders.kit import SIDES, Cell, Picture, Relation, beside
+from encoders.kit import SIDES, Cell, Picture, Relation, beside, counted
 
-from ..puzzle import counted
 from .demands import Alike, BuiltIn, Demands, Distinct, Present, Related, adding_up
 from .lines import equal, rising
 from .puzzle import Answer, Variant

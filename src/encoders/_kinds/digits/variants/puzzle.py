@@ -14,7 +14,7 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Cell
 
-from ..puzzle import Box, Sudoku, counted
+from ..puzzle import Box, Sudoku
 
 Region = tuple[Cell, ...]  # in reading order
 Answer = Mapping[Cell, int]
@@ -36,7 +36,7 @@ class Rule(ABC):
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", self._as_cells(self.cells))
         if len(self.cells) < self.least_cells:
-            has = counted(len(self.cells), "cell")
+            has = kit.counted(len(self.cells), "cell")
             raise InputError(f"the {self.name} has {has}, but needs at least {self.least_cells}")
 
     def _as_cells(self, cells: Iterable[Cell]) -> tuple[Cell, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 
 from dlx_core import ProblemWarning
+from encoders.kit import counted
 
 from .shapes import Puzzle, Shape
 
@@ -52,10 +53,10 @@ def warn_of_wrong_area(puzzle: Puzzle, to_leave_cells: str, to_leave_pieces: str
         fault = f"the pieces have an area of {least} cells, but the board has only {cells}"
         advice = f"to leave pieces out, {to_leave_pieces}"
     elif most < cells:
-        fault = f"the pieces have an area of only {most} cells, but the board has {cells}"
+        fault = f"the pieces have an area of only {counted(most, 'cell')}, but the board has {cells}"
         advice = f"to leave cells empty, {to_leave_cells}"
     elif not can_be_filled(puzzle):
-        fault = f"no choice of the pieces has the board's area of {cells} cells"
+        fault = f"no choice of the pieces has the board's area of {counted(cells, 'cell')}"
         advice = f"to leave cells empty, {to_leave_cells}"
     else:
         return

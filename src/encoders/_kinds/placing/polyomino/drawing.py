@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from dlx_core import InputError
-from encoders.kit import at
+from encoders.kit import at, counted
 
 from .shapes import MAX_CELLS, Cell, Shape
 
@@ -61,7 +61,7 @@ def _check_rows(line_numbers: list[int], texts: list[str], layers: list[list[str
                     where = f"column {len(row) + 1} is missing"
                 else:
                     where = f"column {width + 1} is one too many"
-                cause = f"row {r + 1} has {len(row)} cells, not {width}: {where}"
+                cause = f"row {r + 1} has {counted(len(row), 'cell')}, not {width}: {where}"
                 raise InputError(f"{cause}; write . for a gap", line=line)
         if columns[r] != columns[0] and not has_dots:
             raise InputError(f"row {r + 1} does not line up with row 1; write . for a gap, not a space", line=line)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dlx_core import InputError
 from dlx_core.files import open_input
-from encoders.kit import at, decode_text
+from encoders.kit import at, counted, decode_text
 
 MAX_TILES = 3600
 MAX_TILE_SIDE = 64
@@ -106,9 +106,10 @@ def _check(name: int, start: int, rows: list[tuple[int, str]], side: int) -> Non
             raise InputError(f"tile {name}, {at(r, len(row) - len(stray))}: expected # or ., not {stray[0]!r}", line=n)
         if len(row) != side:
             where = f"column {len(row) + 1} is missing" if len(row) < side else f"column {side + 1} is one too many"
-            raise InputError(f"tile {name}, row {r + 1} has {len(row)} cells, not {side}: {where}", line=n)
+            raise InputError(f"tile {name}, row {r + 1} has {counted(len(row), 'cell')}, not {side}: {where}", line=n)
     if len(rows) != side:
-        raise InputError(f"tile {name} has {len(rows)} rows of {side} cells, but tiles are square", line=start)
+        size = f"{counted(len(rows), 'row')} of {counted(side, 'cell')}"
+        raise InputError(f"tile {name} has {size}, but tiles are square", line=start)
     if not 3 <= side <= MAX_TILE_SIDE:
         raise InputError(f"a tile has 3 to {MAX_TILE_SIDE} rows and columns, not {side}", line=start)
 
