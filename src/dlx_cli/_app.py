@@ -25,6 +25,8 @@ COMMANDS = {  # for each command, the module in `commands` that holds the functi
     "encode": "encode",
     "decode": "decode",
     "check": "check",
+    "hint": "hint",
+    "grade": "hint",
     "generate": "generate",
     "convert": "convert",
     "draw": "draw",

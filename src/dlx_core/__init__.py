@@ -1,5 +1,6 @@
 """An exact-cover engine with colours, bounds, costs and constraints. Start with `Problem`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from dlx_core._entries import Coloured
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from dlx_core._builder import Builder
     from dlx_core._checker import BrokenPromise, check_constraint
     from dlx_core._questions.estimation import Estimate
+    from dlx_core._questions.forcing import Forced
     from dlx_core._questions.refutation import Refutation
 
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "Connected",
     "Constraint",
     "Estimate",
+    "Forced",
     "GaveUp",
     "InputError",
     "NoCycle",
@@ -43,21 +46,18 @@ __all__ = [
 ]
 
 
+# These are imported when they are first used. `Builder`, for one, needs NumPy, which is slow to import.
+_LAZY_MODULES = {
+    "BrokenPromise": "_checker",
+    "Builder": "_builder",
+    "Estimate": "_questions.estimation",
+    "Forced": "_questions.forcing",
+    "Refutation": "_questions.refutation",
+    "check_constraint": "_checker",
+}
+
+
 def __getattr__(name: str) -> Any:
-    if name == "Builder":  # it needs NumPy, which is slow to import
-        from dlx_core._builder import Builder
-
-        return Builder
-    if name == "Estimate":
-        from dlx_core._questions.estimation import Estimate
-
-        return Estimate
-    if name == "Refutation":
-        from dlx_core._questions.refutation import Refutation
-
-        return Refutation
-    if name in ("BrokenPromise", "check_constraint"):
-        from dlx_core import _checker
-
-        return getattr(_checker, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _LAZY_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY_MODULES[name]}"), name)

@@ -123,6 +123,25 @@ class Definition:
     def _existing(self, options: Iterable[int]) -> list[int]:
         return existing_options(options, self._model.n_options)
 
+    def _atoms(self, among: Iterable[Any] | None) -> dict[Hashable, int]:
+        """The atom of each of these options and colours, or of all. It is -1 for a colour that no option gives."""
+        model, names, palette = self._model, self._names, self._palette
+        if among is None:
+            secondary = range(model.n_primary, model.n_items)
+            facts = (Coloured(names[item], palette[colour]) for item in secondary for colour in model.colours_of(item))
+            among = [*range(model.n_options), *facts]
+        among = list(among)
+        colours = [Coloured(*each) for each in among if isinstance(each, tuple)]
+        options = self._existing([each for each in among if not isinstance(each, tuple)])
+        items = array("i", [self._item_numbers().get(item, -1) for item, _ in colours])
+        for item, (name, _) in zip(items, colours):
+            if item < model.n_primary:
+                raise ValueError(f"among= has a colour of {name!r}, which is not a secondary item")
+        columns = model.columns(items, array("i", [self._colour_number(colour) for _, colour in colours]))
+        atoms: dict[Hashable, int] = {option: option for option in options}
+        atoms.update((fact, model.n_options + column if column >= 0 else -1) for fact, column in zip(colours, columns))
+        return atoms
+
     def _true_facts(self, solution: Sequence[int]) -> Iterator[tuple[Constraint, frozenset[int]]]:
         if self._rules:
             given = self._model.given(self._existing(solution))

@@ -29,6 +29,8 @@ class ProblemWarning(UserWarning):
 class GaveUp(Exception):
     """A question ran out of time or nodes. It carries what was found; there may be more."""
 
+    forced: Any = None  # from `forced`: a `Forced` with what has been proved, if a solution was found
+
     def __init__(self, reason: str, stats: Stats, solutions: Sequence[Solution] = ()) -> None:
         super().__init__(reason)
         self.stats = stats
@@ -40,4 +42,4 @@ class GaveUp(Exception):
         return self.stats.count
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.stats, self.solutions)
+        return type(self), (str(self), self.stats, self.solutions), {"forced": self.forced}

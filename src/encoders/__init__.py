@@ -13,6 +13,7 @@ from dlx_core import InputError
 from ._api import entries, generate, parse, results, solve
 from ._convert import convert
 from ._draw import draw
+from ._hints import grade, grades, hint, hints
 from ._registry import kind, kind_named, kind_of, kinds
 from ._result import Result
 from ._source import load
@@ -26,6 +27,10 @@ __all__ = [
     "draw",
     "entries",
     "generate",
+    "grade",
+    "grades",
+    "hint",
+    "hints",
     "kind",
     "kind_of",
     "kinds",

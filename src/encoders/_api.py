@@ -7,19 +7,19 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from dlx_core import InputError
-from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents, names
+from dlx_core._runtime.keywords import SearchKeywords, Unpack, documents
 
 from . import _registry
+from ._asking import ask, only_result
 from ._keywords import BuiltInFlags, ResultsKeywords, SolveKeywords
 from ._registry import KindOrName
 from ._result import Result
-from ._service import Request, serve, solving_question
-from ._source import Entry, Source, as_source, find_entries, placed
+from ._service import solving_question
+from ._source import Entry, Source, find_entries, placed
 from .kit import Kind
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SEARCH_KEYWORDS = names(SearchKeywords)
 _QUESTION_HELP = """
     format            the name of the text's format, if it is not to be recognised
     limit             the most answers to give, each as a result (by default, 1); None asks for all
@@ -28,6 +28,8 @@ _QUESTION_HELP = """
     sample            a number of answers to draw uniformly
     cheapest          a number of answers to give in order of cost
     explain           whether to name the clues that clash, if there is no answer
+    forced            whether to give what all answers share instead, among the extras
+    redundant         whether to give the clues that could each go, among the extras
 """
 _FLAGS_HELP = f"""
     flags             the flags of any kind, as a dictionary. Those of the built-in kinds are keywords too:
@@ -60,6 +62,8 @@ def results(
     sample: int | None = None,
     cheapest: int | None = None,
     explain: bool = False,
+    forced: bool = False,
+    redundant: bool = False,
     flags: Mapping[str, Any] | None = None,
     **keywords: Unpack[ResultsKeywords],
 ) -> Iterator[Result]:
@@ -71,31 +75,15 @@ def results(
     `timeout` and `max_nodes` hold for each puzzle as a whole, and reaching one gives the status "gave-up". A bad puzzle
     in a batch gives the status "error", but a bad puzzle on its own raises `InputError`.
     """
-    if source is None and not _registry.is_kind(kind):
-        kind, source = None, kind
-    if kind is None:
-        source = as_source(None, source)
-        chosen = _registry.kind_of(source)
-    else:
-        chosen = _registry.as_kind(kind)
-    question = solving_question(limit, unique, count, sample, cheapest, explain)
-    search, all_flags = {}, dict(flags or {})
-    for name, value in keywords.items():
-        if name not in _SEARCH_KEYWORDS:
-            all_flags[name] = value
-        elif value is not None:
-            search[name] = value
-    return serve(Request(chosen, as_source(chosen, source), question, format, all_flags, search, strict=True)).results
+    question = solving_question(limit, unique, count, sample, cheapest, explain, forced, redundant)
+    return ask(question, kind, source, {**keywords, "format": format, "flags": flags})
 
 
 @documents(SearchKeywords)
 @_lists_keywords(_QUESTION_HELP, _FLAGS_HELP)
 def solve(kind: KindOrName | Source | None, source: Any = None, **keywords: Unpack[SolveKeywords]) -> Result:
     """Give the result for one puzzle. The arguments are those of `results`, the call for batches and listings."""
-    found = list(islice(results(kind, source, **keywords), 2))
-    if len(found) > 1:
-        raise InputError("there are several puzzles or answers here: use encoders.results")
-    return found[0]
+    return only_result(results(kind, source, **keywords), "results")
 
 
 @_lists_keywords(_FLAGS_HELP)

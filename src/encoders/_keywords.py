@@ -37,4 +37,6 @@ class SolveKeywords(ResultsKeywords, total=False):
     sample: int | None
     cheapest: int | None
     explain: bool
+    forced: bool
+    redundant: bool
     flags: Mapping[str, Any] | None

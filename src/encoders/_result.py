@@ -31,10 +31,12 @@ class Result:
     _source: tuple[str, Mapping[str, Any]] | None = field(default=None, repr=False)  # unparsed text, and its flags
     colouring: dict[tuple[int, int], int] | None = field(default=None, repr=False)  # from `explain`: cells' weights
     argument: list[str] | None = field(default=None, repr=False)  # why the colouring allows no answer
+    drawing: Picture | None = field(default=None, repr=False)  # of a partly solved puzzle, in place of the answer's
+    remarks: list[str] | None = field(default=None, repr=False)  # lines of text, in place of the extras and the verdict
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """A pickle of an earlier release lacks some fields."""
-        for name, value in {"colouring": None, "argument": None, **state[1]}.items():
+        for name, value in {**dict.fromkeys(["colouring", "argument", "drawing", "remarks"]), **state[1]}.items():
             setattr(self, name, value)
 
     @property
@@ -73,6 +75,8 @@ class Result:
         """The answer; or two, marked where they differ; or the bare puzzle, with its clash or its colouring."""
         if self.puzzle is None:
             return []
+        if self.drawing is not None:
+            return [self.drawing]
         if self.other_answer is not None:
             pairs = (self.answer, self.other_answer), (self.other_answer, self.answer)
             return [self.kind.render(self.puzzle, *pair) for pair in pairs]

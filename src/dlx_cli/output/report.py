@@ -10,7 +10,7 @@ from encoders.kit import Kind, Picture
 from .._status import ANSWERED, BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 from .destination import Output, file_output, results_to, to_json
 
-_STATUS = {"solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
+_STATUS = {"wrong": NEGATIVE, "solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
 _MOST_PICTURES = 100  # in one SVG
 
 
@@ -27,7 +27,7 @@ class Report:
 
     def add(self, result: Result) -> None:
         out = self.out
-        if result.count is not None or result.answer is not None:
+        if result.count is not None or result.answer is not None or result.remarks or result.drawing:
             out.answered = True
         out.worsen(_exit_status(result))
         if self._json:
@@ -61,8 +61,10 @@ class Report:
 
     def _line(self, result: Result) -> str | None:
         """A result that needs no drawing. A batch of these keeps to one line a puzzle."""
-        if result.clash is not None:
+        if result.clash is not None or result.drawing is not None:
             return None
+        if result.remarks is not None:
+            return f"{printable(result.id)}: " * self.batch + "".join(f"{printable(line)}\n" for line in result.remarks)
         if result.count is not None:
             return to_json(result.count) + "\n"
         if not self.batch:
@@ -83,14 +85,14 @@ class Report:
         lines = []
         if self.batch:
             lines.append(f"# {printable(result.id)}")
-        if result.answer is not None or result.clash:
+        if result.answer is not None or result.clash or result.drawing is not None:
             lines.append("\n\n".join(picture.text(out.colour, out.ascii).rstrip("\n") for picture in result.pictures()))
-        for name, value in (result.extras or {}).items():
+        for name, value in (result.extras or {}).items() if result.remarks is None else ():
             if isinstance(value, list) and all(isinstance(word, str) and word.isalpha() for word in value):
                 value = " ".join(value)
             if not isinstance(value, list | dict):  # the drawing shows those
                 lines.append(f"{name}: {printable(value)}")
-        lines += _verdict(result)
+        lines += _verdict(result) if result.remarks is None else map(printable, result.remarks)
         if result.argument:
             lines += map(printable, result.argument)
         elif result.clash:

@@ -13,6 +13,7 @@ from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
+    from dlx_core._engines.learn.search import Learn
     from dlx_core._engines.parts.search import Parts
 
 MOST_AHEAD = 1024  # the most solutions that are found before they are asked for
@@ -62,6 +63,18 @@ def race_to_count(run: Run, question: str, between_slices: Callable[[], None] | 
         if between_slices:
             between_slices()
     raise AssertionError("a schedule never ends")
+
+
+def failed_assumptions(run: Run) -> set[int] | None:
+    """None if there is a solution. Otherwise some of the assumed options, whose assumptions alone allow none.
+
+    Only learn can tell which it has used. If another engine wins, they are all given.
+    """
+    if list(solutions(run, 1)):
+        return None
+    if run.stats.engine == "learn" and not run.team.cases:
+        return {literal >> 1 for literal in cast("Learn", run.team.engines["learn"]).failed()}
+    return {*run.arguments.chosen, *run.arguments.forbidden}
 
 
 def solutions(run: Run, limit: int, batch: int = 1) -> Generator[Solution, None, None]:

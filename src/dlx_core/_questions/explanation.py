@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Sequence
 
 from dlx_core._questions import enumeration
-from dlx_core._questions.conflict import minimal_conflict
+from dlx_core._questions.conflict import minimal_conflict, places_using
 from dlx_core._runtime.budget import Budget, add_counters
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.run import Run
@@ -20,7 +20,7 @@ from dlx_core.constraints._base import AttachedConstraint
 def explain(run: Run, among: Sequence[int]) -> list[int] | None:
     """Call it inside `with run`. Items are given by number."""
     given = run.cache
-    if _solvable(run, given, (), ()):
+    if _failed(run, given, (), ()) is None:
         run.stats.count = 1
         return None
     bounds = given.model.bounds()
@@ -30,12 +30,13 @@ def explain(run: Run, among: Sequence[int]) -> list[int] | None:
     switches_of = dict(zip(items, switches))
     every_switch = set(range(given.model.n_options, model.n_options))
 
-    def coverable(some: list[int]) -> bool:
+    def conflict_among(some: list[int]) -> list[int] | None:
         run.check()
         forbidden = {switch for item in some for switch in switches_of[item]}
-        return _solvable(run, relaxed, sorted(every_switch - forbidden), sorted(forbidden))
+        failed = _failed(run, relaxed, sorted(every_switch - forbidden), sorted(forbidden))
+        return None if failed is None else places_using(failed, [switches_of[item] for item in some])
 
-    needed = minimal_conflict(items, coverable)
+    needed = minimal_conflict(items, conflict_among)
     run.finish()
     return needed
 
@@ -48,11 +49,11 @@ def _moved_up(rules: Sequence[AttachedConstraint], places: int) -> list[Attached
     ]
 
 
-def _solvable(run: Run, cache: EngineCache, chosen: Sequence[int], forbidden: Sequence[int]) -> bool:
-    """Whether there is a solution that also has and avoids these switches, which come after all other options."""
+def _failed(run: Run, cache: EngineCache, chosen: Sequence[int], forbidden: Sequence[int]) -> set[int] | None:
+    """The failed assumptions, if no solution also has and avoids these switches, which follow all other options."""
     arguments = run.arguments.assuming(chosen, forbidden)
     try:
         with run.budget.side_question() as limits:
-            return bool(list(enumeration.solutions(Run(cache, arguments, Budget(**limits)), 1)))
+            return enumeration.failed_assumptions(Run(cache, arguments, Budget(**limits)))
     finally:
         add_counters(run.stats, {"questions": 1})

@@ -20,6 +20,7 @@ from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.keywords import (
     BudgetKeywords,
     CountKeywords,
+    ForcedKeywords,
     ListingKeywords,
     LocalKeywords,
     SampleKeywords,
@@ -32,6 +33,7 @@ from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
     from dlx_core._questions.estimation import Estimate
+    from dlx_core._questions.forcing import Forced
     from dlx_core._questions.refutation import Refutation
 
 # At run time every question accepts every name, so that a caller may pass `cluster=None` to all of them alike.
@@ -146,6 +148,34 @@ class Questions:
             needed = explain(run, items)
         return None if needed is None else [primary[item] for item in needed]
 
+    @documents(ForcedKeywords)
+    def forced(self, among: Iterable[Hashable] | None = None, **keywords: Unpack[ForcedKeywords]) -> Forced | None:
+        """The options and colours that are in every solution, and in none. It is None if there is no solution.
+
+        `among` lists the options, by number, and the colours, as `Coloured(item, colour)`, that are to be decided. By
+        default they are all options, and all colours that some option gives. GaveUp carries what was proved.
+        """
+        from dlx_core._questions.forcing import Forced, forced_literals
+
+        check_names("forced", keywords, names(ForcedKeywords))
+        atoms, proved = self._definition()._atoms(among), list[int]()
+
+        def so_far() -> Forced:
+            holding = set(proved)
+            always = frozenset(name for name, atom in atoms.items() if 2 * atom in holding)
+            return Forced(
+                always, frozenset(name for name, atom in atoms.items() if atom < 0 or 2 * atom + 1 in holding)
+            )
+
+        with self._run("forced", keywords) as run:
+            try:
+                solvable = forced_literals(run, [atom for atom in atoms.values() if atom >= 0], proved)
+            except GaveUp as error:
+                error.forced = so_far() if run.stats.count else None
+                raise
+            run.finish()
+        return so_far() if solvable else None
+
     @documents(BudgetKeywords)
     def refutation(self, **keywords: Unpack[BudgetKeywords]) -> Refutation | None:
         """Weights on the items which prove that there is no solution, or None if none are found.
@@ -174,6 +204,9 @@ class Questions:
     def _run_on_one_thread(self, question: str, keywords: Mapping[str, Any]) -> Run:
         run = self._local_run(question, keywords)
         return Run(run.cache, run.arguments.on_one_thread(), run.budget)
+
+    def _failed_assumptions(self, keywords: Mapping[str, Any]) -> set[int] | None:
+        return enumeration.failed_assumptions(self._run("first", keywords))
 
     def _at_most(self, question: str, limit: int, keywords: ListingKeywords) -> list[Solution]:
         found: list[Solution] = []

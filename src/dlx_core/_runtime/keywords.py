@@ -57,6 +57,10 @@ class CheckpointKeywords(TypedDict, total=False):
     checkpoint_every: float
 
 
+class ForcedKeywords(AssumptionKeywords, BudgetKeywords):
+    """The keywords of `forced`, which always uses the engine learn."""
+
+
 class SampleKeywords(AssumptionKeywords, EngineKeywords, BudgetKeywords):
     """The keywords of `sample`, which has a parameter `seed` of its own."""
 

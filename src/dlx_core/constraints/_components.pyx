@@ -152,7 +152,7 @@ cdef class Components(Propagator):
 
     cdef int on_fixpoint(self) except -1 nogil:
         """Searches the graph now and then: sooner if the last search deduced something, and later if not."""
-        if not self.n_true or self.told <= self.interval:
+        if not self.n_true or (self.told <= self.interval and not self.desk.thorough):
             return 1
         cdef Py_ssize_t before = self.desk.demands.size
         cdef int verdict = self.search_graph()

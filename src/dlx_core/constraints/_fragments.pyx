@@ -175,7 +175,9 @@ cdef class Fragments(Propagator):
 
     cdef int on_fixpoint(self) except -1 nogil:
         """Searches the graph now and then: sooner if the last search deduced something, and later if not."""
-        if not self.loop or self.closer >= 0 or not self.n_on or self.told <= self.interval:
+        if not self.loop or self.closer >= 0 or not self.n_on:
+            return 1
+        if self.told <= self.interval and not self.desk.thorough:
             return 1
         cdef Py_ssize_t before = self.desk.demands.size
         self.culprit = -1

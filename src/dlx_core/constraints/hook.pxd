@@ -41,8 +41,8 @@ cdef struct Demands:
     Demand* data
     Py_ssize_t size, capacity
 
-# The state that the propagators of one search share with its engine. A propagator may read `root` and `keyed`, and
-# add to `work`. It uses the rest through the functions below.
+# The state that the propagators of one search share with its engine. A propagator may read `root`, `keyed` and
+# `thorough`, and add to `work`. It uses the rest through the functions below.
 cdef struct Desk:
     Changes trail  # oldest first
     Demands demands  # those that the engine has not yet taken
@@ -52,6 +52,7 @@ cdef struct Desk:
     int64_t root  # facts told before this time hold in every solution, so they cost a reason nothing
     int64_t work  # estimated nanoseconds; add to it after anything that is not O(1)
     bint keyed  # on_key may be called
+    bint thorough  # on_fixpoint should not skip its checks to save time
 
 
 cdef class Propagator(Memory):

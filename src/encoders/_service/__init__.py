@@ -8,8 +8,8 @@ A new question is a subclass of `Question`. It gets batches, limits, threads and
 
 from .bulk import Block, Outcome
 from .cancellation import Cancelled
+from .choosing import solving_question
 from .request import Case, Question, Request
 from .serving import Reply, serve
-from .solving import solving_question
 
 __all__ = ["Block", "Cancelled", "Case", "Outcome", "Question", "Reply", "Request", "serve", "solving_question"]

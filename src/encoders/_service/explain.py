@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from dlx_core._questions.conflict import minimal_conflict
+from dlx_core._questions.conflict import minimal_conflict, places_using
 
 from .._result import Result
 from ..kit import Clue, Encoding, Kind
@@ -17,12 +17,13 @@ from .search import Search
 def _clashing_clues(encoding: Encoding, clues: Sequence[Clue], search: Search) -> list[Clue]:
     solver = encoding.solver()
 
-    def solvable(some: Sequence[Clue]) -> bool:
+    def conflict_among(some: Sequence[Clue]) -> list[int] | None:
         with search.asking(encoding) as keywords:
             keywords["forbidden"] = [*encoding.forbidden, *(option for clue in some for option in clue.disagree)]
-            return solver.first(**keywords) is not None
+            failed = solver._failed_assumptions(keywords)
+        return None if failed is None else places_using(failed, [clue.disagree for clue in some])
 
-    return minimal_conflict(_whole_clues(clues), solvable)
+    return minimal_conflict(_whole_clues(clues), conflict_among)
 
 
 def _whole_clues(parts: Sequence[Clue]) -> list[Clue]:
@@ -71,10 +72,11 @@ def explain(result: Result, kind: Kind[Any], puzzle: Any, search: Search) -> Non
         clues = _clashing_clues(*switches, search)
     elif (given := kind.clues(puzzle)) is not None:
 
-        def solvable(some: Sequence[Clue]) -> bool:
-            return bool(list(answers(kind, kind.keep(puzzle, [clue.cell for clue in some]), 1, search)))
+        def conflict_among(some: Sequence[Clue]) -> range | None:
+            solvable = list(answers(kind, kind.keep(puzzle, [clue.cell for clue in some]), 1, search))
+            return None if solvable else range(len(some))
 
-        clues = minimal_conflict(given, solvable)
+        clues = minimal_conflict(given, conflict_among)
     else:
         names = (name for part in kind.parts(puzzle) for name in _clashing_items(result, part, search))
         result.clash, result.clash_cells = sorted(dict.fromkeys(names), key=_by_numbers), []

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from dlx_core import GaveUp, InputError
+from dlx_core import GaveUp
 
 from .._result import Result
 from . import parts
@@ -115,23 +115,3 @@ class Cheapest(Solving):
 
 def _with_answer(case: Case, answer: Any, status: str = "solved", **fields: Any) -> Result:
     return case.result(status, answer, extras=case.kind.extras(case.puzzle, answer), **fields)
-
-
-def solving_question(
-    limit: int | None, unique: bool, count: bool, sample: int | None, cheapest: int | None, explain: bool
-) -> Solving:
-    """Return the question that the keywords of `encoders.results`, or the flags of `dlx puzzle`, ask."""
-    if [limit != 1, bool(unique), bool(count), sample is not None, cheapest is not None].count(True) > 1:
-        raise InputError("ask only one of limit, unique, count, sample and cheapest")
-    for number in limit, sample, cheapest:
-        if number is not None and number < 1:
-            raise InputError("ask for at least one answer")
-    if unique:
-        return Unique(explain)
-    if count:
-        return Count(explain)
-    if sample is not None:
-        return Sample(sample, explain)
-    if cheapest is not None:
-        return Cheapest(cheapest, explain)
-    return Answers(limit, explain)

@@ -55,6 +55,7 @@ if TYPE_CHECKING:
         placings,
         side_by_side,
     )
+    from ._worksheet import Notation, Worksheet, cells_of_rows
     from .setting import GridSetter
 
 __all__ = [
@@ -89,6 +90,7 @@ __all__ = [
     "LineTable",
     "Lines",
     "Model",
+    "Notation",
     "Numbers",
     "Outside",
     "Parts",
@@ -105,6 +107,7 @@ __all__ = [
     "Symbol",
     "Symbols",
     "Variables",
+    "Worksheet",
     "WrongAnswer",
     "all_cells",
     "answer_cells",
@@ -112,6 +115,7 @@ __all__ = [
     "answer_rows",
     "at",
     "beside",
+    "cells_of_rows",
     "check_apart",
     "check_connected",
     "check_no_square",
@@ -151,9 +155,12 @@ _LAZY_MODULES = {
     "Dots": "._clues.points",
     "GridSetter": ".setting",
     "LineTable": "._line_table",
+    "Notation": "._worksheet",
     "Outside": "._clues.outside",
     "PointNumbers": "._clues.points",
     "Rooms": "._clues.rooms",
+    "Worksheet": "._worksheet",
+    "cells_of_rows": "._worksheet",
     "read_digits": "._clues.digits",
 }
 

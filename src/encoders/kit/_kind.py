@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from ._line_solver import LineSolver
     from ._line_table import LineTable
+    from ._worksheet import Worksheet
 
 P = TypeVar("P")
 
@@ -67,6 +68,10 @@ class Kind(ABC, Generic[P]):
     flags: Sequence[Flag] = ()
     genres: Sequence[str] = ()  # its names on puzz.link; the first is the one that is written
     aliases: Sequence[str] = ()  # other names by which a link may call it, such as that of Tatham's game
+    level_limits: Sequence[
+        float
+    ] = ()  # the highest difficulty of an easy, a medium and a hard puzzle, if not the usual
+    clues_can_go = True  # false if `switches` or `clues` only name the parts of a puzzle, which a setter cannot remove
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -125,6 +130,10 @@ class Kind(ABC, Generic[P]):
 
     def switches(self, puzzle: P) -> tuple[Encoding, Sequence[Clue]] | None:
         """The puzzle's problem without its clues, and the clues as assumptions: for `explain` and `generate`."""
+        return None
+
+    def worksheet(self, puzzle: P, switching: bool) -> Worksheet | None:
+        """What a person marks while solving: for forced marks, hints and grades. Hints ask for `switching` clues."""
         return None
 
     def clues(self, puzzle: P) -> Sequence[Clue] | None:

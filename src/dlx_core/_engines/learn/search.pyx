@@ -8,13 +8,13 @@ the search backtracks over those one by one: the last is flipped and joins the l
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from dlx_core._memory cimport Ints, push
+from dlx_core._memory cimport Ints, extend, pop, push
 from dlx_core._model cimport Model
 from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.learn.analysis cimport Analysis
 from dlx_core._engines.learn.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
-from dlx_core._engines.learn.formula cimport ALWAYS, Effects, Group, Table
-from dlx_core._engines.learn.propagation cimport check_solution, propagate, set_up_root
+from dlx_core._engines.learn.formula cimport ALWAYS, Effects, Formula, Group, Table
+from dlx_core._engines.learn.propagation cimport check_solution, explain, propagate, set_up_root
 from dlx_core._engines.luby cimport luby
 
 
@@ -29,6 +29,8 @@ cdef class Learn(Engine):
     cdef int frozen  # learning may not jump back below this level; at least 1
     cdef bint assuming  # level 1 has a literal that is not implied
     cdef Ints units  # learned while above level 0, to be put there before the next question
+    cdef Ints atoms  # the assumptions from assume_atoms()
+    cdef int contradicted  # an assumption that was false when it was made, or -1
     cdef Ints reasons  # scratch
     cdef int64_t restart_unit, next_restart, reduction_gap, next_reduction  # in conflicts
     cdef int64_t next_switch  # between focused and stable branching
@@ -39,6 +41,7 @@ cdef class Learn(Engine):
     def __init__(self, Model model, rules, settings):
         Engine.__init__(self, model)
         self.own(&self.units)
+        self.own(&self.atoms)
         self.own(&self.reasons)
         self.assignment = Assignment(model, rules, settings.tables, settings.audit)
         self.analysis = Analysis(self.assignment)
@@ -60,6 +63,7 @@ cdef class Learn(Engine):
         self.next_switch = self.conflicts + 20 * self.restart_unit + self.assignment.formula.first_option
         self.assignment.vsids.set_focused(True)
         self.finished = not self.return_to_root()
+        self.atoms.size, self.contradicted = 0, -1
         if self.finished:
             return 0
         for k in range(self.chosen.size):
@@ -69,6 +73,62 @@ cdef class Learn(Engine):
             if not self.assume_option(self.forbidden.data[k], False):
                 self.finished = True
         return 0
+
+    def assume_atoms(self, literals):
+        """Adds assumptions, just after start(). They are literals of atoms, as in ../deduction/trail.pxd."""
+        cdef int literal, atom, n_options = self.model.n_options
+        for literal in literals if not self.finished else ():
+            atom = literal >> 1
+            if not 0 <= atom < n_options + self.model.n_columns:
+                raise IndexError(f"there is no atom {atom}")
+            push(&self.atoms, literal)
+            if not (
+                self.assume_option(atom, not literal & 1) if atom < n_options
+                else self.assume(self.assignment.formula.fact[atom - n_options] ^ (literal & 1))
+            ):
+                self.finished = True
+
+    def failed(self):
+        """After a question without a solution: some of its assumptions that allow none, as literals of atoms."""
+        cdef Py_ssize_t k
+        cdef set blamed = set()
+        if self.unsatisfiable:
+            return []
+        if self.contradicted >= 0:
+            blamed.add(self.contradicted >> 1)
+        else:
+            blamed = self.variables_behind_conflict()
+        literals = [2 * self.chosen.data[k] for k in range(self.chosen.size)]
+        literals += [2 * self.forbidden.data[k] + 1 for k in range(self.forbidden.size)]
+        literals += [self.atoms.data[k] for k in range(self.atoms.size)]
+        return [literal for literal in literals if self.is_among(literal, blamed)]
+
+    cdef set variables_behind_conflict(self):
+        cdef int literal
+        cdef set seen = set()
+        self.reasons.size = 0
+        extend(&self.reasons, self.assignment.conflict.data, self.assignment.conflict.size)
+        while self.reasons.size:
+            literal = pop(&self.reasons)
+            if self.assignment.variables[literal >> 1].level and literal >> 1 not in seen:
+                seen.add(literal >> 1)
+                explain(self.assignment, literal, &self.reasons)
+        return {v for v in seen if self.assignment.variables[<int>v].why == DECIDED}
+
+    cdef bint is_among(self, int literal, set variables) except -1:
+        """Whether assuming a literal of an atom sets one of these variables."""
+        cdef Formula formula = self.assignment.formula
+        cdef int column, atom = literal >> 1
+        if atom >= self.model.n_options:
+            return formula.fact[atom - self.model.n_options] >> 1 in variables
+        if formula.literal[atom] >= 0:
+            return formula.literal[atom] >> 1 in variables
+        if literal & 1:
+            return formula.first_ban + atom in variables
+        for column in self.model.column[self.model.start[atom]:self.model.start[atom + 1]]:
+            if column >= self.model.n_items and formula.fact[column] >> 1 in variables:
+                return True
+        return False
 
     cdef int return_to_root(self) except -1 nogil:
         """Puts the learned units on level 0 and opens an empty level 1, unless the problem has no solution."""
@@ -89,6 +149,8 @@ cdef class Learn(Engine):
         if not self.assignment.value[literal]:
             assign(self.assignment, literal, DECIDED, 0)
             self.assuming = True
+        if self.assignment.value[literal] < 0:
+            self.contradicted = literal
         return self.assignment.value[literal] > 0
 
     cdef bint assume_option(self, int option, bint chosen) noexcept nogil:

@@ -64,6 +64,7 @@ class Masyu(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
         kit.Format("knuth", lambda text: kit.read_board(text, [_KNUTHS_PEARLS]), _is_knuths),
     )
     engine = "learn"
+    level_limits = (16, 25, 34)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Lines:
         pearls = PEARLS.on(puzzle)

@@ -33,6 +33,8 @@ class Block(Rule):
     missing, so each array that is indexed by place has one more entry, at its end.
     """
 
+    is_stated = False
+
     def __init__(
         self,
         stem: str,
@@ -154,6 +156,11 @@ class Block(Rule):
             return None
         place = int((self._choosers == item).argmax())
         return f"{' and '.join(self.rules_without_items)} at {self.place_in_words(place)}"
+
+    def describe_need(self, item: int) -> str | None:
+        if len(self.values) < 3 or len(self.shape) != 2:
+            return None
+        return f"{self.place_in_words(int((self._choosers == item).argmax()))} needs a value"
 
     def read(self, solution: Sequence[int], places: Ints) -> Ints:
         """The values that a solution gives the variables at these places."""

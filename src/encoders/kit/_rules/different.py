@@ -120,7 +120,22 @@ class Different(Rule):
                     own = np.arange(starts[group], starts[group + 1])
                     yield switch(clue, own + self.options.start, sums[own] == total)
 
-    def describe(self, item: int) -> str:
+    def _group_of(self, item: int) -> int:
         owned = (self.slots[:-1] == item).any(axis=1)
-        group = int(owned.argmax() if owned.any() else (self.items == item).argmax())
+        return int(owned.argmax() if owned.any() else (self.items == item).argmax())
+
+    def describe(self, item: int) -> str:
+        group = self._group_of(item)
         return self.groups._in_words(self.statements[group], group)
+
+    def describe_need(self, item: int) -> str:
+        """A group that has a cell for each value needs each."""
+        group, values = self._group_of(item), self.block.values
+        (indices,) = (self.slots[group] == item).nonzero()
+        if not len(indices) or self.seating.sizes[group] < len(values):
+            return self.describe(item)
+        first, *_, last = (self.block.place_in_words(place) for place in self.groups._members[group] * 2)
+        return f"{self.statements[group]}, so the one from {first} to {last} needs a {values[indices[0]]}"
+
+    def rule_of(self, item: int) -> str:
+        return self.statements[self._group_of(item)]

@@ -10,6 +10,7 @@ from .._clues.kind import BoardKind
 from .._encoding import Clue, Encoding
 from .._kind import Kind
 from .._picture import Picture
+from .._worksheet import Worksheet
 from .model import Answer, Model
 
 P = TypeVar("P")
@@ -37,6 +38,10 @@ class RuleKind(Kind[P]):
         if not model.has_clues:
             return None
         return model.encoding(answer, self.engine), model.switches()
+
+    def worksheet(self, puzzle: P, switching: bool) -> Worksheet | None:
+        model = Model(switching, marking=True)
+        return model.worksheet(self.state_rules(puzzle, model))
 
 
 class GridKind(BoardKind[P], RuleKind[P]):

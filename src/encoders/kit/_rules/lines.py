@@ -17,6 +17,7 @@ from dlx_core import Builder, Constraint, NoCycle, SingleLoop
 from .._answers import Cell, at
 from .._picture import Picture
 from .._rule_error import RuleError
+from .._worksheet import Notation
 from .block import Block
 from .geometry import SIDES, Cells, numbers_of
 from .graphs import Graph, Lattice, knuth_name
@@ -38,6 +39,10 @@ def _degree(spokes: Sequence[int]) -> int | None:
         if used > 2:
             return None
     return used
+
+
+def _line_or_cross(picture: Picture, edge: Any, value: int) -> None:
+    (picture.line if value else picture.cross)(*edge)
 
 
 class LineRule(Rule):
@@ -97,6 +102,15 @@ class LineRule(Rule):
         facts = builder.facts(self.block.items.take(self.graph._edge_places), 1)
         constraint = SingleLoop if self.closed else NoCycle
         return [constraint.from_arrays(facts, self.graph._ends, vertices=self.graph._names)]
+
+    def describe_need(self, item: int) -> str:
+        if self.default is None or item not in self.default.items:
+            return self.describe(item)
+        words = "a loop neither ends nor branches" if self.closed else "a path does not branch"
+        return self.describe(item).replace(f"{self.words} at", f"{words} at the point in", 1)
+
+    def rule_of(self, item: int) -> str:
+        return next(table.words for table, _ in self.own_tables if item in table.items)
 
     def describe(self, item: int) -> str:
         return next(table for table, _ in self.own_tables if item in table.items).describe(item)
@@ -169,6 +183,13 @@ class Lines(Variables):
     def draw(self, picture: Picture, answer: Any) -> None:
         for a, b in answer:
             picture.line(a, b)
+
+    def marked(self) -> tuple[Variables, Notation]:
+        graph = self._rule.graph
+        words, edges = {0: "has no line", 1: "has a line"}, graph._spelt(graph._ends)
+        if isinstance(graph, Lattice):
+            return self, Notation(words, _line_or_cross, spots=edges)
+        return self, Notation(words, lambda *_: None, spots=edges, name="the edge from {0[0]!r} to {0[1]!r}".format)
 
     def _lattice(self) -> Lattice:
         if not isinstance(self._rule.graph, Lattice):

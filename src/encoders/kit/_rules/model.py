@@ -17,6 +17,7 @@ from dlx_core import Problem
 from .._answers import Cell
 from .._encoding import Clue, Encoding
 from .._rule_error import RuleError
+from .._worksheet import Worksheet
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
@@ -54,10 +55,11 @@ class Model:
     take `clues`: the clue that demands the rule, or a clue (or None) for each place where the rule holds.
 
     With `switching`, the problem is that of the puzzle without its clues, and `switches` tells how to turn each on.
+    With `marking`, it is for a worksheet, and a kind may add variables that only its notation needs.
     """
 
-    def __init__(self, switching: bool = False) -> None:
-        self.switching = switching
+    def __init__(self, switching: bool = False, marking: bool = False) -> None:
+        self.switching, self.marking = switching, marking
         self.has_clues = False  # whether any statement was given `clues`
         self._rules: list[Rule] = []
         self._tables: list[Table] = []
@@ -493,6 +495,15 @@ class Model:
     def switches(self) -> list[Clue]:
         """After `encoding`, in a switching model: each clue, once for each place where it demands a rule."""
         return [] if self._compiled is None else [clue for rule in self._rules for clue in rule.switches()]
+
+    def worksheet(self, answer: Answer) -> Worksheet:
+        """Compile the model, for forced marks and hints about these variables."""
+        from .marking import worksheet
+
+        self._impossible = None  # the search has to find that out, since a worksheet needs its variables
+        encoding = self.encoding(answer)
+        assert self._compiled is not None
+        return worksheet(self._compiled, encoding, answer, self.switches())
 
     def _own(self, scope: Any, words: str) -> Any:
         if not isinstance(scope, Variables | Groups):

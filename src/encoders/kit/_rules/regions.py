@@ -20,6 +20,7 @@ from .._answers import Cell
 from .._encoding import Clue
 from .._picture import Picture
 from .._rule_error import RuleError
+from .._worksheet import Notation, cells_of_rows
 from .geometry import SIDES
 from .rule import ClueList, Flags, Ints, Rule
 from .variables import Variables
@@ -269,3 +270,13 @@ class Sizes(Variables):
     def draw(self, picture: Picture, answer: Any) -> None:
         super().draw(picture, answer)
         picture.regions(answer)
+
+    def marked(self) -> tuple[Variables, Notation]:
+        """The value 0 stands for every size above the highest value."""
+        variables, usual = super().marked()
+        top, words = self.values[-1], {size: f"is {size}" for size in self.values[1:]}
+
+        def read(rows: Any) -> Any:
+            return ((cell, f">{top}" if type(n) is int and n > top else n) for cell, n in cells_of_rows(rows))
+
+        return variables, Notation({f">{top}": f"is more than {top}", **words}, usual.draw, read)

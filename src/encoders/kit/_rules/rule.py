@@ -30,6 +30,7 @@ class Rule:
     """
 
     words: str  # the rule as a rule sheet would put it
+    is_stated = True  # false for what only declares variables, which a hint does not name as a rule
 
     def prepare(self) -> None:
         """Tell the variables how the rule will use them."""
@@ -51,6 +52,14 @@ class Rule:
     def describe(self, item: int) -> str | None:
         """Words for one of the rule's primary items, or None if an explanation should take it for granted."""
         return self.words
+
+    def describe_need(self, item: int) -> str | None:
+        """Words for a hint that uses that one of the rule's primary items must be covered."""
+        return self.describe(item)
+
+    def rule_of(self, item: int) -> str | None:
+        """The rule that any of its items belongs to, without the place."""
+        return self.words if self.is_stated else None
 
 
 def one_for_each(values: ArrayLike, shape: tuple[int, ...], words: str, what: str) -> Ints:

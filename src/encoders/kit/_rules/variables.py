@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._answers import Cell
+from .._answers import Cell, WrongAnswer
 from .._picture import Picture
 from .._rule_error import RuleError
+from .._worksheet import Notation, cells_of_rows
 from .block import Attachment, Block
 from .geometry import SIDES, Cells, numbers_of
 from .groups import Groups
@@ -142,9 +144,21 @@ class Variables:
         """The same as plain data, in the form that a puzzle's answer has."""
         return self.read(solution).tolist()
 
-    def answering(self, convert: Callable[[Any], Any]) -> Variables:
-        """The same variables, whose answer is what the function makes of the array of their values."""
-        return _Converted(self._block, self._places, convert)
+    def answering(
+        self, convert: Callable[[Any], Any], notation: Notation | None = None, marked: Variables | None = None
+    ) -> Variables:
+        """The same variables, whose answer is what the function makes of the array of their values.
+
+        `notation` says how a person marks their values or, if those do not suit that, the values of `marked`.
+        """
+        return _Converted(self._block, self._places, convert, notation, self if marked is None else marked)
+
+    def marked(self) -> tuple[Variables, Notation]:
+        """The variables that a person marks in place of these, and how. By default, a value is written in its cell."""
+        words = {value: f"is {value}" for value in self.values}
+        if len(self.shape) == 2:
+            return self, Notation(words, _write, _cells_with_zeros if 0 in words else cells_of_rows)
+        return self, Notation(words, _leave_out, _elements, name=lambda spot: f"{self._block.stem}{spot}")
 
     def draw(self, picture: Picture, answer: Any) -> None:
         """Add what `answer` returned to a picture of the puzzle."""
@@ -222,19 +236,58 @@ class Shading(Variables):
         for r, c in answer:
             picture.fill(r, c, "black")
 
+    def marked(self) -> tuple[Variables, Notation]:
+        return self, Notation({0: "is unshaded", 1: "is shaded"}, _shade)
+
+
+def _write(picture: Picture, cell: Any, value: Any) -> None:
+    if tuple(cell) not in picture.texts:
+        picture.write(cell[0], cell[1], value)
+
+
+def _shade(picture: Picture, cell: Any, value: int) -> None:
+    if value:
+        picture.fill(cell[0], cell[1], "black")
+    else:
+        picture.dot(*cell)
+
+
+def _leave_out(picture: Picture, spot: Any, value: Any) -> None:
+    """Variables that are not on a grid have no place in a picture."""
+
+
+def _cells_with_zeros(rows: Any) -> Iterator[tuple[Any, Any]]:
+    return (([r, c], value) for r, row in enumerate(rows) for c, value in enumerate(row) if value is not None)
+
+
+def _elements(answer: Any) -> Iterator[tuple[Any, Any]]:
+    return ((list(index), value) for index, value in np.ndenumerate(np.array(answer, object)) if value is not None)
+
 
 class _Converted(Variables):
     """Variables whose answer has a form of the kind's own, which the kind draws itself."""
 
-    def __init__(self, block: Block, places: Ints, convert: Callable[[Any], Any]) -> None:
+    def __init__(
+        self, block: Block, places: Ints, convert: Callable[[Any], Any], notation: Notation | None, marked: Variables
+    ) -> None:
         super().__init__(block, places)
-        self._convert = convert
+        self._convert, self._notation, self._marked = convert, notation, marked
+
+    def marked(self) -> tuple[Variables, Notation]:
+        if self._notation is not None:
+            return self._marked, self._notation
+        variables, usual = self._marked.marked()
+        return variables, replace(usual, read=_refuse_answer)
 
     def answer(self, solution: Sequence[int]) -> Any:
         return self._convert(self.read(solution))
 
     def draw(self, picture: Picture, answer: Any) -> None:
         pass
+
+
+def _refuse_answer(answer: Any) -> NoReturn:
+    raise WrongAnswer("this kind has no notation that reads its answers, so give the work as marks")
 
 
 def as_groups(scope: Variables | Groups) -> Groups:

@@ -1,0 +1,89 @@
+"""The question what to do next on a puzzle, or what is wrong with the work so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from dlx_core._questions.conflict import minimal_conflict
+
+from ..._result import Result
+from ..request import Case, Question
+from .sheet import Mark, Sheet
+from .walk import Step, Walk
+from .work import Work, marks_in
+
+_OPENINGS = {
+    "direct": "because",
+    "contradiction": "because otherwise these cannot all hold",
+    "search": "because, by trial and error with all the rules, anything else breaks one of these",
+}
+
+
+class Hints(Question):
+    """A result for the next step or, with `to_the_end`, for each. If the work has mistakes, one result shows them."""
+
+    def __init__(self, work: Work | None, to_the_end: bool, drawn: bool = True) -> None:
+        self._work, self._to_the_end, self._drawn = work, to_the_end, drawn
+
+    def ask(self, case: Case) -> Iterator[Result]:
+        walk = Walk(Sheet(case.kind, case.puzzle, case.search, switching=True))
+        marks = [] if self._work is None else marks_in(self._work, walk.sheet)
+        if walk.values is None:
+            yield case.result("no-solution", extras={})
+            return
+        if not walk.allows(marks):
+            yield _mistakes(case, walk, marks)
+            return
+        walk.take_up(marks)
+        any_step = False
+        for step in islice(walk.steps(), None if self._to_the_end else 1):
+            any_step = True
+            yield self._hint(case, walk, step)
+        if not any_step or (self._to_the_end and not walk.is_finished):
+            words = "the puzzle is solved" if walk.is_finished else "nothing more follows, as there are several answers"
+            extras = {"marks": [], "because": [words], "difficulty": 0}
+            unique = None if walk.is_finished else False
+            yield case.result("solved", extras=extras, unique=unique, remarks=[words])
+
+    def _hint(self, case: Case, walk: Walk, step: Step) -> Result:
+        sheet = walk.sheet
+        because = [*(clue.name for clue in step.clues), *map(sheet.in_words, step.earlier), *step.rules]
+        extras: dict[str, Any] = {
+            "marks": list(map(sheet.as_json, step.marks)),
+            "because": because or ["the rules"],
+            "difficulty": step.effort,
+            "way": step.way,
+            "clues": [list(cell) for cell in dict.fromkeys(clue.cell for clue in step.clues)],
+            "uses": list(map(sheet.as_json, step.earlier)),
+        }
+        remarks = [*map(sheet.in_words, step.marks), f"{_OPENINGS[step.way]}:"]
+        remarks += [*(f"  {words}" for words in extras["because"]), f"difficulty {step.effort}"]
+        if not self._drawn:
+            return case.result("solved", extras=extras, remarks=remarks)
+        marks = [*walk.marks, *step.marks]
+        picture = sheet.picture(walk.open_values(marks), {mark.variable for mark in marks if not mark.holds})
+        for cell in (
+            *(clue.cell for clue in step.clues),
+            *(c for mark in step.earlier for c in sheet.cells(mark.variable)),
+        ):
+            picture.light(*cell)
+        for mark in step.marks:
+            sheet.point_out(picture, mark)
+        return case.result("solved", extras=extras, remarks=remarks, drawing=picture)
+
+
+def _mistakes(case: Case, walk: Walk, marks: list[Mark]) -> Result:
+    """The marks that no answer has. If there are none, then some marks that belong to different answers."""
+    sheet, values = walk.sheet, walk.values or []
+    doubtful = [mark for mark in marks if (values[mark.variable] == mark.choice) != mark.holds]
+    wrong, opening = [mark for mark in doubtful if not walk.allows([mark])], "no answer has these marks:"
+    if not wrong:
+        wrong = minimal_conflict(marks, lambda some: None if walk.allows(some) else range(len(some)))
+        opening = "no answer has all of these marks:"
+    picture = sheet.picture(sheet.candidates(marks), {mark.variable for mark in marks if not mark.holds})
+    for mark in wrong:
+        sheet.point_out(picture, mark)
+    remarks = [opening, *(f"  {sheet.in_words(mark)}" for mark in wrong)]
+    return case.result("wrong", extras={"mistakes": list(map(sheet.as_json, wrong))}, remarks=remarks, drawing=picture)
