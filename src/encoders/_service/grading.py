@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .._result import Result
 from ..kit import Kind
+from . import parts
 from .marks.sheet import Sheet
 from .marks.walk import Walk
 from .request import Case, Question
@@ -60,9 +61,10 @@ class Grading(Question):
     """One result, with the grade among its extras. A puzzle with several answers has none."""
 
     def ask(self, case: Case) -> Iterator[Result]:
-        walk = Walk(Sheet(case.kind, case.puzzle, case.search, switching=True))
-        found = None if walk.values is None else _grade(walk)
-        if walk.values is None:
+        sheet = Sheet(case.kind, case.puzzle, case.search, switching=True)
+        n_answers = len(list(parts.answers(case.kind, case.puzzle, 2, case.search)))
+        found = _grade(Walk(sheet)) if n_answers == 1 else None
+        if not n_answers:
             yield case.result("no-solution", extras={}, unique=False)
         elif found is None:
             yield case.result("solved", extras={}, unique=False, remarks=["not unique, so it has no grade"])

@@ -147,6 +147,15 @@ class Picture:
         """Draw attention to a cell."""
         self.marked_cells.add((row, col))
 
+    def outline(self, cells: Iterable[Cell]) -> None:
+        """Draw a piece that is settled: walls round its cells, and a pale colour in them."""
+        inside, shade = set(cells), len(self.walls)
+        for r, c in sorted(inside):
+            self.fill(r, c, shade)
+            for other in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                if other not in inside and self.has(other):
+                    self.wall((r, c), other)
+
     def light(self, row: int, col: int) -> None:
         """Highlight a clue softly, in the grid or beside it."""
         self.lit_cells.add((row, col))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -78,6 +78,15 @@ def _read_bridges(puzzle: Board[int], answer: Any) -> dict[tuple[Cell, Cell], in
     return bridges
 
 
+def _notation(gaps: Sequence[tuple[kit.Cell, kit.Cell]]) -> kit.Notation:
+    def draw(picture: kit.Picture, gap: Any, n: int) -> None:
+        if n:
+            picture.bridge(gap[0], gap[1], double=n == 2)
+
+    words = {0: "has no bridge", 1: "has one bridge", 2: "has two bridges"}
+    return kit.Notation(words, draw, lambda built: (([a, b], n) for a, b, n in built), [[[*a], [*b]] for a, b in gaps])
+
+
 class Hashi(kit.GridKind[Board[int]]):
     name = "hashi"
     rules = "Join all islands by straight single or double bridges that do not cross; a number counts its bridges."
@@ -91,8 +100,16 @@ class Hashi(kit.GridKind[Board[int]]):
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         (gaps, onward), numbers = _gaps(puzzle), ISLANDS.on(puzzle)
         exists = np.arange(len(gaps) + 1) < len(gaps)  # the last variable, which -1 picks, is missing
-        bridges = model.variables("bridges", len(exists), (0, 1, 2), where=exists)
-        joined = model.variables("joined", len(exists), where=exists)
+
+        def place(gap: int) -> str:
+            return (
+                "the way from {} to {}".format(*(kit.at(*island) for island in gaps[gap]))
+                if exists[gap]
+                else "the edge"
+            )
+
+        bridges = model.variables("bridges", len(exists), (0, 1, 2), where=exists, place=place)
+        joined = model.variables("joined", len(exists), where=exists, place=place)
         model.define(joined[:-1], bridges[:-1].reshape(-1, 1), _is_any, rule="a bridge joins its islands")
 
         r, c = np.array(numbers.cells, np.intp).reshape(-1, 2).T  # no gap leaves the last row or column outwards
@@ -103,7 +120,10 @@ class Hashi(kit.GridKind[Board[int]]):
         island = {cell: number for number, cell in enumerate(puzzle.clues)}
         ends = [(island[a], island[b]) for a, b in gaps]
         model.spanning(joined[:-1], ends, len(island), rule="all islands are joined")
-        return bridges.answering(lambda built: [[[*a], [*b], n] for (a, b), n in zip(gaps, built.tolist()) if n])
+        notation = _notation(gaps) if model.marking else None
+        return bridges.answering(
+            lambda built: [[[*a], [*b], n] for (a, b), n in zip(gaps, built.tolist()) if n], notation, bridges[:-1]
+        )
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         bridges, taken = _read_bridges(puzzle, answer), set(puzzle.clues)

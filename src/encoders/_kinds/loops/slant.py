@@ -25,6 +25,17 @@ def _slashes(is_rising: Any) -> list[str]:
     return ["".join(["\\/"[value] for value in row]) for row in is_rising.tolist()]
 
 
+def _unframed(row: int, col: int, _: int) -> str:
+    return kit.at(max(row - 1, 0), max(col - 1, 0))
+
+
+_NOTATION = kit.Notation(
+    {"\\": "has a falling diagonal", "/": "has a rising diagonal"},
+    lambda picture, cell, slash: picture.slash(cell[0], cell[1], rising=slash == "/"),
+    kit.cells_of_rows,
+)
+
+
 class Slant(kit.GridKind[Board[int]]):
     name = "slant"
     rules = "Draw a diagonal in every cell, without a loop; a number counts the diagonals that meet at its point."
@@ -38,7 +49,7 @@ class Slant(kit.GridKind[Board[int]]):
         rows, cols, numbers = puzzle.rows, puzzle.cols, NUMBERS.on(puzzle)
         is_inside = np.zeros((rows + 2, cols + 2, 2), bool)  # the grid has a frame of cells without diagonals
         is_inside[1:-1, 1:-1] = True
-        framed = model.variables("diagonal", is_inside.shape, where=is_inside)
+        framed = model.variables("diagonal", is_inside.shape, where=is_inside, place=_unframed)
         diagonals = framed[1:-1, 1:-1]
         model.count(diagonals, 1, rule="each cell has one diagonal")
         nw, ne, se, sw = framed[:-1, :-1], framed[:-1, 1:], framed[1:, 1:], framed[1:, :-1]  # round each point
@@ -51,7 +62,7 @@ class Slant(kit.GridKind[Board[int]]):
         point[1:-1, 1:-1] = np.arange(1, n_points).reshape(rows - 1, cols - 1)
         ends = np.stack([point[:-1, :-1], point[1:, 1:], point[1:, :-1], point[:-1, 1:]], axis=-1)
         model.spanning(diagonals, ends.reshape(-1, 2), n_points, rule="the diagonals form no loop")
-        return diagonals[..., _RISING].answering(_slashes)
+        return diagonals[..., _RISING].answering(_slashes, _NOTATION)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         lines = answer if isinstance(answer, list | tuple) and len(answer) == puzzle.rows else [None]

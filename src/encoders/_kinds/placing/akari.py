@@ -28,6 +28,13 @@ def _runs_along_rows(white: NDArray[np.bool_]) -> tuple[NDArray[np.intp], int]:
     return starts.cumsum().reshape(white.shape) - 1, int(np.count_nonzero(starts))
 
 
+def _mark(picture: kit.Picture, cell: Any, has_bulb: int) -> None:
+    (picture.circle if has_bulb else picture.dot)(*cell)
+
+
+_NOTATION = kit.Notation({0: "has no bulb", 1: "has a bulb"}, _mark)
+
+
 class Akari(kit.GridKind[Board[int]]):
     name = "akari"
     rules = "Place bulbs that light every white cell but not each other; a number counts the bulbs beside it."
@@ -44,7 +51,14 @@ class Akari(kit.GridKind[Board[int]]):
         runs[~white] = -1
 
         # There is a variable for a bulb in each cell, and then one for each run, which is 1 if the run has no bulb.
-        flags = model.variables("bulb", white.size + n_runs, where=np.append(white, np.ones(n_runs, bool)))
+        def place(flag: int) -> str:
+            if flag < white.size:
+                return kit.at(*divmod(flag, puzzle.cols))
+            r, c, axis = np.argwhere(runs == flag - white.size)[0].tolist()
+            return f"the run {('across', 'down')[axis]} from {kit.at(r, c)}"
+
+        exists = np.append(white, np.ones(n_runs, bool))
+        flags = model.variables("bulb", white.size + n_runs, where=exists, place=place)
         bulbs, is_empty = flags[: white.size].reshape(*white.shape), flags[white.size :]
         own_run = np.column_stack([np.arange(n_runs), np.full(n_runs, -1)])
         members = flags.labelled(np.concatenate([runs.reshape(-1, 2), own_run]), n_runs)
@@ -53,7 +67,7 @@ class Akari(kit.GridKind[Board[int]]):
         model.table(crossing, kit.not_both, rule="every white cell is lit")
         beside = bulbs.around(numbers.cells)
         model.count(beside, numbers.values, rule="a number counts the bulbs beside it", clues=numbers)
-        return bulbs.answering(lambda values: np.argwhere(values).tolist())
+        return bulbs.answering(lambda values: np.argwhere(values).tolist(), _NOTATION)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         bulbs = kit.answer_cells(answer, puzzle.rows, puzzle.cols)

@@ -100,6 +100,16 @@ def _encoding(puzzle: Puzzle, random: Random | None = None) -> Encoding:
     return Encoding(builder.build(), decode, describe=describe)
 
 
+def _mark(picture: Picture, cell: Any, has_queen: int) -> None:
+    if not has_queen:
+        picture.dot(*cell)
+    elif tuple(cell) not in picture.texts:
+        picture.write(cell[0], cell[1], "♛")
+
+
+_NOTATION = kit.Notation({0: "has no queen", 1: "has a queen"}, _mark)
+
+
 class Queens(kit.BoardKind[Puzzle]):
     name = "queens"
     rules = "Put N queens on an N x N board so that no two share a row, a column or a diagonal."
@@ -116,6 +126,17 @@ class Queens(kit.BoardKind[Puzzle]):
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         return _encoding(puzzle)
+
+    def worksheet(self, puzzle: Puzzle, switching: bool) -> kit.Worksheet:
+        side, model, given = puzzle.side, kit.Model(switching), sorted(puzzle.given)
+        queens = model.variables("queen", (side, side), where=~kit.mask(side, side, list(puzzle.blocked)))
+        model.given(queens[given], 1, clues=[kit.Clue(f"the queen at {at(*cell)}", cell) for cell in given])
+        model.count(queens.rows(), 1, rule="a row has one queen")
+        model.count(queens.columns(), 1, rule="a column has one queen")
+        r, c = np.indices((side, side))
+        for diagonal in r + c, r - c + side - 1:
+            model.count(queens.labelled(diagonal, 2 * side - 1), at_most=1, rule="a diagonal has at most one queen")
+        return model.worksheet(queens.answering(lambda values: np.argwhere(values).tolist(), _NOTATION))
 
     def attempts(self, puzzle: Puzzle, seed: int | None) -> Iterator[Encoding]:
         """In reading order a large board leads into vast dead ends; in a random order it seldom does."""

@@ -40,6 +40,24 @@ def _triangles(values: Any) -> list[list[Any]]:
     return [[r, c, _CORNERS[_WAYS.index(tuple(way)) - 1]] for (r, c), way in zip(cells, ways)]
 
 
+def _unframed(row: int, col: int, _: int) -> str:
+    return kit.at(max(row - 1, 0), max(col - 1, 0))
+
+
+def _mark(picture: kit.Picture, cell: Any, corner: str) -> None:
+    if corner:
+        picture.triangle(cell[0], cell[1], corner)
+    else:
+        picture.dot(*cell)
+
+
+_NOTATION = kit.Notation(
+    {"": "is empty", **{corner: f"has a triangle in its {corner} corner" for corner in _CORNERS}},
+    _mark,
+    lambda triangles: (([r, c], corner) for r, c, corner in triangles),
+)
+
+
 def _white_areas(puzzle: Board[int], corners: dict[Cell, str]) -> Iterator[list[tuple[int, int, str]]]:
     """Each white area, as its quarters. A quarter is a cell and the compass point of one of its sides."""
     white = kit.all_cells(puzzle.rows, puzzle.cols) - puzzle.clues.keys()
@@ -75,7 +93,10 @@ class Shakashaka(kit.GridKind[Board[int]]):
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         white = np.zeros((puzzle.rows + 2, puzzle.cols + 2), bool)  # the grid has a frame of walls
         white[1:-1, 1:-1] = ~kit.mask(puzzle.rows, puzzle.cols, puzzle.clues)
-        parts, numbers = model.variables("white", (*white.shape, 5), where=white[..., None]), WALLS.on(puzzle)
+        parts, numbers = (
+            model.variables("white", (*white.shape, 5), where=white[..., None], place=_unframed),
+            WALLS.on(puzzle),
+        )
         model.table(parts[white], _WAYS, rule="a white cell is empty or has one triangle")
         nw, ne, se, sw = parts[:-1, :-1], parts[:-1, 1:], parts[1:, 1:], parts[1:, :-1]  # the cells round each point
         clockwise = [nw[..., _BOTTOM], nw[..., _RIGHT], ne[..., _LEFT], ne[..., _BOTTOM]]
@@ -83,7 +104,13 @@ class Shakashaka(kit.GridKind[Board[int]]):
         model.table(kit.side_by_side(clockwise), _has_right_angles, rule="every white area is a rectangle")
         beside = parts[1:-1, 1:-1, _TRIANGLE].around(numbers.cells)
         model.count(beside, numbers.values, rule="a number counts the triangles beside it", clues=numbers)
-        return parts[1:-1, 1:-1].answering(_triangles)
+        if not model.marking:
+            return parts[1:-1, 1:-1].answering(_triangles)
+        is_white = white[1:-1, 1:-1]
+        way = model.variables("way", is_white.shape, range(len(_WAYS)), where=is_white)  # which a person marks
+        rows = [(*quarters, number) for number, quarters in enumerate(_WAYS)]
+        model.table((parts[white], way[is_white]), rows, rule="a white cell is empty or has one triangle")
+        return parts[1:-1, 1:-1].answering(_triangles, _NOTATION, way)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         for entry in answer if isinstance(answer, list | tuple) else [answer]:

@@ -179,11 +179,22 @@ def _add_squares(builder: Builder, side: int, r: Ints, c: Ints) -> NDArray[np.in
     return np.array([squares[:-1, :-1], squares[:-1, 1:], squares[1:, :-1], squares[1:, 1:]])[:, r, c]
 
 
+def _mark(picture: Picture, cell: Any, has_star: int) -> None:
+    if has_star:
+        picture.write(cell[0], cell[1], "★")
+    else:
+        picture.dot(*cell)
+
+
+_NOTATION = kit.Notation({0: "has no star", 1: "has a star"}, _mark)
+
+
 class StarBattle(kit.BoardKind[Puzzle]):
     name = "starbattle"
     rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
     example = "https://puzz.link/p?starbattle/6/6/1/cb84c02shve8"
     clue_types = (_REGIONS,)
+    clues_can_go = False
     formats = (  # they are its own, since each also holds the number of stars
         Format("pzprv3", _read_saved, pzprv3.recognise),
         Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
@@ -220,6 +231,16 @@ class StarBattle(kit.BoardKind[Puzzle]):
             return np.array([r, c]).T[sorted(solution)].tolist()
 
         return Encoding(builder.build(), decode, engine="links" if side <= SMALL else "learn")
+
+    def worksheet(self, puzzle: Puzzle, switching: bool) -> kit.Worksheet:
+        """Only the rules themselves, without the deductions that `encode` makes to save time."""
+        labels, model = np.array(puzzle.regions), kit.Model()
+        stars, side = model.variables("star", labels.shape, where=labels != BLOCKED), len(labels)
+        regions = stars.groups(np.argwhere(labels == k).tolist() for k in range(side))
+        for groups, name in (stars.rows(), "row"), (stars.columns(), "column"), (regions, "region"):
+            model.count(groups, puzzle.stars, rule=f"a {name} has {puzzle.stars} star{'s' * (puzzle.stars != 1)}")
+        model.count(stars.windows(2, 2), at_most=1, rule="stars do not touch")
+        return model.worksheet(stars.answering(lambda values: np.argwhere(values).tolist(), _NOTATION))
 
     def clues(self, puzzle: Puzzle) -> list[Clue]:
         return [Clue(puzzle.region_name(k), puzzle.first_cell(k)) for k in range(len(puzzle.regions))]

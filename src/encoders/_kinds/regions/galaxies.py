@@ -90,6 +90,27 @@ def _cells_as_clues(puzzle: Board[int], found: _Pairs, free: list[int]) -> list[
     return clues
 
 
+def _notation(puzzle: Board[int], found: _Pairs) -> kit.Notation:
+    """A spot is the number of a dot, and two opposite cells that its galaxy may hold."""
+    places = [kit.at(y // 2, x // 2) for y, x in DOTS.positions(puzzle)]
+    width = puzzle.cols + 2
+    spots: list[Any] = [[dot, *sorted([k // width - 1, k % width - 1] for k in cells)] for dot, *cells in found.pairs]
+
+    def draw(picture: kit.Picture, spot: Any, is_held: int) -> None:
+        for r, c in spot[1:] if is_held else ():
+            picture.fill(r, c, spot[0])
+            picture.write(r, c, spot[0])
+
+    return kit.Notation(
+        {0: "is not used", 1: "is used"},
+        draw,
+        lambda rows: ((spot, 1) for spot in spots if spot[0] in (rows[r][c] for r, c in spot[1:])),
+        spots,
+        lambda spot: f"the pair of {kit.at(*spot[1])} and {kit.at(*spot[2])} for the dot at {places[spot[0]]}",
+        lambda spot: map(tuple, spot[1:]),
+    )
+
+
 class Galaxies(kit.GridKind[Board[int]]):
     name = "galaxies"
     rules = "Cut the grid into connected regions, each with one dot, about which a half turn leaves it unchanged."
@@ -98,15 +119,23 @@ class Galaxies(kit.GridKind[Board[int]]):
     genres = ("tentaisho",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
     engine = "learn"
+    clues_can_go = False
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         found = _pairs(puzzle)
         cores, pairs = np.array(found.cores), np.array(found.pairs, np.intp).reshape(-1, 3)
-        pieces = model.variables("piece", 1 + len(pairs))
+
+        def place(piece: int) -> str:
+            cells = (divmod(cell, puzzle.cols + 2) for cell in found.pairs[piece - 1][1:])
+            return " or ".join(kit.at(r - 1, c - 1) for r, c in cells)
+
+        pieces = model.variables("piece", 1 + len(pairs), place=place)
         model.given(pieces[0], 1, rule="a galaxy holds its dot")
         free, n_pairs = (cores == -1).nonzero()[0], np.bincount(pairs[:, 1:].ravel(), minlength=len(cores))
         clues = None
-        if model.switching:  # an explanation prefers the first clues, and is shortest with cells that few dots reach
+        if (
+            model.switching and not model.marking
+        ):  # an explanation prefers the first clues, and is shortest with cells that few dots reach
             free = free[n_pairs[free].argsort(kind="stable")]
             clues = _cells_as_clues(puzzle, found, free.tolist())
         elif not n_pairs[free].all():
@@ -122,7 +151,7 @@ class Galaxies(kit.GridKind[Board[int]]):
             dots[used[:, 1:]] = used[:, :1]
             return dots.reshape(puzzle.rows + 2, -1)[1:-1, 1:-1].tolist()
 
-        return pieces[1:].answering(dots_of_cells)
+        return pieces[1:].answering(dots_of_cells, _notation(puzzle, found) if model.marking else None)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         positions, galaxies = DOTS.positions(puzzle), defaultdict[int, set[Cell]](set)

@@ -124,6 +124,20 @@ def _batches(areas: NDArray[np.intp]) -> Iterator[slice]:
                 yield slice(first, min(first + step, end))
 
 
+def _cells_of(rectangle: Sequence[int]) -> list[kit.Cell]:
+    top, left, bottom, right = rectangle
+    return list(product(range(top, bottom + 1), range(left, right + 1)))
+
+
+def _rectangle_in_words(rectangle: Sequence[int]) -> str:
+    return f"the rectangle from {at(*rectangle[:2])} to {at(*rectangle[2:])}"
+
+
+def _mark(picture: Picture, rectangle: Sequence[int], is_used: int) -> None:
+    if is_used:
+        picture.outline(_cells_of(rectangle))
+
+
 class Shikaku(kit.BoardKind[Puzzle]):
     name = "shikaku"
     rules = "Cut the grid into rectangles, each holding one number: its area."
@@ -170,6 +184,14 @@ class Shikaku(kit.BoardKind[Puzzle]):
             return f"the {'?' if clues[r, c] == UNKNOWN else clues[r, c]} at {at(r, c)}"
 
         return Encoding(builder.build(), decode, engine="learn", describe=describe)
+
+    def worksheet(self, puzzle: Puzzle, switching: bool) -> kit.Worksheet:
+        encoding = self.encode(puzzle)
+        problem: Any = encoding.problem
+        spots = [encoding.decode([option])[0] for option in range(len(problem.options))]
+        words = {0: "is not used", 1: "is used"}
+        notation = kit.Notation(words, _mark, spots=spots, name=_rectangle_in_words, cells=_cells_of)
+        return kit.Worksheet.of_placings(encoding, notation)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         covered = set()

@@ -41,6 +41,7 @@ class Hitori(kit.GridKind[Board[int]]):
     name = "hitori"
     rules = "Shade cells so that no unshaded number repeats in a row or column; none touch, and the rest are connected."
     example = "https://puzz.link/p?hitori/6/6/323266122456362216554223256341631333"
+    clues_can_go = False
     clue_types = (NUMBERS,)
     genres = ("hitori",)
     aliases = ("singles",)

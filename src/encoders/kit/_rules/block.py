@@ -47,6 +47,7 @@ class Block(Rule):
         self.words = f"the variables {stem}"
         self.stem, self.shape, self.values, self.name = stem, shape, values, name
         self.choice = choice or f"set-{stem}"  # the stem of the primary items, if there are secondary ones too
+        self.place: Callable[..., str] | None = None  # from the index of a variable to words for where it is
         self.size = prod(shape)
         self.places = np.arange(self.size).reshape(shape)
         self.where = where  # None if no variable is missing
@@ -82,6 +83,8 @@ class Block(Rule):
 
     def place_in_words(self, place: int) -> str:
         index = [int(k) for k in np.unravel_index(place, self.shape)]
+        if self.place is not None:
+            return self.place(*index)
         return at(*index) if len(index) == 2 else f"{self.stem}{index}"
 
     def _choosing(self) -> Flags | None:

@@ -79,16 +79,19 @@ class Model:
         where: ArrayLike | None = None,
         allowed: ArrayLike | None = None,
         choice: str | None = None,
+        place: Callable[..., str] | None = None,
     ) -> Variables:
         """An array of variables, whose values are whole numbers from 0 up.
 
         A variable is missing where `where` is false. `allowed[..., k]` says which variables may have the kth value.
         Their items are named after `name`; `choice` names the primary ones, if there are both.
+        `place(*index)` says in words where one is, for explanations and hints, if its index is not its row and column.
         """
         words = f"the variables {name}"
         size = (index(shape),) if isinstance(shape, int | np.integer) else tuple(map(index, shape))
         domain = _checked_values(values, words)
         block = Block(name, size, domain, None if where is None else checked_mask(where, size, words), choice=choice)
+        block.place = place
         if allowed is not None:
             block.declared = checked_mask(allowed, (*size, len(domain)), words).reshape(block.size, len(domain))
             block.restricted = block.declared.copy()

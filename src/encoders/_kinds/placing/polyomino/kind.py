@@ -23,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx_core import Builder, Problem
-from encoders.kit import Encoding, Flag, Format, Kind, Picture, at, poll
+from encoders.kit import Encoding, Flag, Format, Kind, Notation, Picture, Worksheet, at, poll
 
 from . import knuth, rules, text
 from .placings import Bounds, Ints, Placings
@@ -173,6 +173,23 @@ class Polyomino(Kind[Puzzle]):
             for images in group[1:]:
                 for cells, tallies, bounds in unchanged_by(placings, images):
                     yield share, Encoding(_problem(puzzle, cells, tallies, bounds), list)
+
+    def worksheet(self, puzzle: Puzzle, switching: bool) -> Worksheet:
+        """A mark is a placed piece. Answers that are alike by symmetry all count here."""
+        encoding, places = _tilings(Placings(puzzle)), _spots(puzzle)
+        problem: Any = encoding.problem
+
+        def cells(placed: Any) -> list[tuple[int, int]]:
+            return [places[tuple(place)] for place in placed["cells"] if tuple(place) in places]
+
+        notation = Notation(
+            {0: "is not used", 1: "is used"},
+            lambda picture, placed, is_used: picture.outline(cells(placed)) if is_used else None,
+            spots=[encoding.decode([option])[0] for option in range(len(problem.options))],
+            name=lambda placed: f"the piece {placed['piece']} on {'; '.join(at(*cell) for cell in cells(placed))}",
+            cells=cells,
+        )
+        return Worksheet.of_placings(encoding, notation)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         rules.verify(puzzle, answer)
