@@ -86,10 +86,20 @@ def numberlink(text: str) -> Iterator[Model]:
     return (_numberlink(Grid(text), fill) for fill in (True, False))
 
 
-def _numberlink(grid: Grid, fill: bool) -> Model:
+def numberlink_answers(text: str) -> list:
+    """Up to two different answers. A second may have U-turns, and must lack an edge of the first."""
+    found = _numberlink(Grid(text), fill=False).answers(1)
+    if found:
+        model = _numberlink(Grid(text), fill=False, u_turns=True)
+        model.add_bool_or([~model.choices[tuple(map(tuple, edge))] for edge in found[0]])
+        found += model.answers(1)
+    return found
+
+
+def _numberlink(grid: Grid, fill: bool, u_turns: bool = False) -> Model:
     """Cells joined by an edge carry the same number. Cycles are harmless, as decoding follows the paths only.
 
-    A U-turn can always be cut short, so there are none.
+    A U-turn can always be cut short, so by default there are none.
     """
     pairs = regions(grid.clues)
     model = Model(lambda edges: _reachable(edges, grid.clues))
@@ -98,7 +108,7 @@ def _numberlink(grid: Grid, fill: bool) -> Model:
     for cell, flags in _touching(grid.tokens, on).items():
         model.add_total(flags + [unused[cell]] * 2 if cell in unused else flags, 1 if cell in grid.clues else 2)
     for r, c in grid.tokens:
-        if (r + 1, c + 1) in grid.tokens:
+        if (r + 1, c + 1) in grid.tokens and not u_turns:
             square = edges_among(dict.fromkeys([(r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)]))
             for three in combinations(square, 3):
                 model.add_bool_or([~on[edge] for edge in three])

@@ -1,4 +1,4 @@
-"""A puzzle setter's work: sudoku batches, canonical forms, new puzzles and word grids. Times are CPU seconds.
+"""A puzzle setter's work: sudoku batches, canonical forms and word grids. Times are CPU seconds.
 
 `--tdoku` names a program, built from t-dillon/tdoku, that reads a sudoku on each line of standard input. In one search
 for two solutions, it keeps the first. It prints that, followed by ` unique` if there is no other.
@@ -13,15 +13,14 @@ from typing import Any
 from ..harness import Bench, Run, ratio, timed
 
 BATCHES = {"17clue": 100, "top1465": 100, "hardest1106": 50, "hardest1905": 5}  # and the copies of each that are run
-PUZZLES = [("sudoku", 9), ("slitherlink", 10), ("slitherlink", 20), ("masyu", 10)]
 WORD_GRIDS = ["7x7", "7x8", "8x8", "8x9"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=list(PARTS), help="the parts to run")
     parser.add_argument("--tdoku", type=Path, metavar="PROGRAM", help="the peer for batches")
-    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="seeds for each new puzzle and word grid")
-    parser.add_argument("--sizes", nargs="+", metavar="RxC", help="only new puzzles and word grids of these sizes")
+    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="seeds for each word grid")
+    parser.add_argument("--sizes", nargs="+", metavar="RxC", help="only word grids of these sizes")
 
 
 def _lines(bench: Bench, name: str) -> list[str]:
@@ -94,35 +93,10 @@ def _canon(bench: Bench) -> None:
     bench.table("Canonical forms", ["size", "grids", "seconds", "a second"], rows)
 
 
-def generate(kind: str, side: int, seed: int) -> str:
-    import encoders
-
-    return encoders.kind(kind).write(encoders.generate(kind, side, seed=seed))
-
-
-def count_by_cpsat(kind: str, text: str) -> int:
-    from ..peers import cpsat
-
-    return len(cpsat.solve(kind, text))
-
-
 def _spread(runs: list[Run]) -> list[object]:
     cpu = [run.cpu for run in runs]
     solved = sum(not run.failure for run in runs)
     return [f"{solved}/{len(runs)}", median(cpu), max(cpu), round(max(run.megabytes for run in runs))]
-
-
-def _generating(bench: Bench) -> None:
-    rows = []
-    for kind, side in PUZZLES:
-        if f"{side}x{side}" in (bench.args.sizes or [f"{side}x{side}"]):
-            runs = bench.each(generate, [(kind, side, seed) for seed in range(bench.args.seeds)], warm_up=(kind, 4, 0))
-            texts = [(kind, run.value) for run in runs if bench.finished(run, f"generating {kind}")]
-            for verdict in bench.each(count_by_cpsat, texts):
-                bench.check(not verdict.failure, f"CP-SAT could not confirm a new {kind}: {verdict.failure}")
-                bench.expect(verdict, 1, f"counting the answers of a new {kind}")
-            rows.append([f"{kind} {side}x{side}", *_spread(runs)])
-    bench.table("New minimal puzzles, confirmed by CP-SAT", ["puzzle", "made", "median", "worst", "peak MB"], rows)
 
 
 def fill_word_grid(size: str, dictionary: str, seed: int) -> str | None:
@@ -144,7 +118,7 @@ def _word_grids(bench: Bench) -> None:
     bench.table("Bigram grids on web2", ["size", "filled", "median", "worst", "peak MB"], rows)
 
 
-PARTS = {"batch": _batches, "canon": _canon, "generate": _generating, "bigrams": _word_grids}
+PARTS = {"batch": _batches, "canon": _canon, "bigrams": _word_grids}
 
 
 def run(bench: Bench) -> None:

@@ -129,6 +129,7 @@ def parse(
     """
     seed              an integer that fixes the puzzle; without one, each call gives another
     symmetry          of the clues: "none", "rotate", "mirror", "diagonal", "quarter" or "full"
+    level             "easy", "medium", "hard" or "expert", as `grade` has them
     count             a number of different puzzles, which are returned as a list
     timeout           the seconds, for each puzzle, after which `GaveUp` is raised
     progress          a function that is often told, in a few words, what is being done
@@ -142,6 +143,7 @@ def generate(
     *,
     seed: int | None = None,
     symmetry: str = "none",
+    level: str | None = None,
     count: int | None = None,
     timeout: float | None = None,
     progress: Callable[[str], object] | None = None,
@@ -155,5 +157,5 @@ def generate(
     from ._service.generate import Generator
 
     all_flags = {**(flags or {}), **keywords}
-    generator = Generator(_registry.as_kind(kind), rows, cols, seed, symmetry, all_flags, timeout, progress)
+    generator = Generator(_registry.as_kind(kind), rows, cols, seed, symmetry, level, all_flags, timeout, progress)
     return next(generator.puzzles(1)) if count is None else list(generator.puzzles(count))

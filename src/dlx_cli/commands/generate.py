@@ -38,6 +38,7 @@ def generate(
     kind: KindName,
     flags: KindFlags,
     size: Annotated[str | None, Option("--size", metavar="RxC", help=_SIZE_HELP)] = None,
+    level: Annotated[str | None, Option("--level", metavar="NAME", help="easy, medium, hard or expert.")] = None,
     count: Annotated[int, amount("--count", "N", "Make N different puzzles, as a batch.", 1)] = 1,
     seed: Seed = None,
     symmetric: Annotated[bool, Option("--symmetric", help="The same as --symmetry rotate.")] = False,
@@ -57,7 +58,8 @@ def generate(
     if count > 1 and (svg is not None or (format == "svg" and not json)):
         raise InputError("a picture holds one puzzle; to print several, give the batch to dlx draw")
     used = SystemRandom().randrange(10**9) if seed is None else seed
-    generator = Generator(chosen, rows, cols, used, symmetry or ("rotate" if symmetric else "none"), flags, timeout)
+    symmetry = symmetry or ("rotate" if symmetric else "none")
+    generator = Generator(chosen, rows, cols, used, symmetry, level, flags, timeout)
     if format != "svg" and chosen.format(format).write is None:
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
     with results_to(output) as out, ExitStack() as stack:
@@ -78,6 +80,6 @@ def generate(
                 canvas.write(chosen.render(puzzle).svg())
             if json:
                 name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
-                out.write(to_json({"id": name, "puzzle": text}) + "\n")
+                out.write(to_json({"id": name, "puzzle": text, "level": generator.level_of(puzzle)}) + "\n")
             else:
                 out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)

@@ -33,7 +33,8 @@ class GridSetter(GridKind[P], Setter[P]):
     """
 
     share: Shares = 0.5  # how many of the answer's variables wish to be 1, such as the cells that wish to be shaded
-    density = 0.0  # the share of cells that are set aside for clues before there is an answer, as walls are
+    # The share of cells that are set aside for clues before there is an answer, as walls are: when easy, and when hard.
+    density: tuple[float, float] | None = None
     apart = False  # whether those cells must not share a side
     thinning: Thinning = "switch"
 
@@ -68,7 +69,7 @@ class GridSetter(GridKind[P], Setter[P]):
 
     def draft(self, plan: Plan) -> Draft[P] | None:
         has_rooms = any(clue_type.place == "room" for clue_type in self.clue_types)
-        cutter, density = self.cutter(plan), self.density * plan.between(1.3, 0.7)
+        cutter, density = self.cutter(plan), plan.between(*self.density) if self.density else 0
         blank = next((clue_type.removed for clue_type in self.clue_types if clue_type.place == "cell"), None)
         if density and blank is None:
             raise TypeError(f"{self.name} has a density, so its clues in cells need a value for `removed`")

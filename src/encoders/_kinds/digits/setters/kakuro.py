@@ -106,7 +106,7 @@ class KakuroSetter(kit.BoardKind[P], kit.Setter[P]):
 
         def drafted(digits: dict[Cell, int]) -> kit.Draft[P]:
             def mend(doubt: kit.Doubt) -> kit.Draft[P]:
-                doubtful = [(r - 1, c - 1) for r, c in doubt.cells]
+                doubtful = [(r - 1, c - 1) for r, c in doubt.cells if (r - 1, c - 1) in white]
                 cell = max(random.choices(doubtful, k=2), key=lambda cell: filling.vagueness(digits, cell))
                 near = [cell, *random.choices(random.choice(filling.runs_at[cell]), k=2)]
                 return drafted(filling.changed(filling.changed(digits, [cell], 0), near[::-1], 3))

@@ -38,10 +38,10 @@ class KenKenSetter(kit.Setter[Board[Any]]):
             return self.clue_types[0].clue.parse(_target([square[r][c] for r, c in cage], plan.random))
 
         def clued(cages: tuple[tuple[Cell, ...], ...]) -> kit.Draft[Board[Any]] | None:
-            if sum(len(cage) == 1 for cage in cages) > 1 + plan.between(0.4, 0.05) * len(cages):
+            if sum(len(cage) == 1 for cage in cages) > 1 + (0.05 + 0.45 * (1 - plan.boldness) ** 2) * len(cages):
                 return None
             board: Board[Any] = Board(plan.rows, plan.cols, {}, cages, {cage[0]: target(cage) for cage in cages})
             return kit.Draft(board, thinning="none", max_nodes=50_000)
 
-        sizes = plan.between(2.5, 0), plan.between(8, 3), plan.between(1, 5), plan.between(0, 2)
+        sizes = 5 * (1 - plan.boldness) ** 2, plan.between(8, 3), plan.between(0, 5), 2 * plan.boldness**2
         return setting.draft_from_rooms(setting.blobs(plan, sizes), clued)

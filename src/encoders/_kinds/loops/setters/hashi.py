@@ -9,7 +9,7 @@ from encoders.kit import Board
 
 
 class HashiSetter(kit.GridSetter[Board[int]]):
-    density, apart = 0.3, True
+    density, apart = (0.25, 0.35), True
     thinning = "none"
 
     def with_clues(self, board: Board[int], answer: Any, plan: kit.Plan) -> Board[int] | None:

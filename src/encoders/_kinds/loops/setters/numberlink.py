@@ -25,7 +25,7 @@ class _Paths:
     def __init__(self, plan: kit.Plan, paths: Sequence[Path]) -> None:
         self.plan, self.paths = plan, list(paths)
         self.images = cache(plan.images)
-        self.wanted = (plan.rows * plan.cols) ** 0.5 * plan.between(1.2, 0.5)
+        self.wanted = (plan.rows * plan.cols) ** 0.5 * (0.6 + 1.4 * (1 - plan.boldness) ** 2)
         self.path_at = {cell: path for path in paths for cell in path}
 
     def strays(self, paths: Sequence[Path]) -> int:

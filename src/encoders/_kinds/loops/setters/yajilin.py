@@ -21,7 +21,7 @@ def _rays(plan: kit.Plan, cell: Cell) -> dict[str, list[Cell]]:
 class YajilinSetter(kit.GridSetter[Board[Any]]):
     usual_side = 10
     share = {"shaded": 0.8}  # noqa: RUF012
-    density, apart = 0.12, True
+    density, apart = (0.16, 0.08), True
     thinning = "none"
 
     def with_clues(self, board: Board[Any], answer: Any, plan: kit.Plan) -> Board[Any] | None:

@@ -35,4 +35,4 @@ class ShakashakaSetter(kit.Setter[Board[int]]):
                 return None
             return kit.Draft(numbered(plan, walls, triangles))
 
-        return setting.draft_from_rules(plan, None, rules, clued, {"walls": plan.between(0.12, 0.0), "triangles": 0.9})
+        return setting.draft_from_rules(plan, None, rules, clued, {"walls": plan.between(0.1, 0.03), "triangles": 0.9})

@@ -17,7 +17,7 @@ def numbered(plan: kit.Plan, walls: Iterable[Cell], things: Iterable[Cell]) -> B
 
 class AkariSetter(kit.GridSetter[Board[int]]):
     usual_side = 10
-    density = 0.22
+    density = (0.3, 0.14)
 
     def with_clues(self, board: Board[int], answer: Any, plan: kit.Plan) -> Board[int] | None:
         return numbered(plan, board.clues, map(tuple, answer)) if answer else None

@@ -30,7 +30,7 @@ class GalaxiesSetter(kit.Setter[Board[int]]):
         def grown(start: Cell, free: Set[Cell]) -> list[Cell]:
             """From a dot nearby, so that the galaxy may not reach the start."""
             y, x = 2 * start[0] + random.randint(-3, 3), 2 * start[1] + random.randint(-3, 3)
-            galaxy, size = kit.Dots.touched((y, x)), random.uniform(2, plan.between(6, 18))
+            galaxy, size = kit.Dots.touched((y, x)), random.uniform(2, 6 + 24 * plan.boldness**2)
             if not free >= set(galaxy):
                 return []
             while len(galaxy) < size:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from functools import partial
 
 from encoders import kit
@@ -22,10 +21,12 @@ class HitoriSetter(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
         unshaded = {(r, c): square[r][c] for r, c in sorted(set(plan.cells()).difference(shaded))}
 
         def repeat(r: int, c: int) -> int:
-            """A number that is seen twice is preferred, as it is harder to tell which cell must go."""
+            """A number that the cell sees. One that is close by makes the puzzle easier."""
             line = [(r, x) for x in range(plan.cols)] + [(y, c) for y in range(plan.rows)]
-            seen = Counter(unshaded[cell] for cell in line if cell in unshaded) or {1: 1}
-            return plan.random.choices(list(seen), [times**2 for times in seen.values()])[0]
+            seen = [(unshaded[y, x], abs(y - r) + abs(x - c)) for y, x in line if (y, x) in unshaded] or [(1, 1)]
+            close = {number for number, distance in seen if distance <= 2}
+            weights = [30 ** plan.between(1, -1) if number in close else 1 for number, _ in seen]
+            return plan.random.choices(seen, weights)[0][0]
 
         def drafted(numbers: dict[Cell, int]) -> kit.Draft[Board[int]]:
             def mend(doubt: kit.Doubt) -> kit.Draft[Board[int]] | None:
