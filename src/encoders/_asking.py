@@ -19,13 +19,7 @@ _SEARCH_KEYWORDS = names(SearchKeywords)
 
 def ask(question: Question, kind: Any, source: Any, keywords: Mapping[str, Any]) -> Iterator[Result]:
     """The keywords are `format`, `flags`, those of a search, and single flags. A link may stand for the kind."""
-    if source is None and not _registry.is_kind(kind):
-        kind, source = None, kind
-    if kind is None:
-        source = as_source(None, source)
-        chosen = _registry.kind_of(source)
-    else:
-        chosen = _registry.as_kind(kind)
+    chosen, source = _registry.kind_and_source(kind, source)
     others = dict(keywords)
     format, flags, search = others.pop("format", None), dict(others.pop("flags", None) or {}), {}
     for name, value in others.items():

@@ -174,7 +174,7 @@ def test_a_built_in_kind_tells_what_goes_where_and_reads_what_it_writes(name):
     assert kind.assemble(board, **kind.settings({})) == puzzle
     for known in kind.formats:
         if known.write:
-            assert kind.parse(known.write(puzzle)) == puzzle
+            assert kind.essence(kind.parse(known.write(puzzle))) == kind.essence(puzzle)
     assert pickle.loads(pickle.dumps(kind)).parse(kind.example) == puzzle
 
 

@@ -151,6 +151,9 @@ def test_any_entry_is_refused_or_solved_rightly(key, entries):
 def test_a_variant_is_never_written_or_made_canonical_as_a_plain_sudoku(text, layout):
     puzzle = SUDOKU.parse(text, layout=layout)
     for known in SUDOKU.formats:
+        if known.name == "fpuzzles" and layout is None:
+            assert SUDOKU.parse(SUDOKU.write(puzzle, known.name)) == puzzle
+            continue
         with pytest.raises(InputError, match="cannot"):
             SUDOKU.write(puzzle, known.name)
     with pytest.raises(InputError, match="only a plain sudoku"):

@@ -63,6 +63,7 @@ class Kind(ABC, Generic[P]):
 
     name: str
     rules: str  # in one line
+    full_rules = ""  # for a booklet, if that line is not enough to solve a puzzle by
     example: str  # a puzzle's text, on one line if a format allows it
     formats: Sequence[Format]  # tried in order
     flags: Sequence[Flag] = ()
@@ -96,7 +97,7 @@ class Kind(ABC, Generic[P]):
 
     def rules_of(self, puzzle: P) -> list[str]:
         """The rules of one puzzle, as sentences for a booklet. A kind adds those that not all its puzzles have."""
-        return [self.rules]
+        return [self.full_rules or self.rules]
 
     def essence(self, puzzle: P) -> Any:
         """A value that is equal for two puzzles if they are the same. `convert` refuses a format that changes it.

@@ -73,6 +73,21 @@ class SudokuFamily(kit.GridKind[Sudoku]):
     def verify(self, puzzle: Sudoku, answer: Any) -> None:
         verify_digits(answer, puzzle.side, puzzle.givens, puzzle.side, puzzle.groups(), puzzle.holes)
 
+    def rules_of(self, puzzle: Sudoku) -> list[str]:
+        digits = f"{puzzle.symbols[0]} to {puzzle.symbols[-1]}" if puzzle.symbols else f"1 to {puzzle.side}"
+        further = [DIAGONALS.help] if puzzle.diagonals else []
+        return [(self.full_rules or self.rules).replace("1 to N", digits), *further]
+
+    def essence(self, puzzle: Sudoku) -> Any:
+        return {
+            "its givens": puzzle.givens,
+            "its boxes": {group.cells for group in puzzle.rooms()},
+            "its diagonals": puzzle.diagonals,
+            "its cages": {(cage.cells, cage.total) for cage in puzzle.cages},
+            "its holes": puzzle.holes,
+            "its digits, which start at 0": bool(puzzle.symbols),
+        }
+
     def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
         return {"symbols": list(puzzle.symbols)} if puzzle.symbols else {}
 

@@ -9,7 +9,7 @@ from encoders.kit import Board, Format, tatham
 
 from .clues import GIVENS, REGIONS, givens_of, jigsaw_regions
 from .family import DIAGONALS, SharedProblem
-from .formats import files, solo
+from .formats import files, links, solo
 from .puzzle import Sudoku, square_side
 
 
@@ -23,7 +23,11 @@ class JigsawSudoku(SharedProblem):
     example = "5j:b4a2_1_2k4_3_3a1b,c___c_cda_a___a___ac_"
     flags = (DIAGONALS,)
     clue_types = (GIVENS, REGIONS)
-    more_formats = (Format("tatham", _read_id, tatham.recognise, one_line=True), Format("knuth", files.read_general))
+    more_formats = (
+        Format("tatham", _read_id, tatham.recognise, one_line=True, write=solo.write_solo),
+        links.fpuzzles_format(name),
+        Format("knuth", files.read_general, write=files.write_general),
+    )
 
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
         side, symbols = square_side(board.rows, board.cols), getattr(board, "symbols", ())

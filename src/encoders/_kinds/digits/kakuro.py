@@ -85,6 +85,15 @@ class _Blocks(kit.CellClues[Block]):
                 raise grid.error(r, c, f"expected {'. or ACROSS,DOWN' if r and c else 'a sum'}, not {token[:20]!r}")
         return board
 
+    def write_saved(self, board: Board[Any]) -> list[list[object]]:
+        if not board.clues.keys() >= set(_inner_and_rim(board)[1]):
+            raise InputError("a saved file cannot hold a kakuro with a white cell in its top row or left column")
+        tokens = {
+            (r, c): f"{across or -1},{down or -1}" if r and c else down + across or -1
+            for (r, c), (down, across) in board.clues.items()
+        }
+        return board.table(tokens | {(0, 0): 0})
+
     def write(self, board: Board[Any]) -> list[list[object]]:
         blocks = {
             cell: f"{down or ''},{across or ''}" if down or across else "-"

@@ -55,7 +55,19 @@ def _read_game_id(text: str) -> Board[Any]:
         raise InputError(
             f"the game ID has {kit.counted(len(targets), 'target')} for {kit.counted(len(board.rooms), 'cage')}"
         )
+    targets = [
+        Target(target.number, "") if len(cage) == 1 and target.operator == "+" else target
+        for cage, target in zip(board.rooms, targets)
+    ]
     return KIND.assemble(replace(board, room_clues=dict(zip(CAGES.places(board), targets))))
+
+
+def _write_game_id(puzzle: Board[Any]) -> str:
+    if len(puzzle.room_clues) < len(puzzle.rooms):
+        raise InputError("a game ID cannot hold a cage without a target")
+    targets = (puzzle.room_clues[cage[0]] for cage in puzzle.rooms)
+    marks = "".join(f"{'asmd'['+-*/'.index(operator or '+')]}{number}" for number, operator in targets)
+    return f"{puzzle.rows}:{tatham.write_rooms(puzzle, CAGES.name)},{marks}\n"
 
 
 def _divide(left: int, digit: int) -> int | None:
@@ -65,13 +77,17 @@ def _divide(left: int, digit: int) -> int | None:
 class KenKen(kit.GridKind[Board[Any]]):
     name = "kenken"
     rules = "Fill each row and column with 1 to N, so that each cage's digits give its target by its operator."
+    full_rules = (
+        "Fill each row and column with 1 to N, each once. The digits of a cage, in some order, give its number by its "
+        "operator. A digit may repeat in a cage."
+    )
     example = (
         "5 5\n8x 160x - 3/ -\n- - - 10+ -\n- 2- - - 2/\n15x - 60x - -\n- 2 - - 4\n"
         "1 2 2 3 3\n1 2 2 4 4\n1 5 5 4 6\n7 7 8 8 6\n7 9 8 8 10\n"
     )
     clue_types = (CAGES,)
     aliases = ("keen",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def assemble(self, board: Board[Any], **flags: Any) -> Board[Any]:
@@ -83,6 +99,11 @@ class KenKen(kit.GridKind[Board[Any]]):
             if target and not target.operator and len(cage) != 1:
                 raise kit.ClueError(f"{CAGES.called(cage)} has several cells, so it needs an operator", cage[0])
         return board
+
+    def essence(self, puzzle: Board[Any]) -> Any:
+        """A cage of one cell is the same with any operator."""
+        targets = ((cage, puzzle.room_clues.get(cage[0])) for cage in puzzle.rooms)
+        return {(cage, target.number if target and len(cage) == 1 else target) for cage, target in targets}
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Variables:
         digits, targets = latin_square(model, puzzle.rows), CAGES.on(puzzle)
@@ -121,7 +142,9 @@ class KenKen(kit.GridKind[Board[Any]]):
     def draw(self, puzzle: Board[Any], answer: Any | None) -> kit.Picture:
         picture = super().draw(puzzle, answer)
         for cell, target in puzzle.room_clues.items():
-            picture.note(*cell, f"{target.number}{target.operator}".replace("*", "×").replace("/", "÷"))
+            picture.note(
+                *cell, f"{target.number}{target.operator}".replace("*", "×").replace("/", "÷").replace("-", "−")
+            )
         return picture
 
 

@@ -10,7 +10,7 @@ from encoders.kit import Board, tatham
 
 from .clues import CAGES, MAX_SIDE_WITH_SUMS, summed_cages
 from .family import BOX, DIAGONALS, SudokuFamily, state_cages
-from .formats import solo
+from .formats import links, solo
 from .implied import implied_cages
 from .puzzle import Sudoku, box_shape, square_side
 
@@ -22,10 +22,17 @@ def _read_id(text: str, box: str | None, diagonals: bool) -> Sudoku:
 class KillerSudoku(SudokuFamily):
     name = "killer-sudoku"
     rules = "A sudoku in which the digits of each dashed cage are different and add up to its sum."
+    full_rules = (
+        "Fill the grid with 1 to N, so that no digit repeats in a row, a column or a box. The digits of each dashed "
+        "cage are different, and add up to its sum."
+    )
     example = "2x3k:zj,_aa__aa_aa__aa___b_ba__aa___a____a___b_a_,3_9a8a9a7_7c9a8a7b13_7_7a7c8_11a6e"
     flags = (BOX, DIAGONALS)
     clue_types = (CAGES,)
-    more_formats = (kit.Format("tatham", _read_id, tatham.recognise, one_line=True),)
+    more_formats = (
+        kit.Format("tatham", _read_id, tatham.recognise, one_line=True, write=solo.write_solo),
+        links.fpuzzles_format(name),
+    )
 
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
         side = square_side(board.rows, board.cols, MAX_SIDE_WITH_SUMS)

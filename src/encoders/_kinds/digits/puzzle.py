@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
 from math import isqrt
@@ -45,6 +45,20 @@ class Sudoku:
         if self.holes:
             return [group._replace(cells=tuple(c for c in group.cells if c not in self.holes)) for group in groups]
         return groups
+
+    def rooms(self) -> tuple[Group, ...]:
+        """The boxes and the regions, without the holes."""
+        return tuple(replace(self, diagonals=False, cages=()).groups()[2 * self.side :])
+
+    def boxed(self) -> Sudoku:
+        """The same puzzle, with boxes in place of regions that are boxes."""
+        if self.box is None and not self.holes:
+            regions = {region.cells for region in self.regions}
+            for height in (k for k in range(1, self.side + 1) if self.side % k == 0):
+                boxed = replace(self, box=(height, self.side // height), regions=())
+                if {box.cells for box in boxed.rooms()} == regions:
+                    return boxed
+        return self
 
     @property
     def plain(self) -> bool:

@@ -29,6 +29,12 @@ def _read_game_id(text: str) -> Board[int]:
     return KIND.assemble(Board(rows, cols, clues, outside=outside))
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    views = "/".join(str(puzzle.outside.get(place, "")) for place in VIEWS.places(puzzle))
+    givens = f",{tatham.write_cells(puzzle.cells(), '_')}" if puzzle.clues else ""
+    return f"{puzzle.rows}:{views}{givens}\n"
+
+
 def _look(state: tuple[int, int], height: int) -> tuple[int, int] | None:
     """A state is the tallest building so far, and the number seen."""
     tallest, seen = state
@@ -40,11 +46,15 @@ def _look(state: tuple[int, int], height: int) -> tuple[int, int] | None:
 class Skyscrapers(kit.GridKind[Board[int]]):
     name = "skyscrapers"
     rules = "Fill each row and column with the heights 1 to N; a clue counts the buildings that are seen from it."
+    full_rules = (
+        "Fill each row and column with the heights 1 to N, each once. A clue counts the buildings that are seen from "
+        "it, where a taller one hides all shorter ones behind it."
+    )
     example = "https://puzz.link/p?skyscrapers/5/5/h23g4g3l53jr5r"
     clue_types = (VIEWS, GIVENS)
     genres = ("skyscrapers", "skyscraper", "building")
     aliases = ("towers",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def assemble(self, board: Board[Any], **flags: Any) -> Board[int]:

@@ -28,10 +28,9 @@ from encoders.kit import (
 
 from .clues import GIVENS, givens_of
 from .family import BOX, DIAGONALS, SharedProblem, without_givens
-from .formats import collections, files, lines
-from .formats.solo import read_solo
+from .formats import collections, files, lines, links
+from .formats.solo import read_solo, write_solo
 from .puzzle import Sudoku, box_shape, square_side
-from .variants.address import is_variant_link
 
 _LINK_SIDES = (4, 6, 9, 16, 25)
 _SAMURAI_SIDE = 21
@@ -44,12 +43,6 @@ def _variants() -> GridKind[Any]:
     from .variants.kind import VARIANTS
 
     return VARIANTS
-
-
-def _read_variant(text: str, box: str | None, diagonals: bool) -> Any:
-    from .variants.fpuzzles import read_link
-
-    return read_link(text, box, diagonals)
 
 
 def _refuse_layout(layout: str | None) -> None:
@@ -71,20 +64,45 @@ def _read_id(text: str, box: str | None, diagonals: bool) -> Sudoku:
     return read_solo(text, "sudoku", box, diagonals)
 
 
-def _check_not_variant(puzzle: object) -> None:
-    if not isinstance(puzzle, Sudoku):
-        raise InputError("this format cannot hold a variant sudoku")
+def _as_sudoku(puzzle: Any) -> Sudoku | None:
+    """A link of f-puzzles gives a variant even if it has only the diagonals, or boxes of its own."""
+    if isinstance(puzzle, Sudoku):
+        return puzzle.boxed()
+    from .variants.plain import as_sudoku
+
+    return as_sudoku(puzzle)
 
 
-def _check_boxed(puzzle: Sudoku) -> None:
-    _check_not_variant(puzzle)
+def _not_variant(puzzle: Any) -> Sudoku:
+    if (sudoku := _as_sudoku(puzzle)) is None:
+        what = "overlapping grids" if len(puzzle.corners) > 1 else "a variant sudoku"
+        raise InputError(f"this format cannot hold {what}")
+    return sudoku
+
+
+def _boxed(given: Any) -> Sudoku:
+    puzzle = _not_variant(given)
     if puzzle.box is None or puzzle.regions or puzzle.holes:
         raise InputError("this format cannot hold a sudoku with holes or with boxes of its own")
+    return puzzle
 
 
-def _write_line(puzzle: Sudoku) -> str:
-    _check_boxed(puzzle)
+def _for_the_site(given: Any) -> Sudoku:
+    puzzle = _not_variant(given)
+    if not puzzle.plain or puzzle.side not in _LINK_SIDES or puzzle.box != box_shape(puzzle.side, None):
+        raise InputError("puzz.link has only plain sudokus of the sizes 4, 6, 9, 16 and 25, with the usual boxes")
+    return puzzle
+
+
+def _write(check: Callable[[Any], Sudoku], write: Callable[[Sudoku], str], puzzle: Any) -> str:
+    return write(check(puzzle))
+
+
+def _write_line(given: Any) -> str:
+    puzzle = _boxed(given)
     square_side(puzzle.side, puzzle.side, len(lines.SYMBOLS))
+    if puzzle.symbols:
+        return "".join(f"0{lines.SYMBOLS}"[digit - 1] if digit else "." for digit in puzzle.givens) + "\n"
     return lines.spell(puzzle.givens) + "\n"
 
 
@@ -97,17 +115,25 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
     clue_types = (GIVENS,)
     genres = ("sudoku",)
     more_formats = _for_single_grids(
-        Format("fpuzzles", _read_variant, is_variant_link, one_line=True),
-        Format("tatham", _read_id, tatham.recognise, one_line=True),
+        links.fpuzzles_format(name),
+        Format("tatham", _read_id, tatham.recognise, one_line=True, write=partial(_write, _boxed, write_solo)),
         Format("line81", lines.read_line, lines.is_line, one_line=True, write=_write_line),
         Format(
             "opensudoku", collections.read_opensudoku, collections.is_opensudoku, split=collections.split_opensudoku
         ),
         Format("qqwing", collections.read_qqwing, collections.is_qqwing, split=collections.split_qqwing),
-        Format("knuth", files.read_knuth, files.is_knuth),
-        Format("knuth-general", files.read_general, files.is_general, split=lambda text: [(1, text)]),
-        Format("sdk", files.read_sdk, files.is_sdk, split=files.split_sdk),
-        Format("ss", files.read_ss, files.is_ss),
+        Format("knuth", files.read_knuth, files.is_knuth, write=partial(_write, _boxed, files.write_knuth)),
+        Format(
+            "knuth-general",
+            files.read_general,
+            files.is_general,
+            write=partial(_write, _not_variant, files.write_general),
+            split=lambda text: [(1, text)],
+        ),
+        Format(
+            "sdk", files.read_sdk, files.is_sdk, write=partial(_write, _boxed, files.write_sdk), split=files.split_sdk
+        ),
+        Format("ss", files.read_ss, files.is_ss, write=partial(_write, _boxed, files.write_ss)),
     )
 
     def parse(self, text: str | bytes, format: str | None = None, **flags: Any) -> Sudoku:
@@ -134,14 +160,13 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         return Sudoku(side, givens_of(board), box_shape(side, flags["box"]), flags["diagonals"])
 
     def write_grid(self, puzzle: Sudoku) -> str:
-        _check_boxed(puzzle)
-        return super().write_grid(puzzle)
+        return super().write_grid(_boxed(puzzle))
 
     def write_link(self, puzzle: Sudoku) -> str:
-        _check_not_variant(puzzle)
-        if not puzzle.plain or puzzle.side not in _LINK_SIDES or puzzle.box != box_shape(puzzle.side, None):
-            raise InputError("puzz.link has only plain sudokus of the sizes 4, 6, 9, 16 and 25, with the usual boxes")
-        return super().write_link(puzzle)
+        return super().write_link(_for_the_site(puzzle))
+
+    def write_saved(self, puzzle: Sudoku) -> str:
+        return super().write_saved(_for_the_site(puzzle))
 
     def line_table(self, length: int, flags: Mapping[str, Any]) -> LineTable | None:
         if length != 81 or flags["box"] is not None or flags.get("layout") is not None:
@@ -184,6 +209,13 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
     def verify(self, puzzle: Sudoku, answer: Any) -> None:
         verify = super().verify if isinstance(puzzle, Sudoku) else _variants().verify
         verify(puzzle, answer)
+
+    def rules_of(self, puzzle: Sudoku) -> list[str]:
+        return super().rules_of(puzzle) if isinstance(puzzle, Sudoku) else _variants().rules_of(puzzle)
+
+    def essence(self, puzzle: Sudoku) -> Any:
+        sudoku = _as_sudoku(puzzle)
+        return _variants().essence(puzzle) if sudoku is None else super().essence(sudoku)
 
     def extras(self, puzzle: Sudoku, answer: Any) -> dict[str, Any]:
         return super().extras(puzzle, answer) if isinstance(puzzle, Sudoku) else {}

@@ -29,9 +29,15 @@ _total = kit.Relation(lambda *bridges: sum(bridges))
 _is_any = kit.Relation(lambda bridges: min(bridges, 1))
 
 
+_IN_A_GAME_ID = {str(number): number for number in range(1, 9)}
+
+
 def _read_game_id(text: str) -> Board[int]:
-    marks = {str(number): number for number in range(1, 9)}
-    return tatham.board(text, "Bridges", "(?:i[0-9]+)?(?:e[0-9]+)?(?:m2)?(?:d[0-9]+)?", marks)
+    return tatham.board(text, "Bridges", "(?:i[0-9]+)?(?:e[0-9]+)?(?:m2)?(?:d[0-9]+)?", _IN_A_GAME_ID)
+
+
+def _write_game_id(puzzle: Board[int]) -> str:
+    return tatham.write_board(puzzle, "m2", _IN_A_GAME_ID)
 
 
 def _gaps(puzzle: Board[int]) -> tuple[list[tuple[Cell, Cell]], NDArray[np.intp]]:
@@ -93,7 +99,7 @@ class Hashi(kit.GridKind[Board[int]]):
     example = "https://puzz.link/p?hashi/7/7/g2j3h3g2k1g3n3g3h3n3i3g3"
     clue_types = (ISLANDS,)
     genres = ("hashi", "hashikake", "bridges")
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     style = "plain"
     engine = "learn"
 

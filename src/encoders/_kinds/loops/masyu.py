@@ -27,6 +27,7 @@ def _pearls(white: str, black: str) -> kit.Symbols:
 
 PEARLS = _pearls(white="w1○", black="b2●")
 _KNUTHS_PEARLS = _pearls(white="0", black="1")
+_IN_A_GAME_ID = {"W": WHITE, "B": BLACK}
 
 
 @kit.Relation
@@ -50,18 +51,31 @@ def _is_knuths(text: str) -> bool:
 
 
 def _read_game_id(text: str) -> Board[int]:
-    return tatham.board(text, "Pearl", "(?:d[a-z])?n?", {"W": WHITE, "B": BLACK})
+    return tatham.board(text, "Pearl", "(?:d[a-z])?n?", _IN_A_GAME_ID)
+
+
+def _write_game_id(puzzle: Board[int]) -> str:
+    return tatham.write_board(puzzle, "", _IN_A_GAME_ID)
+
+
+def _write_knuths(puzzle: Board[int]) -> str:
+    return "".join("".join(str(mark or ".") for mark in row) + "\n" for row in _KNUTHS_PEARLS.write(puzzle))
 
 
 class Masyu(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
     name = "masyu"
     rules = "Draw one loop through all pearls: straight at white, with a turn next; turning at black, straight after."
+    full_rules = (
+        "Draw one loop through the centres of cells, which passes every pearl and never meets itself. It goes "
+        "straight through a white pearl, and turns in the cell before or after. It turns at a black pearl, and goes "
+        "straight through the cells before and after."
+    )
     example = "https://puzz.link/p?mashu/8/8/006006000oii1019009200"
     clue_types = (PEARLS,)
     genres = ("mashu", "masyu", "pearl")
     more_formats = (
-        kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),
-        kit.Format("knuth", lambda text: kit.read_board(text, [_KNUTHS_PEARLS]), _is_knuths),
+        kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),
+        kit.Format("knuth", lambda text: kit.read_board(text, [_KNUTHS_PEARLS]), _is_knuths, write=_write_knuths),
     )
     engine = "learn"
     level_limits = (16, 25, 34)

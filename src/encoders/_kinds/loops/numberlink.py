@@ -74,6 +74,11 @@ class _Ends(kit.CellClues[Label]):
         numbers = {label: label if isinstance(label, int) else next(free) for label in pairs}
         return self.code.write([None if label is None else numbers[label] for label in board.cells()])
 
+    def spell_saved(self, value: Label) -> str:
+        if isinstance(value, str):
+            raise InputError("a saved file cannot hold letters")
+        return str(value)
+
     def paint(self, picture: kit.Picture, cell: Cell, value: Label) -> None:
         picture.circle(*cell)
         picture.write(*cell, value, given=True)
@@ -126,6 +131,20 @@ class Numberlink(kit.GridKind[Board[Label]]):
                 times = "once" if len(cells) == 1 else f"{len(cells)} times"
                 raise kit.ClueError.at(cells[-1], f"{label} occurs {times}, not twice")
         return FilledBoard(board.rows, board.cols, board.clues) if flags.get("fill") else board
+
+    def rules_of(self, puzzle: Board[Label]) -> list[str]:
+        return [
+            self.rules.replace("cells may stay unused", "every cell is used")
+            if isinstance(puzzle, FilledBoard)
+            else self.rules
+        ]
+
+    def essence(self, puzzle: Board[Label]) -> Any:
+        return {
+            "its size": (puzzle.rows, puzzle.cols),
+            "its labels": puzzle.clues,
+            "the rule that every cell is used": isinstance(puzzle, FilledBoard),
+        }
 
     def state_rules(self, puzzle: Board[Label], model: kit.Model) -> kit.Lines:
         labels, fill = _labels(puzzle), isinstance(puzzle, FilledBoard)

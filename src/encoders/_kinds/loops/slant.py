@@ -21,6 +21,12 @@ def _read_game_id(text: str) -> Board[int]:
     return Board(rows, cols, {divmod(k, cols + 1): int(mark) for k, mark in enumerate(marks) if mark})
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    clues = Board(puzzle.rows + 1, puzzle.cols + 1, puzzle.clues).cells()
+    marks = tatham.marks_of(clues, {str(number): number for number in range(5)})
+    return tatham.write(puzzle.rows, puzzle.cols, tatham.write_cells(marks))
+
+
 def _slashes(is_rising: Any) -> list[str]:
     return ["".join(["\\/"[value] for value in row]) for row in is_rising.tolist()]
 
@@ -42,7 +48,7 @@ class Slant(kit.GridKind[Board[int]]):
     example = "https://puzz.link/p?gokigen/6/6/m0822712c27d32bdh672dah0"
     clue_types = (NUMBERS,)
     genres = ("gokigen",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:

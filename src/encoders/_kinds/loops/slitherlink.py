@@ -51,9 +51,12 @@ def _state_what_follows(puzzle: Board[int], model: kit.Model, loop: kit.Lines, n
         loop.demand_an_edge()
 
 
+_IN_A_GAME_ID = {str(clue): clue for clue in range(5)}
+
+
 def _read_game_id(text: str) -> Board[int]:
     """Loopy reads a bare size as parameters, but never writes one. Several other games do."""
-    board = tatham.board(text, "Loopy", "(?:t0)?(?:d[a-z])?", {str(clue): clue for clue in range(5)})
+    board = tatham.board(text, "Loopy", "(?:t0)?(?:d[a-z])?", _IN_A_GAME_ID)
     size, description = tatham.split(text)
     if tatham.game(text) is None and re.fullmatch("[0-9x]+", size):
         advice = f"if it is Loopy's, start it with {size}t0:"
@@ -64,6 +67,14 @@ def _read_game_id(text: str) -> Board[int]:
     return board
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    return tatham.write_board(puzzle, "t0", _IN_A_GAME_ID)
+
+
+def _write_knuths(puzzle: Board[int]) -> str:
+    return "".join("".join(str(mark or ".") for mark in row) + "\n" for row in NUMBERS.write(puzzle))
+
+
 class Slitherlink(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
     name = "slitherlink"
     rules = "Draw one loop along the grid's lines; a number says how many sides of its cell the loop uses."
@@ -72,8 +83,8 @@ class Slitherlink(kit.GridKind[Board[int]], kit.Setter[Board[int]]):
     genres = ("slither", "slitherlink")
     aliases = ("loopy",)
     more_formats = (
-        kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),
-        kit.Format("knuth", lambda text: kit.read_board(text, [NUMBERS])),
+        kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),
+        kit.Format("knuth", lambda text: kit.read_board(text, [NUMBERS]), write=_write_knuths),
     )
     style = "dots"
     engine = "learn"

@@ -71,6 +71,9 @@ class _Arrows(kit.CellClues[Arrow]):
     def spell(self, value: Arrow) -> str:
         return f"{value.number}{value.direction}" if value.direction else "x"
 
+    def spell_saved(self, value: Arrow) -> str:
+        return f"{_SITE_DIRECTIONS.index(value.direction)},{value.number}" if value.direction else "0,-"
+
     def paint(self, picture: kit.Picture, cell: Cell, value: Arrow) -> None:
         picture.fill(*cell, "grey")
         if value.direction:
@@ -123,6 +126,10 @@ def _visited_or_shaded(spokes: Sequence[int], shaded: int, neighbours_shaded: Se
 class Yajilin(kit.GridKind[Board[Arrow]]):
     name = "yajilin"
     rules = "Shade cells, none side by side, as the arrows count them, and draw one loop through all other empty cells."
+    full_rules = (
+        "Shade some white cells, of which no two share a side, and draw one loop through all the other white cells. A "
+        "number counts the shaded cells in the direction of its arrow, up to the border."
+    )
     example = "https://puzz.link/p?yajilin/6/6/f20a21q10a11g"
     clue_types = (ARROWS,)
     genres = ("yajilin", "yajirin")

@@ -16,9 +16,15 @@ WALLS = Walls(players_marks="#+")
 _YELLOW = 4
 
 
+_IN_A_GAME_ID = {"B": PLAIN, **{str(number): number for number in range(5)}}
+
+
 def _read_game_id(text: str) -> Board[int]:
-    marks = {"B": PLAIN, **{str(number): number for number in range(5)}}
-    return tatham.board(text, "LightUp", "(?:b[0-9]+)?(?:s[0-9]+)?r?(?:d[0-9]+)?", marks)
+    return tatham.board(text, "LightUp", "(?:b[0-9]+)?(?:s[0-9]+)?r?(?:d[0-9]+)?", _IN_A_GAME_ID)
+
+
+def _write_game_id(puzzle: Board[int]) -> str:
+    return tatham.write_board(puzzle, "", _IN_A_GAME_ID)
 
 
 def _runs_along_rows(white: NDArray[np.bool_]) -> tuple[NDArray[np.intp], int]:
@@ -41,7 +47,7 @@ class Akari(kit.GridKind[Board[int]]):
     example = "https://puzz.link/p?akari/7/7/.j.jchaga.ib.i.jdh.j."
     clue_types = (WALLS,)
     genres = ("akari", "lightup")
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:

@@ -48,6 +48,12 @@ def _read_size(text: str) -> Puzzle:
     return Puzzle(_square(*size))
 
 
+def _write_size(puzzle: Puzzle) -> str:
+    if puzzle.given or puzzle.blocked:
+        raise InputError("a size cannot hold placed queens or blocked squares")
+    return f"{puzzle.side}\n"
+
+
 class _Marks(kit.CellClues[str]):
     """A queen that is already placed, or a blocked square."""
 
@@ -115,7 +121,7 @@ class Queens(kit.BoardKind[Puzzle]):
     rules = "Put N queens on an N x N board so that no two share a row, a column or a diagonal."
     example = "8"
     clue_types = (_Marks(),)
-    more_formats = (kit.Format("size", _read_size, read_size, one_line=True),)
+    more_formats = (kit.Format("size", _read_size, read_size, one_line=True, write=_write_size),)
 
     def assemble(self, board: Board[str], **flags: Any) -> Puzzle:
         given = frozenset(cell for cell, mark in board.clues.items() if mark == "Q")

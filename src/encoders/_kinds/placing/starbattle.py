@@ -114,6 +114,13 @@ def _read_saved(text: str, stars: int | None) -> Puzzle:
     return _puzzle(regions, grid.extra[0], stars, grid.lines[0])
 
 
+def _write_saved(puzzle: Puzzle) -> str:
+    side = len(puzzle.regions)
+    if any(BLOCKED in row for row in puzzle.regions):
+        raise InputError("a saved file cannot hold a blocked cell")
+    return pzprv3.write("starbattle", [side, side, puzzle.stars, side], puzzle.regions)
+
+
 def _leftovers(side: int, r: Ints, c: Ints, region: Ints) -> tuple[Bools, Bools]:
     """Which of these cells can have no star, and [leftover, cell] for the leftovers that hold exactly K stars.
 
@@ -196,7 +203,7 @@ class StarBattle(kit.BoardKind[Puzzle]):
     clue_types = (_REGIONS,)
     clues_can_go = False
     formats = (  # they are its own, since each also holds the number of stars
-        Format("pzprv3", _read_saved, pzprv3.recognise),
+        Format("pzprv3", _read_saved, pzprv3.recognise, write=_write_saved),
         Format("puzzlink", _read_link, puzzlink.recognise, one_line=True, write=_write_link),
         Format("grid", _read_grid, write=_write_grid),
     )
@@ -206,6 +213,9 @@ class StarBattle(kit.BoardKind[Puzzle]):
         """A cell that is in no region is blocked."""
         table = board.table(board.room_numbers())
         return _puzzle([[BLOCKED if k is None else k for k in row] for row in table], None, flags["stars"])
+
+    def rules_of(self, puzzle: Puzzle) -> list[str]:
+        return [self.rules.replace("K stars", "the stated number of stars")]
 
     def board(self, puzzle: Puzzle) -> Board[Any]:
         return _board(puzzle)
@@ -269,10 +279,13 @@ class StarBattle(kit.BoardKind[Puzzle]):
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
         picture = Picture(len(puzzle.regions), len(puzzle.regions))
+        if answer is None:
+            picture.caption = f"{puzzle.stars} star{'s' * (puzzle.stars > 1)} in each row, column and region"
         picture.regions(puzzle.regions)
         for r, row in enumerate(puzzle.regions):
             for c, region in enumerate(row):
-                picture.fill(r, c, "black" if region == BLOCKED else region)
+                if region == BLOCKED:
+                    picture.fill(r, c, "black")
         for r, c in answer or ():
             picture.write(r, c, "★", given=True)
         return picture

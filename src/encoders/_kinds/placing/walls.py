@@ -20,6 +20,7 @@ class Walls(kit.CellClues[int]):
     def __init__(self, plain: Collection[str] = (), players_marks: Collection[str] = ()) -> None:
         """`plain` has more spellings of a plain wall. A saved file may have `players_marks` in its white cells."""
         self.plain, self.players_marks = {"x", "#", "?", *plain}, players_marks
+        self.saved_plain = "5" if "5" in plain else "-"
 
     def parse(self, token: str) -> int:
         try:
@@ -32,6 +33,9 @@ class Walls(kit.CellClues[int]):
 
     def spell(self, value: int) -> str:
         return "x" if value == PLAIN else str(value)
+
+    def spell_saved(self, value: int) -> str:
+        return self.saved_plain if value == PLAIN else str(value)
 
     def paint(self, picture: kit.Picture, cell: Cell, value: int) -> None:
         picture.fill(*cell, "black")

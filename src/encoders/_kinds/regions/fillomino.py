@@ -16,6 +16,10 @@ def _read_game_id(text: str) -> Board[int]:
     return Board(board.rows, board.cols, {cell: digit for cell, digit in board.clues.items() if digit})  # 0 is empty
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    return kit.tatham.write_board(puzzle, "", {str(digit): digit for digit in range(1, 10)})
+
+
 class Fillomino(kit.GridKind[Board[int]]):
     name = "fillomino"
     rules = "Fill every cell so that each connected group of equal numbers has that many cells."
@@ -23,7 +27,7 @@ class Fillomino(kit.GridKind[Board[int]]):
     clue_types = (NUMBERS,)
     genres = ("fillomino",)
     aliases = ("filling",)
-    more_formats = (kit.Format("tatham", _read_game_id, kit.tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, kit.tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:

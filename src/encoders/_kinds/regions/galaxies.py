@@ -34,6 +34,16 @@ def _read_game_id(text: str) -> Board[int]:
     return DOTS.board(rows, cols, positions)
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    letters, done = [], 0
+    for y, x in DOTS.positions(puzzle):
+        position = y * (2 * puzzle.cols - 1) + x
+        whole, rest = divmod(position - done, 25)
+        letters.append("z" * whole + chr(ord("a") + rest))
+        done = position + 1
+    return tatham.write(puzzle.rows, puzzle.cols, "".join(letters))
+
+
 class _Pairs(NamedTuple):
     """The pairs of cells that could belong to galaxies. They are numbered from 1, as 0 stands for all the cores."""
 
@@ -117,7 +127,7 @@ class Galaxies(kit.GridKind[Board[int]]):
     example = "https://puzz.link/p?tentaisho/7/7/uehey4enezsen2ez6c"
     clue_types = (DOTS,)
     genres = ("tentaisho",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
     clues_can_go = False
 

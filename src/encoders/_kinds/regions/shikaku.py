@@ -67,6 +67,14 @@ def _read_game_id(text: str) -> Puzzle:
     return puzzle
 
 
+def _write_game_id(puzzle: Puzzle) -> str:
+    areas = {str(area): area for area in puzzle.clues.values() if area > 0}
+    marks = tatham.marks_of(Board(puzzle.rows, puzzle.cols, puzzle.clues).cells(), areas)
+    if sum(puzzle.clues.values()) != puzzle.rows * puzzle.cols:
+        raise InputError("a game ID cannot hold numbers that do not add up to the grid's area")
+    return tatham.write(puzzle.rows, puzzle.cols, tatham.write_cells(marks, "_"))
+
+
 def _limit(size: int, limit: int) -> None:
     if size > limit:
         raise InputError("this puzzle is too large: its clues allow too many rectangles, or too large ones")
@@ -145,7 +153,7 @@ class Shikaku(kit.BoardKind[Puzzle]):
     aliases = ("rect",)
     clue_types = (kit.Numbers(1, kit.MAX_SIDE**2, hidden="kept"),)
     genres = ("shikaku",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
 
     def assemble(self, board: Board[int], **flags: Any) -> Puzzle:
         return _puzzle(board)

@@ -22,6 +22,11 @@ def _is_not_chequered(square: Sequence[int]) -> bool:
 class Cave(kit.GridKind[Board[int]]):
     name = "cave"
     rules = "Leave one connected cave whose shaded walls reach the border; a number counts the cells that it sees."
+    full_rules = (
+        "Shade some cells without a number, so that the others are connected and every shaded area reaches the "
+        "border. A number counts the cells that it sees in its row and column, up to a shaded cell and including its "
+        "own."
+    )
     example = "https://puzz.link/p?cave/7/7/i8g3i8i2j5k8l9h27i87h7k"
     clue_types = (NUMBERS,)
     genres = ("cave", "bag", "corral", "correl")

@@ -33,6 +33,10 @@ def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
 class Heyawake(kit.GridKind[Board[Any]]):
     name = "heyawake"
     rules = "Shade cells as the rooms count them; none touch, the rest are connected, and no run crosses two borders."
+    full_rules = (
+        "Shade some cells, of which no two share a side, so that the others are connected. A number counts the shaded "
+        "cells of its room. No straight run of unshaded cells crosses two borders."
+    )
     example = "https://puzz.link/p?heyawake/7/7/qten9kj9g00dvgtv00m01g1i"
     clue_types = (ROOMS,)
     genres = ("heyawake", "heyawacky")

@@ -28,6 +28,13 @@ def _read_game_id(text: str) -> Board[int]:
     return Board(rows, cols, {divmod(k, cols): number for k, number in enumerate(numbers)})
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    numbers = dict(zip((digits + ascii_letters)[1:], range(1, max(puzzle.rows, puzzle.cols) + 1)))
+    if None in puzzle.cells():
+        raise InputError("a game ID cannot hold a cell without a number")
+    return tatham.write_board(puzzle, "", numbers)
+
+
 def _repeats(puzzle: Board[int]) -> dict[tuple[str, int, int], list[Cell]]:
     """The cells of each number that a line has more than once, under the line's direction, its index and the number."""
     found = defaultdict(list)
@@ -45,7 +52,7 @@ class Hitori(kit.GridKind[Board[int]]):
     clue_types = (NUMBERS,)
     genres = ("hitori",)
     aliases = ("singles",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:

@@ -23,14 +23,23 @@ def _read_game_id(text: str) -> Board[int]:
     return Board(rows, cols, clues)
 
 
+def _write_game_id(puzzle: Board[int]) -> str:
+    marks = tatham.marks_of(puzzle.cells(), {str(number): number for number in range(1, puzzle.rows + puzzle.cols)})
+    return tatham.write(puzzle.rows, puzzle.cols, tatham.write_cells(marks, "_"))
+
+
 class Kurodoko(kit.GridKind[Board[int]]):
     name = "kurodoko"
     rules = "Shade cells so that none touch, the rest are connected, and a number counts the cells that it sees."
+    full_rules = (
+        "Shade some cells without a number, of which no two share a side, so that the others are connected. A number "
+        "counts the cells that it sees in its row and column, up to a shaded cell and including its own."
+    )
     example = "https://puzz.link/p?kurodoko/7/7/i6h8q4q4j5k6g6k"
     clue_types = (NUMBERS,)
     genres = ("kurodoko",)
     aliases = ("range",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:

@@ -29,6 +29,13 @@ def _read_game_id(text: str) -> Board[Any]:
     return Board(rows, cols, outside=dict(zip(places, lengths)))
 
 
+def _write_game_id(puzzle: Board[Any]) -> str:
+    lists = [puzzle.outside.get(place) for place in RUNS.places(puzzle)]
+    if any(lengths is None or min(lengths, default=1) < 1 for lengths in lists):
+        raise InputError("a game ID cannot hold a row or column whose clue is missing or hidden")
+    return tatham.write(puzzle.rows, puzzle.cols, "/".join(".".join(map(str, lengths or ())) for lengths in lists))
+
+
 class Nonogram(kit.GridKind[Board[Any]]):
     name = "nonogram"
     rules = "Shade cells so that each clue lists the lengths of the shaded runs in its row or column, in order."
@@ -36,7 +43,7 @@ class Nonogram(kit.GridKind[Board[Any]]):
     clue_types = (RUNS,)
     genres = ("nonogram",)
     aliases = ("pattern",)
-    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True),)
+    more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:

@@ -38,6 +38,11 @@ def _is_dead_end(n_neighbours: int) -> kit.Relation:
 class Nurimisaki(kit.GridKind[Board[int]]):
     name = "nurimisaki"
     rules = "Leave connected paths whose dead ends are the circles, with no 2x2 of one colour; numbers count the view."
+    full_rules = (
+        "Shade some cells, so that the others are connected and no 2x2 square is all shaded or all unshaded. The "
+        "circles are exactly the unshaded cells that have one unshaded neighbour. A number counts the unshaded cells "
+        "in a straight line from it, including its own."
+    )
     example = "https://puzz.link/p?nurimisaki/7/7/4k.p.h.h4g.k4h.j.k.h."
     clue_types = (CIRCLES,)
     genres = ("nurimisaki",)

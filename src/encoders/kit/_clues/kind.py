@@ -103,7 +103,7 @@ class BoardKind(Kind[P]):
         formats = []
         only = self.clue_types[0] if len(self.clue_types) == 1 else None
         if self.genres and isinstance(only, CellClues) and only.is_saved_by_cell:
-            formats.append(Format("pzprv3", self.read_saved, pzprv3.recognise))
+            formats.append(Format("pzprv3", self.read_saved, pzprv3.recognise, write=self.write_saved))
         if self.genres:
             formats.append(Format("puzzlink", self.read_link, puzzlink.recognise, one_line=True, write=self.write_link))
         formats += [known for known in self.more_formats if known.recognise is not None]
@@ -142,6 +142,12 @@ class BoardKind(Kind[P]):
         grid = pzprv3.read(text, *self.genres, numbers=cells.saved_sizes, margin=cells.margin)
         with _lines_of(grid):
             return self.assemble(cells.read_saved(grid), **flags)
+
+    def write_saved(self, puzzle: P) -> str:
+        """Write a file that puzz.link can open."""
+        cells, board = cast(CellClues[Any], self.clue_types[0]), self.board(puzzle)
+        sizes = (board.rows - cells.margin, board.cols - cells.margin)[: cells.saved_sizes]
+        return pzprv3.write(self.genres[0], sizes, cells.write_saved(board))
 
     def _in_link_order(self) -> list[ClueType]:
         return sorted(self.clue_types, key=lambda clue_type: _ORDER_IN_A_LINK.index(clue_type.place))

@@ -168,3 +168,39 @@ def read_general(text: str, box: str | None = None, diagonals: bool = False) -> 
     holes = frozenset(cell for cell, mark in enumerate(marks) if mark < 0)
     shape = None if box is None else box_shape(side, box)
     return Sudoku(side, tuple(max(mark, 0) for mark in marks), shape, diagonals, regions, holes=holes)
+
+
+def write_general(puzzle: Sudoku) -> str:
+    """What `read_general` reads. A box that overlaps an earlier one goes into a further block."""
+    side = puzzle.side
+    boxes = [group.cells for group in puzzle.rooms()]
+    if max(side, len(boxes)) >= len(_KNUTH_DIGITS):
+        raise InputError(f"Knuth's format has at most {len(_KNUTH_DIGITS) - 1} rows, and as many boxes")
+    givens = {cell: _KNUTH_DIGITS[digit] for cell, digit in enumerate(puzzle.givens) if digit}
+    blocks = [givens | dict.fromkeys(puzzle.holes, "#")]
+    for name, cells in zip(_KNUTH_DIGITS, boxes):
+        if len(blocks) == 1 or not blocks[-1].keys().isdisjoint(cells):
+            blocks.append({})
+        blocks[-1] |= dict.fromkeys(cells, name)
+    return "".join(
+        "".join(block.get(r * side + c, ".") for c in range(side)) + "\n" for block in blocks for r in range(side)
+    )
+
+
+def _nine_rows(puzzle: Sudoku) -> list[str]:
+    if puzzle.side != 9 or puzzle.box != (3, 3) or puzzle.regions or puzzle.holes:
+        raise InputError("this format holds only a 9x9 sudoku with the usual boxes")
+    return ["".join(str(digit or ".") for digit in puzzle.givens[start : start + 9]) for start in range(0, 81, 9)]
+
+
+def write_knuth(puzzle: Sudoku) -> str:
+    return "\n".join(_nine_rows(puzzle)) + "\n"
+
+
+def write_sdk(puzzle: Sudoku) -> str:
+    return "[Puzzle]\n" + write_knuth(puzzle)
+
+
+def write_ss(puzzle: Sudoku) -> str:
+    rows = [f"{row[:3]}|{row[3:6]}|{row[6:]}\n" for row in _nine_rows(puzzle)]
+    return "-----------\n".join("".join(rows[start : start + 3]) for start in (0, 3, 6))

@@ -7,7 +7,7 @@ import re
 from dlx_core import InputError
 from encoders.kit import at, tatham
 
-from ..clues import CAGES, REGIONS, jigsaw_regions, summed_cages
+from ..clues import CAGES, REGIONS, jigsaw_regions, summed_cages, with_givens
 from ..puzzle import MAX_SIDE, Group, Sudoku, box_shape, square_side
 
 # After the size: variants, and the symmetry and difficulty that it was generated with.
@@ -47,6 +47,22 @@ def read_solo(text: str, kind: str, box: str | None, diagonals: bool, limit: int
         raise InputError("this puzzle has regions in place of boxes")
     shape = None if jigsaw else box_shape(side, box, (height, width))
     return Sudoku(side, givens, shape, diagonals or "x" in variants, regions, cages)
+
+
+def write_solo(puzzle: Sudoku) -> str:
+    """What `read_solo` reads, as a line."""
+    side, box = puzzle.side, puzzle.box
+    if puzzle.holes or bool(puzzle.regions) == (box is not None) or (box is not None and 1 in box):
+        raise InputError("a game ID cannot hold a sudoku with holes, without boxes, or with regions besides its boxes")
+    sections = [tatham.write_cells((given or None for given in puzzle.givens), "_")]
+    if puzzle.regions:
+        sections.append(tatham.write_rooms(with_givens(side, side, (), puzzle.regions), REGIONS.name))
+    if puzzle.cages:
+        board = with_givens(side, side, (), puzzle.cages)
+        sums = (board.room_clues.get(divmod(cell, side)) for cell in range(side * side))
+        sections += [tatham.write_rooms(board, CAGES.name), tatham.write_cells(sums, "_")]
+    size = f"{side}j" if box is None else f"{box[0]}x{box[1]}"
+    return f"{size}{'x' * puzzle.diagonals}{'k' * bool(puzzle.cages)}:{','.join(sections)}\n"
 
 
 def _numbers(section: str, side: int, top: int) -> list[int | None]:

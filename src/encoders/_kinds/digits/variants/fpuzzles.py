@@ -24,7 +24,7 @@ MOST_MARKED = 5000  # cells, counted once for each mark that has them
 
 Entry = dict[str, Any]
 
-_SWITCHES: dict[str, Rule] = {
+SWITCHES: dict[str, Rule] = {
     "diagonal+": whole_grid.Diagonal(rising=True),
     "diagonal-": whole_grid.Diagonal(),
     "antiknight": whole_grid.AntiKnight(),
@@ -32,30 +32,30 @@ _SWITCHES: dict[str, Rule] = {
     "disjointgroups": whole_grid.DisjointGroups(),
     "nonconsecutive": whole_grid.NonConsecutive(),
 }
-_NEGATIVES: dict[str, Rule] = {"ratio": whole_grid.NegativeRatio(), "xv": whole_grid.NegativeXV()}
-_IN_A_CELL: dict[str, Callable[..., Rule]] = {
+NEGATIVES: dict[str, Rule] = {"ratio": whole_grid.NegativeRatio(), "xv": whole_grid.NegativeXV()}
+IN_A_CELL: dict[str, Callable[..., Rule]] = {
     "odd": marks.Odd,
     "even": marks.Even,
     "maximum": marks.Maximum,
     "minimum": marks.Minimum,
 }
-_IN_CELLS: dict[str, Callable[..., Rule]] = {
+IN_CELLS: dict[str, Callable[..., Rule]] = {
     "extraregion": marks.ExtraRegion,
     "columnindexer": marks.ColumnIndexer,
     "rowindexer": marks.RowIndexer,
     "boxindexer": marks.BoxIndexer,
 }
-_WITH_A_VALUE: dict[str, Callable[..., Rule]] = {
+WITH_A_VALUE: dict[str, Callable[..., Rule]] = {
     "killercage": marks.Cage,
     "difference": marks.Difference,
     "ratio": marks.Ratio,
 }
-_BESIDE_A_LINE: dict[str, Callable[..., Rule]] = {
+BESIDE_A_LINE: dict[str, Callable[..., Rule]] = {
     "sandwichsum": outside.Sandwich,
     "xsum": outside.XSum,
     "skyscraper": outside.Skyscraper,
 }
-_LINES: dict[str, Callable[..., Rule]] = {
+LINES: dict[str, Callable[..., Rule]] = {
     "thermometer": lines.Thermometer,
     "slowthermometer": lines.SlowThermometer,
     "palindrome": lines.Palindrome,
@@ -71,11 +71,11 @@ _LINES: dict[str, Callable[..., Rule]] = {
 }
 # The keys that hold a list of entries, each with the fields that its entries may have.
 _LISTS = {
-    **dict.fromkeys(_IN_A_CELL, ("cell",)),
-    **dict.fromkeys(_IN_CELLS, ("cells",)),
-    **dict.fromkeys([*_WITH_A_VALUE, "xv"], ("cells", "value")),
-    **dict.fromkeys(_BESIDE_A_LINE, ("cell", "value")),
-    **dict.fromkeys(_LINES, ("lines",)),
+    **dict.fromkeys(IN_A_CELL, ("cell",)),
+    **dict.fromkeys(IN_CELLS, ("cells",)),
+    **dict.fromkeys([*WITH_A_VALUE, "xv"], ("cells", "value")),
+    **dict.fromkeys(BESIDE_A_LINE, ("cell", "value")),
+    **dict.fromkeys(LINES, ("lines",)),
     "whispers": ("lines", "value"),
     "arrow": ("cells", "lines"),
     "quadruple": ("cells", "values"),
@@ -85,12 +85,12 @@ _LISTS = {
 _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
 _NOT_RULES = {"size", "grid", "title", "author", "ruleset", "solution", "successMessage", "highlightConflicts"}
 _NOT_RULES |= {"disabledlogic", "truecandidatesoptions"}
-_KEYS = {*_SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}
+_KEYS = {*SWITCHES, *_LISTS, *_DRAWINGS, *_NOT_RULES, "negative"}
 _CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "centerPencilMarks", "cornerPencilMarks"}
 _CELL_KEYS |= {"c", "cArray", "highlight", "highlightArray", "candidates"}
 _NAMED = {f"R{r}C{c}": (r - 1, c - 1) for r in range(MAX_SIDE + 2) for c in range(MAX_SIDE + 2)}
 _NOTE = re.compile(r"\s*(msg[a-z]+|title|author|solution|rules)\s*:(.*)", re.DOTALL)
-_DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
+DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
 def _expected(what: str, found: object) -> InputError:
@@ -150,14 +150,14 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
             raise InputError(f"the key {reprlib.repr(field)} may change the rule in a way that dlx does not know")
     value = entry.get("value")
     given = [] if value in (None, "") else [value]
-    if key in _IN_A_CELL:
-        yield _IN_A_CELL[key]([_cell(entry.get("cell"))])
-    elif key in _IN_CELLS:
-        yield _IN_CELLS[key](_cells(entry.get("cells")))
-    elif key in _WITH_A_VALUE:
-        yield _WITH_A_VALUE[key](_cells(entry.get("cells")), *map(_number, given))
-    elif key in _LINES:
-        yield from (_LINES[key](_cells(line)) for line in _list(entry.get("lines")))
+    if key in IN_A_CELL:
+        yield IN_A_CELL[key]([_cell(entry.get("cell"))])
+    elif key in IN_CELLS:
+        yield IN_CELLS[key](_cells(entry.get("cells")))
+    elif key in WITH_A_VALUE:
+        yield WITH_A_VALUE[key](_cells(entry.get("cells")), *map(_number, given))
+    elif key in LINES:
+        yield from (LINES[key](_cells(line)) for line in _list(entry.get("lines")))
     elif key == "whispers":
         yield from (lines.Whispers(_cells(line), *map(_number, given)) for line in _list(entry.get("lines")))
     elif key == "arrow":
@@ -172,7 +172,7 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
     elif key == "xv" and given:
         yield marks.XV(_cells(entry.get("cells")), _choice(value, {"X": 10, "V": 5, "x": 10, "v": 5}))
     elif key == "littlekillersum" and given:
-        step = _choice(entry.get("direction"), _DIRECTIONS)
+        step = _choice(entry.get("direction"), DIRECTIONS)
         diagonal = _ray(_cell(entry.get("cell")), step, side)
         if entry.get("cells") and sorted(_cells(entry["cells"])) != sorted(diagonal):
             raise _expected(f"the cells of the diagonal from {entry['cell']}", entry["cells"])
@@ -180,7 +180,7 @@ def _rules_of(key: str, entry: Entry, side: int) -> Iterator[Rule]:
     elif given:
         r, c = _cell(entry.get("cell"))
         step = (r < 0) - (r >= side), (c < 0) - (c >= side)
-        yield _BESIDE_A_LINE[key](_ray((r, c), step, side), _number(value))
+        yield BESIDE_A_LINE[key](_ray((r, c), step, side), _number(value))
 
 
 def _without_notes(entries: list[Entry], key: str, ignored: list[str]) -> list[Entry]:
@@ -220,12 +220,12 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
         try:
             if key in ("cage", "killercage"):
                 value = _without_notes(_list(value, dict), key, ignored)
-            if key in _SWITCHES:
+            if key in SWITCHES:
                 if value is not True:
                     raise _expected("true or false", value)
-                rules.append(_SWITCHES[key])
+                rules.append(SWITCHES[key])
             elif key == "negative":
-                rules += [_choice(name, _NEGATIVES) for name in _list(value)]
+                rules += [_choice(name, NEGATIVES) for name in _list(value)]
             elif key in _LISTS:
                 found = [list(_rules_of(key, entry, side)) for entry in _list(value, dict)]
                 rules += [rule for some in found for rule in some]
@@ -242,8 +242,14 @@ def _read_rules(data: Entry, side: int, ignored: list[str]) -> list[Rule]:
     return rules
 
 
+def usual_box(side: int) -> Box:
+    """The boxes of a link whose cells name no regions."""
+    height = max(k for k in range(1, side + 1) if side % k == 0 and k * k <= side)
+    return height, side // height
+
+
 @lru_cache(32)
-def _labels(side: int, box: Box) -> dict[Cell, int]:
+def box_numbers(side: int, box: Box) -> dict[Cell, int]:
     """The number of each cell's box, in reading order."""
     return dict(sorted((cell, number) for number, region in enumerate(boxes(side, box)) for cell in region))
 
@@ -253,7 +259,7 @@ def _read_grid(grid: Any, side: int, box: Box, further: list[Rule], ignored: lis
     if not isinstance(grid, list) or [len(_list(row, dict)) for row in grid] != [side] * side:
         raise InputError(f"this link's grid must be {counted(side, 'row')} of {counted(side, 'cell')}")
     givens, rules, regions, has_colours = {}, list[Rule](), defaultdict(list), False
-    for (cell, label), entry in zip(_labels(side, box).items(), chain.from_iterable(grid)):
+    for (cell, label), entry in zip(box_numbers(side, box).items(), chain.from_iterable(grid)):
         if not entry:
             regions[label].append(cell)
             continue
@@ -287,12 +293,11 @@ def read_link(text: str, box: str | None, diagonals: bool) -> Sudoku | Variant:
     data = data_of(text)
     if not isinstance(data, dict) or type(side := data.get("size")) is not int or not 1 <= side <= MAX_SIDE:
         raise InputError(f"this link must hold a puzzle with a 'size' from 1 to {MAX_SIDE}")
-    height = max(k for k in range(1, side + 1) if side % k == 0 and k * k <= side)
-    shape = box_shape(side, box, stated=(height, side // height))
+    shape = box_shape(side, box, stated=usual_box(side))
     ignored: list[str] = []
     rules = _read_rules(data, side, ignored)
     if diagonals:
-        rules += [_SWITCHES["diagonal+"], _SWITCHES["diagonal-"]]
+        rules += [SWITCHES["diagonal+"], SWITCHES["diagonal-"]]
     puzzle = _read_grid(data.get("grid"), side, shape, rules, ignored)
     ignored += _prose(data.get("ruleset"))
     if ignored:

@@ -14,12 +14,22 @@ from ..clues import GIVENS
 from ..puzzle import Group
 from .combined import state_combined
 from .demands import BuiltIn, Demand
+from .lines import Whispers
 from .marks import Dot, Maximum
-from .puzzle import Variant
+from .puzzle import Rule, Variant
 
 
 def _group(name: str, cells: Iterable[Cell], cols: int, total: int | None = None) -> Group:
     return Group(name, tuple(r * cols + c for r, c in cells), total)
+
+
+def _words(rule: Rule, puzzle: Variant) -> str:
+    """A solver on paper must be told the gap of a whispers line."""
+    if isinstance(rule, Whispers):
+        return rule.words.replace(
+            "its gap", "its small number" if rule.gap is not None else str((puzzle.side + 1) // 2)
+        )
+    return rule.words
 
 
 class VariantKind(kit.GridKind[Variant]):
@@ -75,6 +85,20 @@ class VariantKind(kit.GridKind[Variant]):
         for rule in puzzle.rules:
             if not rule.holds(by_cell, puzzle):
                 raise kit.WrongAnswer(f"{rule.clue.name} is broken: {rule.words}")
+
+    def rules_of(self, puzzle: Variant) -> list[str]:
+        grid = "each of the overlapping grids" if len(puzzle.corners) > 1 else "the grid"
+        houses = "a row or a column" if puzzle.is_boxless else "a row, a column or a box"
+        further = (f"{rule.name[:1].upper()}{rule.name[1:]}: {_words(rule, puzzle)}." for rule in puzzle.rules)
+        return [f"Fill {grid} with 1 to {puzzle.side}, so that no digit repeats in {houses}.", *dict.fromkeys(further)]
+
+    def essence(self, puzzle: Variant) -> Any:
+        return {
+            "its grids": (puzzle.side, puzzle.corners),
+            "its givens": dict(puzzle.givens),
+            "its boxes": set(puzzle.regions),
+            "its further rules": set(map(repr, puzzle.rules)),
+        }
 
     def draw(self, puzzle: Variant, answer: Any | None) -> kit.Picture:
         (rows, cols), picture = puzzle.shape, super().draw(puzzle, None)

@@ -51,9 +51,10 @@ def _unlike(sort: Relation) -> Relation:
 class Line(BuiltIn):
     least_cells = 1
     colour: ClassVar[str] = "#cfcfcf"
+    tag: ClassVar[str] = ""  # for a line that only its colour would tell from others
 
     def draw(self, picture: Picture) -> None:
-        picture.stroke(self.cells, self.colour)
+        picture.stroke(self.cells, self.colour, tag=self.tag)
 
     def cycling(self, sort: Relation) -> Demands:
         """Three successive digits are of three different sorts, so the sorts repeat with every third cell."""
@@ -78,7 +79,7 @@ class Thermometer(Line):
 
 class SlowThermometer(Thermometer):
     name, words = "slow thermometer", "digits never fall from the bulb"
-    colour, legend = "#dfcdb4", "brown: slow thermometer"
+    colour, tag, legend = "#dfcdb4", "T", "brown (T): slow thermometer"
 
     def demands(self, puzzle: Variant) -> Demands:
         yield self.related(pairwise(self.cells), _not_falling)
@@ -102,7 +103,7 @@ class Palindrome(Line):
 
 class Renban(Line):
     name, words = "renban line", "its digits are different and consecutive, in any order"
-    colour, legend = "#f2b8f2", "pink: renban"
+    colour, tag, legend = "#f2b8f2", "R", "pink (R): renban"
 
     def demands(self, puzzle: Variant) -> Demands:
         cells = list(dict.fromkeys(self.cells))  # a closed line ends in its first cell
@@ -119,7 +120,7 @@ class Whispers(Line):
     gap: int | None = None  # by default half the highest digit, rounded up
 
     name, words = "whispers line", "neighbours on it differ by at least its gap"
-    colour, legend = "#9fe39f", "green: whispers"
+    colour, tag, legend = "#9fe39f", "W", "green (W): whispers"
 
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
@@ -180,7 +181,7 @@ class Lockout(Line):
 
 class RegionSumLine(Line):
     name, words = "region sum line", "its stretches within one region have equal sums"
-    colour, legend = "#a8dcf7", "blue: region sums"
+    colour, tag, legend = "#a8dcf7", "S", "blue (S): region sums"
 
     def demands(self, puzzle: Variant) -> Demands:
         shortest, *others = sorted((list(cells) for _, cells in groupby(self.cells, puzzle.region_of.get)), key=len)
@@ -198,7 +199,7 @@ class RegionSumLine(Line):
 
 class EntropicLine(Line):
     name, words = "entropic line", "three successive cells hold a low, a middle and a high digit"
-    colour, legend = "#ffd0a8", "orange: entropic"
+    colour, tag, legend = "#ffd0a8", "E", "orange (E): entropic"
 
     def validate(self, puzzle: Variant) -> None:
         super().validate(puzzle)
@@ -215,7 +216,7 @@ class EntropicLine(Line):
 
 class ModularLine(Line):
     name, words = "modular line", "three successive digits differ modulo 3"
-    colour, legend = "#8fd9cf", "teal: modular"
+    colour, tag, legend = "#8fd9cf", "M", "teal (M): modular"
 
     def demands(self, puzzle: Variant) -> Demands:
         return self.cycling(_modulo_3)
@@ -231,7 +232,7 @@ def _cycles(groups: list[int]) -> bool:
 
 class ZipperLine(Line):
     name, words = "zipper line", "pairs equally far from its middle have one sum, which a middle cell holds"
-    colour, legend = "#cdbcf5", "violet: zipper"
+    colour, tag, legend = "#cdbcf5", "Z", "violet (Z): zipper"
 
     def demands(self, puzzle: Variant) -> Demands:
         half, has_middle = divmod(len(self.cells), 2)
@@ -267,7 +268,7 @@ class DoubleArrow(BetweenLine):
 
 class Nabner(Line):
     name, words = "nabner line", "no two of its digits are equal or consecutive"
-    colour, legend = "#f0dc78", "yellow: nabner"
+    colour, tag, legend = "#f0dc78", "N", "yellow (N): nabner"
 
     def demands(self, puzzle: Variant) -> Demands:
         cells = list(dict.fromkeys(self.cells))

@@ -25,7 +25,8 @@ from numpy.typing import NDArray
 from dlx_core import Builder, Problem
 from encoders.kit import Encoding, Flag, Format, Kind, Notation, Picture, Worksheet, at, poll
 
-from . import knuth, rules, text
+from . import knuth, rules, text, writing
+from .key import pieces_key
 from .placings import Bounds, Ints, Placings
 from .shapes import Puzzle
 from .symmetry import Tally, pivot, symmetries, unchanged_by
@@ -127,9 +128,9 @@ class Polyomino(Kind[Puzzle]):
     rules = "Cover a flat or solid board with the pieces, which may be turned and flipped."
     example = "6x10 pentominoes"
     formats = (
-        Format("size", text.read_one_line, text.is_one_line, one_line=True),
-        Format("knuth", knuth.read_knuth, knuth.is_knuth),
-        Format("drawing", text.read_text, split=text.split_boards),
+        Format("size", text.read_one_line, text.is_one_line, one_line=True, write=writing.write_one_line),
+        Format("knuth", knuth.read_knuth, knuth.is_knuth, write=writing.write_knuth),
+        Format("drawing", text.read_text, write=writing.write_text, split=text.split_boards),
     )
     flags = (
         Flag("pieces", str, "Pieces by name, such as 'pentominoes + O4' or 'Y any'.", metavar="NAMES"),
@@ -194,9 +195,19 @@ class Polyomino(Kind[Puzzle]):
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         rules.verify(puzzle, answer)
 
+    def essence(self, puzzle: Puzzle) -> Any:
+        return {
+            "its board": (puzzle.board, puzzle.solid),
+            "its pieces": {(each.name, puzzle.orientations(each), each.fewest, each.most) for each in puzzle.pieces},
+            "its placed pieces": {(puzzle.pieces[k].name, cells) for k, cells in puzzle.placed},
+            "--up-to-symmetry": puzzle.up_to_symmetry,
+        }
+
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
         layers, rows, cols = puzzle.box
-        picture = Picture(rows, layers * (cols + 1) - 1)
+        picture = Picture(rows, layers * (cols + 1) - 1, names_regions=True)
+        if answer is None:
+            picture.key = pieces_key(puzzle, 2 * picture.cols)
         spots = _spots(puzzle)
         for r, c in sorted(set(np.ndindex(picture.rows, picture.cols)) - set(spots.values())):
             picture.fill(r, c, "hole")

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import ceil, isqrt, prod
 from pathlib import Path
 from typing import Any
@@ -84,6 +85,13 @@ class Puzzle:
 
 def _read(text: str, pattern: Path | None) -> Puzzle:
     return Puzzle(*read_tiles(text), load_pattern(pattern))
+
+
+def _write(puzzle: Puzzle) -> str:
+    tiles = np.where(puzzle.pixels, "#", ".").tolist()
+    return "\n".join(
+        f"Tile {name}:\n" + "".join("".join(row) + "\n" for row in tile) for name, tile in zip(puzzle.ids, tiles)
+    )
 
 
 def _fix_one_orientation(fits: Flags) -> None:
@@ -169,8 +177,11 @@ class Tiles(Kind[Puzzle]):
     name = "tiles"
     rules = "Turn, flip and lay square tiles in a rectangle so that touching borders are equal; then find the monsters."
     example = EXAMPLE
-    formats = (Format("tiles", _read, split=split_sets),)
+    formats = (Format("tiles", _read, write=_write, split=split_sets),)
     flags = (Flag("pattern", Path, "A drawing of the monster to look for, in # and . [the sea monster]."),)
+
+    def essence(self, puzzle: Puzzle) -> Any:
+        return {"its tiles": (puzzle.ids, puzzle.pixels.tolist()), "its monster": puzzle.pattern.tolist()}
 
     def encode(self, puzzle: Puzzle) -> Parts:
         return Parts(self.parts(puzzle), lambda: self.part(puzzle))
@@ -221,7 +232,7 @@ class Tiles(Kind[Puzzle]):
 
     def draw(self, puzzle: Puzzle, answer: Any | None) -> Picture:
         if answer is None:
-            return _loose(puzzle.pixels)
+            return _loose(puzzle)
         picture = Picture(len(answer), len(answer[0]))
         for r, c in np.ndindex(picture.rows, picture.cols):
             picture.write(r, c, answer[r][c])
@@ -233,16 +244,20 @@ class Tiles(Kind[Puzzle]):
         return picture
 
 
-def _loose(pixels: Flags) -> Picture:
-    """The tiles as they were given, with gaps between them."""
-    count, side, _ = pixels.shape
-    step = side + 1
+def _loose(puzzle: Puzzle) -> Picture:
+    """The tiles as they were given, each under its ID."""
+    count, side, _ = puzzle.pixels.shape
+    gap = 3
+    step = side + gap
     across = isqrt(count - 1) + 1  # the square root, rounded up
     down = ceil(count / across)
-    picture = Picture(down * step - 1, across * step - 1, style="pixels")
-    for (tile, r, c), dark in np.ndenumerate(pixels):
-        tile_row, tile_col = divmod(tile, across)
-        picture.fill(tile_row * step + r, tile_col * step + c, "black" if dark else "grey")
+    picture = Picture(down * step - 1, across * step - gap, style="pixels")
+    picture.fills = dict.fromkeys(product(range(picture.rows), range(picture.cols)), "hole")
+    for tile, name in enumerate(puzzle.ids):
+        top, left = tile // across * step + gap - 1, tile % across * step
+        picture.headings[top, left] = str(name)
+        for (r, c), dark in np.ndenumerate(puzzle.pixels[tile]):
+            picture.fill(top + r, left + c, "black" if dark else "grey")
     return picture
 
 
