@@ -13,7 +13,7 @@ from command import spawn
         ("solve examples/options.dlx --count -o out --checkpoint out", "--output and --checkpoint name the same file"),
         ("puzzle queens 4 --json --svg -", "give --svg a file"),
         ("generate sudoku --symmetric --symmetry mirror", "give one of the two"),
-        ("generate kakuro", "cannot be generated; these can"),
+        ("generate queens", "cannot be generated; these can"),
     ],
 )
 def test_they_are_refused_before_anything_is_written(dlx, line, cause):

@@ -179,3 +179,19 @@ def test_every_kind_has_an_example_that_runs(dlx, folder):
         wordy = line["kind"] == "bigrams"  # not every system has a dictionary, and this one is too small
         done = dlx(*words[words.index("dlx") + 1 :], *["--dictionary", "words"] * wordy, stdin=stdin)
         assert done.status == wordy, done
+
+
+@pytest.mark.parametrize(
+    "words", ["kenken", "nonogram", "slant", "starbattle", "kakuro", "sudoku --format line81", "akari --json"]
+)
+def test_a_generated_batch_is_read_back(dlx, words):
+    kind, *flags = words.split()
+    batch = dlx("generate", kind, "--size", 9 if kind == "sudoku" else 5, "--count", 3, "--seed", 1, *flags).out
+    results = dlx("puzzle", kind, "-", "--unique", "--json", stdin=batch).json
+    assert [result["unique"] for result in results] == [True] * 3
+    assert len({result["id"] for result in results}) == 3
+
+
+def test_a_picture_cannot_hold_a_generated_batch(dlx):
+    done = dlx("generate", "akari", "--count", 2, "--format", "svg")
+    assert (done.status, done.out) == (2, "") and "dlx draw" in done.err

@@ -129,8 +129,8 @@ def test_the_seed_decides(name):
 
 
 def test_refusals():
-    with pytest.raises(InputError, match="these can: masyu, slitherlink, sudoku"):
-        encoders.generate("yajilin", 5)
+    with pytest.raises(InputError, match="these can: akari, blockparty, cave"):
+        encoders.generate("tiles", 5)
     with pytest.raises(InputError, match="square"):
         encoders.generate("masyu", 5, 6, symmetry="quarter")
     with pytest.raises(InputError, match="two rows"):

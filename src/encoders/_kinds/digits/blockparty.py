@@ -16,6 +16,7 @@ from encoders.kit import Board, WrongAnswer, at
 from .checks import verify_digits
 from .clues import REGIONS, givens_of, groups_of, with_givens
 from .puzzle import Cells, Group
+from .setters.blockparty import BlockPartySetter
 
 _MAX_SIDE = 30
 _MAX_REGION = 20
@@ -81,7 +82,7 @@ def _pencil_marks(allowed: Array, region: Array, distance: Array) -> Array:
     return allowed
 
 
-class BlockPartyKind(kit.GridKind[BlockParty]):
+class BlockPartyKind(kit.GridKind[BlockParty], BlockPartySetter[BlockParty]):
     name = "blockparty"
     rules = "Fill each region of N cells with 1 to N, so that the nearest K to each K is at taxicab distance K."
     example = (

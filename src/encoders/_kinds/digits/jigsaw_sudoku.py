@@ -8,16 +8,17 @@ from dlx_core import InputError
 from encoders.kit import Board, Format, tatham
 
 from .clues import GIVENS, REGIONS, givens_of, jigsaw_regions
-from .family import DIAGONALS, SharedProblem
+from .family import DIAGONALS
 from .formats import files, links, solo
 from .puzzle import Sudoku, square_side
+from .setters.sudokus import JigsawSetter
 
 
 def _read_id(text: str, diagonals: bool) -> Sudoku:
     return solo.read_solo(text, "jigsaw-sudoku", None, diagonals)
 
 
-class JigsawSudoku(SharedProblem):
+class JigsawSudoku(JigsawSetter):
     name = "jigsaw-sudoku"
     rules = "Fill the grid with 1 to N, so that no digit repeats in a row, a column or a region."
     example = "5j:b4a2_1_2k4_3_3a1b,c___c_cda_a___a___ac_"

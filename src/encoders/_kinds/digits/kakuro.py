@@ -17,6 +17,7 @@ from encoders.kit import Board, Cell, puzzlink
 from .checks import verify_digits
 from .clues import check_total, sum_clues
 from .puzzle import Group, name_at
+from .setters.kakuro import KakuroSetter
 
 Block = tuple[int, int]  # the sums down and across; 0 where there is none
 
@@ -155,7 +156,7 @@ def _runs(board: Board[Block]) -> Kakuro:
     return Kakuro(rows, cols, blocks, tuple(runs), tuple(places))
 
 
-class KakuroKind(kit.GridKind[Kakuro]):
+class KakuroKind(kit.GridKind[Kakuro], KakuroSetter[Kakuro]):
     name = "kakuro"
     rules = "Fill the white cells with 1 to 9, so that each run has no repeat and adds up to its clue."
     example = "https://puzz.link/p?kakuro/5/5/lE0J0.n.0dm400jn..0cl5g7H"

@@ -14,6 +14,7 @@ from encoders.kit import Board, tatham
 
 from .fillings import filled, fillings
 from .latin import check_square, latin_square, verify_latin
+from .setters.kenken import KenKenSetter
 
 _TARGET = re.compile("([1-9][0-9]{0,17})(.?)")
 _OPERATORS = {"+": "+", "-": "-", "−": "-", "*": "*", "x": "*", "×": "*", "/": "/", "÷": "/", "": ""}
@@ -74,7 +75,7 @@ def _divide(left: int, digit: int) -> int | None:
     return None if left % digit else left // digit
 
 
-class KenKen(kit.GridKind[Board[Any]]):
+class KenKen(kit.GridKind[Board[Any]], KenKenSetter):
     name = "kenken"
     rules = "Fill each row and column with 1 to N, so that each cage's digits give its target by its operator."
     full_rules = (

@@ -9,17 +9,18 @@ from encoders import kit
 from encoders.kit import Board, tatham
 
 from .clues import CAGES, MAX_SIDE_WITH_SUMS, summed_cages
-from .family import BOX, DIAGONALS, SudokuFamily, state_cages
+from .family import BOX, DIAGONALS, state_cages
 from .formats import links, solo
 from .implied import implied_cages
 from .puzzle import Sudoku, box_shape, square_side
+from .setters.sudokus import KillerSetter
 
 
 def _read_id(text: str, box: str | None, diagonals: bool) -> Sudoku:
     return solo.read_solo(text, "killer-sudoku", box, diagonals, MAX_SIDE_WITH_SUMS)
 
 
-class KillerSudoku(SudokuFamily):
+class KillerSudoku(KillerSetter):
     name = "killer-sudoku"
     rules = "A sudoku in which the digits of each dashed cage are different and add up to its sum."
     full_rules = (

@@ -11,6 +11,7 @@ from encoders import kit
 from encoders.kit import Board, tatham
 
 from .latin import MOST_ROWS, check_square, latin_square, verify_latin
+from .setters.skyscrapers import SkyscrapersSetter
 
 VIEWS = kit.Outside(["top", "bottom", "left", "right"], kit.Numbers(1, MOST_ROWS, hidden="empty"))
 GIVENS = kit.Digits()
@@ -43,7 +44,7 @@ def _look(state: tuple[int, int], height: int) -> tuple[int, int] | None:
     return (height, seen + 1) if height > tallest else state
 
 
-class Skyscrapers(kit.GridKind[Board[int]]):
+class Skyscrapers(kit.GridKind[Board[int]], SkyscrapersSetter):
     name = "skyscrapers"
     rules = "Fill each row and column with the heights 1 to N; a clue counts the buildings that are seen from it."
     full_rules = (

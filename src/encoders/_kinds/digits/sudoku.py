@@ -14,6 +14,7 @@ from encoders.kit import (
     Board,
     Cell,
     Clue,
+    Draft,
     Encoding,
     Flag,
     Format,
@@ -21,6 +22,7 @@ from encoders.kit import (
     LineTable,
     Model,
     Picture,
+    Plan,
     Setter,
     decode_text,
     tatham,
@@ -34,6 +36,8 @@ from .puzzle import Sudoku, box_shape, square_side
 
 _LINK_SIDES = (4, 6, 9, 16, 25)
 _SAMURAI_SIDE = 21
+_LARGEST_MINIMAL = 20  # on a larger grid, it can take hours to decide whether one of the last givens is needed
+_NODES_FOR_A_GIVEN = 10_000
 
 LAYOUT = Flag("layout", str, "Overlapping grids: samurai, windmill, sohei or gattai8.", metavar="NAME")
 
@@ -176,6 +180,10 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
 
     def brief(self, answer: Any) -> str | None:
         return lines.spell(chain.from_iterable(answer)) if len(answer) <= len(lines.SYMBOLS) else None
+
+    def draft(self, plan: Plan) -> Draft[Sudoku] | None:
+        draft = super().draft(plan)
+        return replace(draft, max_nodes=_NODES_FOR_A_GIVEN) if draft and plan.rows > _LARGEST_MINIMAL else draft
 
     def fully_clued(self, rows: int, cols: int, random: Random, **flags: Any) -> Sudoku:
         if flags.get("layout") is not None:

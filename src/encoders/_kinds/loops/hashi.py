@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from encoders import kit
 from encoders.kit import Board, Cell, puzzlink, tatham
 
+from .setters.hashi import HashiSetter
+
 
 class Islands(kit.Numbers):
     name = "island"
@@ -93,7 +95,7 @@ def _notation(gaps: Sequence[tuple[kit.Cell, kit.Cell]]) -> kit.Notation:
     return kit.Notation(words, draw, lambda built: (([a, b], n) for a, b, n in built), [[[*a], [*b]] for a, b in gaps])
 
 
-class Hashi(kit.GridKind[Board[int]]):
+class Hashi(HashiSetter):
     name = "hashi"
     rules = "Join all islands by straight single or double bridges that do not cross; a number counts its bridges."
     example = "https://puzz.link/p?hashi/7/7/g2j3h3g2k1g3n3g3h3n3i3g3"

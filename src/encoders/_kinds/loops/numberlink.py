@@ -20,6 +20,7 @@ from encoders import kit
 from encoders.kit import EMPTY, Board, Cell, Clue, Encoding, Grid, WrongAnswer, at
 
 from .detours import rerouted
+from .setters.numberlink import NumberlinkSetter
 from .tidy_paths import Labels, dark_excess, state_every_way, state_tidy_ways
 
 _MAX_CELLS = 40_000
@@ -113,7 +114,7 @@ def _labels(board: Board[Label]) -> Labels:
     return labels
 
 
-class Numberlink(kit.GridKind[Board[Label]]):
+class Numberlink(kit.GridKind[Board[Label]], NumberlinkSetter):
     name = "numberlink"
     rules = "Join each pair of equal numbers or letters by a path; paths do not meet, and cells may stay unused."
     example = "https://puzz.link/p?numlin/6/6/1k2i4g1h3p2g4k3g"

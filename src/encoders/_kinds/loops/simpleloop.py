@@ -7,6 +7,8 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, puzzlink
 
+from .setters.simpleloop import SimpleLoopSetter
+
 
 class _Blocks(kit.Symbols):
     def read_link(self, link: puzzlink.Link, board: Board[Any]) -> Board[Any]:
@@ -17,7 +19,7 @@ class _Blocks(kit.Symbols):
 BLOCKS = _Blocks("block", {1: kit.Symbol("blocked cell", ["x", "#"], "black", saved="*")}, code=puzzlink.packed(2, 5))
 
 
-class SimpleLoop(kit.GridKind[Board[int]]):
+class SimpleLoop(kit.GridKind[Board[int]], SimpleLoopSetter):
     name = "simpleloop"
     rules = "Draw one loop through every cell that is not blocked."
     example = "https://puzz.link/p?simpleloop/7/7/200200i200"

@@ -10,6 +10,8 @@ import numpy as np
 from encoders import kit
 from encoders.kit import Board, Cell, puzzlink, tatham
 
+from .setters.slant import SlantSetter
+
 NUMBERS = kit.PointNumbers(0, 4, hidden="empty", code=puzzlink.SMALL_NUMBERS)
 
 _FALLING, _RISING = 0, 1
@@ -42,7 +44,7 @@ _NOTATION = kit.Notation(
 )
 
 
-class Slant(kit.GridKind[Board[int]]):
+class Slant(SlantSetter):
     name = "slant"
     rules = "Draw a diagonal in every cell, without a loop; a number counts the diagonals that meet at its point."
     example = "https://puzz.link/p?gokigen/6/6/m0822712c27d32bdh672dah0"

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from encoders import kit
 from encoders.kit import Board, Cell, puzzlink
 
+from .setters.yajilin import YajilinSetter
+
 
 class Arrow(NamedTuple):
     """A clue cell. One without a number has no direction either."""
@@ -123,7 +125,7 @@ def _visited_or_shaded(spokes: Sequence[int], shaded: int, neighbours_shaded: Se
     return sum(spokes) == 2
 
 
-class Yajilin(kit.GridKind[Board[Arrow]]):
+class Yajilin(YajilinSetter):
     name = "yajilin"
     rules = "Shade cells, none side by side, as the arrows count them, and draw one loop through all other empty cells."
     full_rules = (

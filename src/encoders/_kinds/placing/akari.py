@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from encoders import kit
 from encoders.kit import Board, tatham
 
+from .setters.walls import AkariSetter
 from .walls import PLAIN, Walls, check_walls
 
 WALLS = Walls(players_marks="#+")
@@ -41,7 +42,7 @@ def _mark(picture: kit.Picture, cell: Any, has_bulb: int) -> None:
 _NOTATION = kit.Notation({0: "has no bulb", 1: "has a bulb"}, _mark)
 
 
-class Akari(kit.GridKind[Board[int]]):
+class Akari(AkariSetter):
     name = "akari"
     rules = "Place bulbs that light every white cell but not each other; a number counts the bulbs beside it."
     example = "https://puzz.link/p?akari/7/7/.j.jchaga.ib.i.jdh.j."

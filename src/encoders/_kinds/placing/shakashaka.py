@@ -1,7 +1,4 @@
-"""Shakashaka: put black triangles in white cells, so that every white area is a rectangle, upright or at 45 degrees.
-
-A cell's diagonals cut it into four quarters, one at each side. A triangle blackens two of them.
-"""
+"""Shakashaka: put black triangles in white cells, so that every white area is a rectangle, upright or at 45 degrees."""
 
 from __future__ import annotations
 
@@ -14,30 +11,19 @@ import numpy as np
 from encoders import kit
 from encoders.kit import Board, Cell
 
+from .quarters import TRIANGLE, WAYS, state_right_angles
+from .setters.shakashaka import ShakashakaSetter
 from .walls import Walls, check_walls
 
 WALLS = Walls(plain="5")
 
-_TOP, _RIGHT, _BOTTOM, _LEFT, _TRIANGLE = range(5)
 _CORNERS = ("nw", "ne", "se", "sw")
-# Which quarters are white, and whether there is a triangle: in an empty cell, and with each of the corners black.
-_WAYS = [(1, 1, 1, 1, 0), (0, 1, 1, 0, 1), (0, 0, 1, 1, 1), (1, 0, 0, 1, 1), (1, 1, 0, 0, 1)]
-
-
-@kit.Relation
-def _has_right_angles(*quarters: int) -> bool:
-    """Whether each white angle at a point has 90, 180 or 360 degrees. Each quarter round the point takes up 45."""
-    if all(quarters):
-        return True
-    black = quarters.index(0)
-    angles = "".join(map(str, quarters[black:] + quarters[:black])).split("0")
-    return all(len(angle) in (0, 2, 4) for angle in angles)
 
 
 def _triangles(values: Any) -> list[list[Any]]:
-    has_triangle = values[..., _TRIANGLE] == 1
+    has_triangle = values[..., TRIANGLE] == 1
     cells, ways = np.argwhere(has_triangle).tolist(), values[has_triangle].tolist()
-    return [[r, c, _CORNERS[_WAYS.index(tuple(way)) - 1]] for (r, c), way in zip(cells, ways)]
+    return [[r, c, _CORNERS[WAYS.index(tuple(way)) - 1]] for (r, c), way in zip(cells, ways)]
 
 
 def _unframed(row: int, col: int, _: int) -> str:
@@ -82,7 +68,7 @@ def _is_rectangle(area: list[tuple[int, int, str]]) -> bool:
     return spans[0] * spans[1] == len(area) or spans[2] * spans[3] == 2 * len(area)
 
 
-class Shakashaka(kit.GridKind[Board[int]]):
+class Shakashaka(kit.GridKind[Board[int]], ShakashakaSetter):
     name = "shakashaka"
     rules = "Place black triangles so that every white area is a rectangle; a number counts the triangles beside it."
     example = "https://puzz.link/p?shakashaka/7/7/qdk..hbq.h.g.j5"
@@ -97,18 +83,15 @@ class Shakashaka(kit.GridKind[Board[int]]):
             model.variables("white", (*white.shape, 5), where=white[..., None], place=_unframed),
             WALLS.on(puzzle),
         )
-        model.table(parts[white], _WAYS, rule="a white cell is empty or has one triangle")
-        nw, ne, se, sw = parts[:-1, :-1], parts[:-1, 1:], parts[1:, 1:], parts[1:, :-1]  # the cells round each point
-        clockwise = [nw[..., _BOTTOM], nw[..., _RIGHT], ne[..., _LEFT], ne[..., _BOTTOM]]
-        clockwise += [se[..., _TOP], se[..., _LEFT], sw[..., _RIGHT], sw[..., _TOP]]
-        model.table(kit.side_by_side(clockwise), _has_right_angles, rule="every white area is a rectangle")
-        beside = parts[1:-1, 1:-1, _TRIANGLE].around(numbers.cells)
+        model.table(parts[white], WAYS, rule="a white cell is empty or has one triangle")
+        state_right_angles(parts, model)
+        beside = parts[1:-1, 1:-1, TRIANGLE].around(numbers.cells)
         model.count(beside, numbers.values, rule="a number counts the triangles beside it", clues=numbers)
         if not model.marking:
             return parts[1:-1, 1:-1].answering(_triangles)
         is_white = white[1:-1, 1:-1]
-        way = model.variables("way", is_white.shape, range(len(_WAYS)), where=is_white)  # which a person marks
-        rows = [(*quarters, number) for number, quarters in enumerate(_WAYS)]
+        way = model.variables("way", is_white.shape, range(len(WAYS)), where=is_white)  # which a person marks
+        rows = [(*quarters, number) for number, quarters in enumerate(WAYS)]
         model.table((parts[white], way[is_white]), rows, rule="a white cell is empty or has one triangle")
         return parts[1:-1, 1:-1].answering(_triangles, _NOTATION, way)
 

@@ -24,6 +24,8 @@ from dlx_core import Builder, InputError
 from encoders import kit
 from encoders.kit import EMPTY, Board, Clue, Encoding, Flag, Format, Picture, WrongAnswer, at, puzzlink, pzprv3
 
+from .setters.starbattle import StarBattleSetter
+
 BLOCKED = -1
 SMALLEST_WITH_TWO_STARS = 8
 SMALL = 10  # up to this side, plain backtracking is quicker than learning
@@ -196,7 +198,7 @@ def _mark(picture: Picture, cell: Any, has_star: int) -> None:
 _NOTATION = kit.Notation({0: "has no star", 1: "has a star"}, _mark)
 
 
-class StarBattle(kit.BoardKind[Puzzle]):
+class StarBattle(StarBattleSetter[Puzzle]):
     name = "starbattle"
     rules = "Put K stars in each row, column and region, so that none touch, even diagonally."
     example = "https://puzz.link/p?starbattle/6/6/1/cb84c02shve8"

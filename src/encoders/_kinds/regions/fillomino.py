@@ -8,6 +8,8 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board
 
+from .setters.fillomino import FillominoSetter
+
 NUMBERS = kit.Numbers(1, 999, hidden="empty")
 
 
@@ -20,7 +22,7 @@ def _write_game_id(puzzle: Board[int]) -> str:
     return kit.tatham.write_board(puzzle, "", {str(digit): digit for digit in range(1, 10)})
 
 
-class Fillomino(kit.GridKind[Board[int]]):
+class Fillomino(kit.GridKind[Board[int]], FillominoSetter):
     name = "fillomino"
     rules = "Fill every cell so that each connected group of equal numbers has that many cells."
     example = "https://puzz.link/p?fillomino/7/7/32g45i2j1h63k6g3h6h16g4g134h31j3g"

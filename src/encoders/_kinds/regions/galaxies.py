@@ -15,6 +15,8 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Board, Cell, tatham
 
+from .setters.galaxies import GalaxiesSetter
+
 DOTS = kit.Dots()
 
 _MOST_PIECES = 1_000_000
@@ -121,7 +123,7 @@ def _notation(puzzle: Board[int], found: _Pairs) -> kit.Notation:
     )
 
 
-class Galaxies(kit.GridKind[Board[int]]):
+class Galaxies(kit.GridKind[Board[int]], GalaxiesSetter):
     name = "galaxies"
     rules = "Cut the grid into connected regions, each with one dot, about which a half turn leaves it unchanged."
     example = "https://puzz.link/p?tentaisho/7/7/uehey4enezsen2ez6c"

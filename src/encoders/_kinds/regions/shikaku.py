@@ -24,6 +24,8 @@ from encoders import kit
 from encoders.kit import Board, Encoding, Picture, WrongAnswer, answer_rows, at, tatham
 from encoders.kit.puzzlink import UNKNOWN
 
+from .setters.shikaku import ShikakuSetter
+
 MAX_RECTANGLES = 5_000_000  # round the clues, before those with a second clue are dropped
 MAX_ENTRIES = 30_000_000  # the cells of all options
 _CELLS_IN_A_BATCH = 1_000_000
@@ -146,7 +148,7 @@ def _mark(picture: Picture, rectangle: Sequence[int], is_used: int) -> None:
         picture.outline(_cells_of(rectangle))
 
 
-class Shikaku(kit.BoardKind[Puzzle]):
+class Shikaku(ShikakuSetter[Puzzle]):
     name = "shikaku"
     rules = "Cut the grid into rectangles, each holding one number: its area."
     example = "https://puzz.link/p?shikaku/7/7/h2g6i4j2m7i9g6g3q5j5h"

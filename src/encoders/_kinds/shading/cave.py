@@ -8,6 +8,7 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board
 
+from .setters.views import CaveSetter
 from .views import check_views
 
 NUMBERS = kit.Numbers(1, 2 * kit.MAX_SIDE - 1, hidden="kept")
@@ -19,7 +20,7 @@ def _is_not_chequered(square: Sequence[int]) -> bool:
     return not square[0] == square[3] != square[1] == square[2]
 
 
-class Cave(kit.GridKind[Board[int]]):
+class Cave(CaveSetter):
     name = "cave"
     rules = "Leave one connected cave whose shaded walls reach the border; a number counts the cells that it sees."
     full_rules = (

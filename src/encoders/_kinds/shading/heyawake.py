@@ -9,6 +9,8 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, Cell
 
+from .setters.heyawake import HeyawakeSetter
+
 
 class _NumberedRooms(kit.Rooms):
     def paint(self, picture: kit.Picture, cell: Cell, value: int) -> None:
@@ -30,7 +32,7 @@ def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:
             yield line[first - 1 : second + 1]
 
 
-class Heyawake(kit.GridKind[Board[Any]]):
+class Heyawake(HeyawakeSetter):
     name = "heyawake"
     rules = "Shade cells as the rooms count them; none touch, the rest are connected, and no run crosses two borders."
     full_rules = (

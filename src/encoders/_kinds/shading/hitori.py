@@ -11,6 +11,8 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Board, Cell, puzzlink, tatham
 
+from .setters.hitori import HitoriSetter
+
 # A URL spells numbers in base 36, those of two digits after a hyphen.
 _SPELLINGS = [*puzzlink.DIGITS, *(f"-{high}{low}" for high, low in product(puzzlink.DIGITS[1:], puzzlink.DIGITS))]
 _CODE = puzzlink.Code({".": [None], "@": [None], "%": [None], **{text: [n] for n, text in enumerate(_SPELLINGS)}})
@@ -44,7 +46,7 @@ def _repeats(puzzle: Board[int]) -> dict[tuple[str, int, int], list[Cell]]:
     return {key: cells for key, cells in found.items() if len(cells) > 1}
 
 
-class Hitori(kit.GridKind[Board[int]]):
+class Hitori(HitoriSetter):
     name = "hitori"
     rules = "Shade cells so that no unshaded number repeats in a row or column; none touch, and the rest are connected."
     example = "https://puzz.link/p?hitori/6/6/323266122456362216554223256341631333"

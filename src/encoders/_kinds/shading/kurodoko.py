@@ -8,6 +8,7 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Board, tatham
 
+from .setters.views import KurodokoSetter
 from .views import check_views
 
 NUMBERS = kit.Numbers(1, 2 * kit.MAX_SIDE - 1, hidden="kept")
@@ -28,7 +29,7 @@ def _write_game_id(puzzle: Board[int]) -> str:
     return tatham.write(puzzle.rows, puzzle.cols, tatham.write_cells(marks, "_"))
 
 
-class Kurodoko(kit.GridKind[Board[int]]):
+class Kurodoko(KurodokoSetter):
     name = "kurodoko"
     rules = "Shade cells so that none touch, the rest are connected, and a number counts the cells that it sees."
     full_rules = (

@@ -10,6 +10,8 @@ from dlx_core import InputError
 from encoders import kit
 from encoders.kit import Board, tatham
 
+from .setters.nonogram import NonogramSetter
+
 RUNS = kit.Outside(["top", "left"], kit.Numbers(1, kit.MAX_SIDE), lists=True)
 
 
@@ -36,7 +38,7 @@ def _write_game_id(puzzle: Board[Any]) -> str:
     return tatham.write(puzzle.rows, puzzle.cols, "/".join(".".join(map(str, lengths or ())) for lengths in lists))
 
 
-class Nonogram(kit.GridKind[Board[Any]]):
+class Nonogram(kit.GridKind[Board[Any]], NonogramSetter):
     name = "nonogram"
     rules = "Shade cells so that each clue lists the lengths of the shaded runs in its row or column, in order."
     example = "https://puzz.link/p?nonogram/8/8/1i21h32h33h8i3i22h11h1i2i13h24h1i8i6i4i"

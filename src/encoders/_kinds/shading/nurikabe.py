@@ -7,10 +7,12 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board
 
+from .setters.nurikabe import NurikabeSetter
+
 NUMBERS = kit.Numbers(1, kit.MAX_SIDE**2, hidden="kept")
 
 
-class Nurikabe(kit.GridKind[Board[int]]):
+class Nurikabe(NurikabeSetter):
     name = "nurikabe"
     rules = "Each unshaded island holds one number, its size. The shaded cells are connected and cover no 2x2 square."
     example = "https://puzz.link/p?nurikabe/7/7/g3m2i2m5k5o3p4"

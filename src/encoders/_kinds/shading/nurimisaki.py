@@ -11,6 +11,7 @@ from typing import Any
 from encoders import kit
 from encoders.kit import Board, Cell, puzzlink
 
+from .setters.nurimisaki import NurimisakiSetter
 from .views import check_views
 
 
@@ -35,7 +36,7 @@ def _is_dead_end(n_neighbours: int) -> kit.Relation:
     return kit.Relation(lambda shaded, neighbours: not shaded and n_neighbours - sum(neighbours) == 1)
 
 
-class Nurimisaki(kit.GridKind[Board[int]]):
+class Nurimisaki(kit.GridKind[Board[int]], NurimisakiSetter):
     name = "nurimisaki"
     rules = "Leave connected paths whose dead ends are the circles, with no 2x2 of one colour; numbers count the view."
     full_rules = (

@@ -13,6 +13,7 @@ from encoders.kit import Board, puzzlink
 from encoders.kit.puzzlink import DIGITS, UNKNOWN
 
 from .family import is_not_full
+from .setters.tapa import TapaSetter
 
 Lengths = tuple[int, ...]  # the longest first, and each `?` last, as UNKNOWN; (0,) stands for no run
 
@@ -78,7 +79,7 @@ def _runs_as_hidden_in(clue: Lengths) -> kit.Relation:
     return kit.Relation(lambda *ring: clue if _runs(*ring) in meanings else ())
 
 
-class Tapa(kit.GridKind[Board[Lengths]]):
+class Tapa(TapaSetter):
     name = "tapa"
     rules = "Shade connected cells that fill no 2x2 square; a clue lists the lengths of the shaded runs around it."
     example = "https://puzz.link/p?tapa/7/7/g43oa9h6hbqq5habo4h44g"

@@ -8,11 +8,12 @@ from typing import Any
 
 from dlx_core import InputError
 
-from ..grading import LEVELS, Grade, grade
+from ..grading import LEVELS, Grade
 from .clues import Clued, Group
 from .workshop import Workshop
 
-_DRAFTS = 40  # after so many fresh drafts, the level is taken to be out of reach
+# After so many gradings, and at least so many fresh drafts, the level is taken to be out of reach.
+_GRADINGS, _DRAFTS = 400, 8
 _STALLS = 12  # a draft is dropped after so many changes that did not bring it nearer to the level
 _FIRST_BOLDNESS = dict(zip(LEVELS, (0.125, 0.375, 0.625, 0.75)))
 _STEP = 0.125  # of the plan's boldness, after a draft that missed the level
@@ -27,23 +28,22 @@ class Steering:
 
     def puzzle(self) -> Any | None:
         """A puzzle of the level, or None if there is no draft with one answer."""
-        workshop, boldness, spent = self.workshop, _FIRST_BOLDNESS[self.level], 0
-        while spent < _DRAFTS:
-            workshop.plan = replace(workshop.plan, boldness=boldness)
+        workshop, boldness, drafts = self.workshop, _FIRST_BOLDNESS[self.level], 0
+        last_grading = workshop.gradings + _GRADINGS
+        while drafts < _DRAFTS or workshop.gradings < last_grading:
+            workshop.plan, drafts = replace(workshop.plan, boldness=boldness), drafts + 1
             clued = workshop.unique()
             if clued is None:
                 if boldness == 0.5:
                     break
-                boldness, spent = 0.5, spent + _DRAFTS // 4
+                boldness = 0.5
                 continue
             puzzle, graded = self._thinned(clued) if clued.groups else self._varied(clued)
             if not (miss := self._miss(graded)):
                 return puzzle
             self.seen.add(graded.level)
-            workshop.stage = f"the last draft was {graded.level}; "
-            wanted = boldness + (_STEP if miss < 0 else -_STEP)
-            boldness = min(max(wanted, 0), 1)
-            spent += 1 if boldness == wanted else 1 + abs(miss) ** 2  # with no setting left to turn, hope is less
+            workshop.stage = f"draft {drafts} was {graded.level}; "
+            boldness = min(max(boldness + (_STEP if miss < 0 else -_STEP), 0), 1)
         if not self.seen:
             return None
         plan, seen = workshop.plan, " or ".join(level for level in LEVELS if level in self.seen)
@@ -61,7 +61,7 @@ class Steering:
         workshop = self.workshop
 
         def allows(groups: list[Group]) -> bool:
-            return grade(workshop.kind, clued.puzzle(groups), workshop.search, at_most=self.level) is not None
+            return workshop.is_at_most(clued.puzzle(groups), self.level)
 
         order = workshop.shuffled(clued)
         kept = workshop.thinned(clued, order)

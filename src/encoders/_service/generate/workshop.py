@@ -34,6 +34,7 @@ class Workshop:
         if progress is not None:
             keywords["progress"] = lambda stats: progress(self.stage + self.doing)
         self.search = Search(keywords, perf_counter())
+        self.gradings = 0  # so far
         self._area = plan.rows * plan.cols
         self._tries_left = 0
 
@@ -89,10 +90,14 @@ class Workshop:
         return Doubt(sorted(picture.marked_cells.union(*picture.marked_lines)) or self.plan.cells(), answer)
 
     def graded(self, puzzle: Any) -> Grade:
-        self.doing = "grading"
+        self.doing, self.gradings = "grading", self.gradings + 1
         graded = grade(self.kind, puzzle, self.search)
         assert graded is not None  # which takes an `at_most`
         return graded
+
+    def is_at_most(self, puzzle: Any, level: str) -> bool:
+        self.gradings += 1
+        return grade(self.kind, puzzle, self.search, at_most=level) is not None
 
     def shuffled(self, clued: Clued) -> list[Group]:
         """The groups of clues, in the order in which they are to be tried."""
