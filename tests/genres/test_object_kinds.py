@@ -136,7 +136,7 @@ def test_the_example_is_unique(name):
         ("slant", "2x1dh:a2c1", "slant", "1 2\n- 2 -\n- - 1"),
         ("galaxies", "6x3dn:bza", "galaxies", "1 - - - - -\n- - 1 - - -\n- - - - - -"),
         ("towers", "3de:3//1//2/////1//,d2d", "skyscrapers", "3 3\n3 - 1\n- 2 -\n- - -\n1 - -\n- - -\n- 2 -\n- - -"),
-        ("keen", "2de:a_3,s1a2m1", "kenken", "1- -\n2+ 1*\na a\nb c"),
+        ("keen", "2de:a_3,s1a2m1", "kenken", "1- -\n2 1*\na a\nb c"),
     ],
 )
 def test_game_ids(game, game_id, name, text):
