@@ -229,6 +229,13 @@ def test_bliss_is_spared_a_graph_on_which_it_would_take_seconds():
     assert stop.value.value is False
 
 
+def test_the_counters_of_the_parts_are_added_up():
+    options = [[(part, item) for item in option] for part in (3, 4) for option in dominoes(4, part).options]
+    stats = Stats()
+    assert eager(Problem(options), "parts", "tree").count(stats=stats) == 11 * 36
+    assert stats.counters["parts"] == 2 and stats.counters["tree width"] > 0
+
+
 def test_a_limit_stops_the_count_of_a_part():
     problem = side_by_side(queens(30), queens(30))
     with pytest.raises(GaveUp, match="gave up after 5,000 nodes"):

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from dlx_core._definition import Definition
 from dlx_core._engines.links.lanes import LaneSearch, suits_lanes
+from dlx_core._engines.links.search import Links
 from dlx_core._engines.settings import Settings
+from dlx_core._entries import Solution
 
 Ints = NDArray[np.int32]
 
@@ -22,10 +24,18 @@ class Bulk:
 
     def __init__(self, problem: Definition, settings: Settings = Settings()) -> None:  # noqa: B008
         model, kernel = problem._model, settings.kernel_number()
-        self._n_options = model.n_options
+        self._n_options, self._slice = model.n_options, settings.slice
+        self._links = Links(model, problem._rules, None, kernel)
         self.lanes: LaneSearch | None = None
         if kernel is not None and not problem._rules and suits_lanes(model):
             self.lanes = LaneSearch(model, kernel, settings.lane_work // (model.n_entries + 100))
+
+    def first_solutions(self, chosen: list[int], limit: int, nodes: int) -> list[Solution] | None:
+        """For a question that is left unsettled: what links would list, or None if that takes more than one slice."""
+        self._links.start(chosen)
+        is_over = self._links.advance(self._slice, nodes, limit, True) or self._links.count == limit
+        found = self._links.take()
+        return found if is_over else None
 
     def settle(self, questions: Ints) -> tuple[Ints, Ints]:
         """Each row is a question, and lists its options. Negative numbers are padding.

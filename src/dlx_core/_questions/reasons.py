@@ -12,6 +12,7 @@ from dlx_core._questions.refutation import Refutation
 from dlx_core._runtime.budget import Budget
 
 FEW_ITEMS = 4  # a person can see at once why this many cannot be covered
+SEARCH_NODES = {"links": 2_000_000, "learn": 20_000}  # by engine: a search that needs more takes long
 EFFORT = 1_000_000  # the most nodes, which take about a second, for weights that only add to a minimal set
 
 
@@ -26,14 +27,14 @@ def why_unsolvable(
 ) -> Reason | None:
     """None if there is a solution. `among` is as for `explain`.
 
-    A minimal set takes many searches. So unless one is demanded, it is left out if sums refute the problem sooner
-    than a single search does.
+    A minimal set takes many searches. So unless one is demanded, it is left out if sums refute the problem and
+    even a single search takes long.
     """
     with budget.side_question() as limits:
         if problem.first(**limits) is not None:
             return None
     refutation = None
-    if budget.stats.engine == "sums" and not minimal:
+    if budget.stats.engine == "sums" and not minimal and _is_too_hard_to_search(problem, budget):
         with budget.side_question() as limits:
             refutation = problem.refutation(**limits)
     if refutation is not None:
@@ -45,3 +46,11 @@ def why_unsolvable(
         with suppress(GaveUp), budget.question(EFFORT) as limits:
             refutation = problem.refutation(**limits)
     return Reason(items, True, refutation)
+
+
+def _is_too_hard_to_search(problem: Questions, budget: Budget) -> bool:
+    for engine, nodes in SEARCH_NODES.items():
+        with budget.side_question(nodes) as limits:
+            problem.first(engine=engine, **limits)
+            return False
+    return True

@@ -110,6 +110,8 @@ class Scouting:
         work_left = max(self._team.projected_work() - self._spent, self._spent)
         if work_left < 3 * IMPORT_WORK or self._memo_is_ahead(FAR_AHEAD * gain):
             return SHARE
+        if self._memo_is_ahead(2 * gain):
+            return EARLY_SHARE
         return PLANNING_SHARE if symmetry.work < 4 * IMPORT_WORK else 1
 
     def _memo_is_ahead(self, times: int) -> bool:

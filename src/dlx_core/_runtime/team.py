@@ -102,10 +102,12 @@ class Team:
             self.stop(name)
         if with_counters:
             counters = self._budget.stats.counters
+            of_parts = dict(counters) if self._budget.stats.engine == "parts" else {}
             for engine in self.engines.values():
                 counters.update(engine.counters())
             for scout in self.scouts:
                 counters.update(scout.counters())
+            counters.update({name: value for name, value in of_parts.items() if name != "parts"})
         for name, engine in self._taken.items():
             self.cache.give_back(name, self.arguments.seed, engine)
 

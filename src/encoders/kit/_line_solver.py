@@ -65,9 +65,7 @@ class LineSolver:
         for place, question in zip(places, questions):
             poll()
             try:
-                own = list(
-                    self._solver.solutions(self._limit, chosen=question[question >= 0].tolist(), **self._keywords)
-                )
+                own = self._solutions(question[question >= 0].tolist())
             except GaveUp:
                 continue
             found.counts[place] = len(own)
@@ -79,6 +77,13 @@ class LineSolver:
             padded = np.full((len(solutions), lengths.max()), -1, np.int32)
             padded[np.arange(lengths.max()) < lengths[:, None]] = np.fromiter(chain.from_iterable(solutions), np.int32)
             found.filled[rows, ranks] = self.table._filled(padded)
+
+    def _solutions(self, chosen: list[int]) -> list[tuple[int, ...]]:
+        if self._bulk is not None and "seed" not in self._keywords:
+            found = self._bulk.first_solutions(chosen, self._limit, _MOST_NODES)
+            if found is not None:
+                return found
+        return list(self._solver.solutions(self._limit, chosen=chosen, **self._keywords))
 
     def answers(self, line: str) -> list[Any] | None:
         """The answers of one line, or None if it is left."""

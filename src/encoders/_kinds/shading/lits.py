@@ -35,6 +35,7 @@ class Lits(ShadedRoomsKind):
     rules = "Shade a tetromino in each room; all are connected, fill no 2x2 square, and touch none of their own shape."
     example = "https://puzz.link/p?lits/6/6/ppiam103iegu"
     clue_types = (ROOMS,)
+    clues_can_go = False
     genres = ("lits",)
     link_flags = "c"
     engine = "learn"

@@ -44,6 +44,7 @@ class Norinori(ShadedRoomsKind):
     rules = "Shade two cells in each room, so that each shaded cell touches exactly one other."
     example = "https://puzz.link/p?norinori/6/6/4cdjdl4cepog"
     clue_types = (ROOMS,)
+    clues_can_go = False
     genres = ("norinori",)
     engine = "learn"
 

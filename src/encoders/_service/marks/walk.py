@@ -113,7 +113,7 @@ class Walk:
 
     def steps(self, shortest: bool = True) -> Iterator[Step]:
         """Each is written down once the next is asked for. With `shortest`, a search names no more than it needs."""
-        while any(not surcharge for surcharge in self._goals.values()):
+        while self._goals and not self.is_finished:
             self.sheet.run.budget.check()
             if not self._deducer.assume(self._assumed):
                 raise AssertionError("the deducer has refuted an answer")
@@ -178,6 +178,8 @@ class Walk:
         """Goals that turn out not to be forced are dropped, so there may be no step."""
         run, found = self.sheet.run, []
         for mark in marks:
+            if self._goals.get(mark) and self._deducer.only_by_exclusion(self.sheet.literal(mark)):
+                del self._goals[mark]  # it is too plain to be written down
             if mark not in self._goals:
                 continue
             run.budget.check()

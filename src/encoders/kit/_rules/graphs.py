@@ -40,6 +40,9 @@ class Graph:
     def _point_in_words(self, point: int) -> str:
         return repr(self._names[point])
 
+    def _edge_in_words(self, *index: int) -> str:
+        return "the edge from {} to {}".format(*map(self._point_in_words, self._ends[index[0]]))
+
     def _numbers_of(self, points: Any) -> Ints:
         numbers = {name: number for number, name in enumerate(self._names)}
         try:
@@ -109,6 +112,10 @@ class Lattice(Graph):
 
     def _point_in_words(self, point: int) -> str:
         return at(*divmod(point, self.cols))
+
+    def _edge_in_words(self, *index: int) -> str:
+        row, col, down = index
+        return f"the edge {'below' if down else 'to the right of'} {at(row, col)}"
 
     def _numbers_of(self, points: Cells) -> Ints:
         return numbers_of(points, self.rows, self.cols, "the points of the lattice have the shape")

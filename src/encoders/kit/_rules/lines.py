@@ -52,6 +52,7 @@ class LineRule(Rule):
         is_edge = np.zeros(graph._edge_shape, bool)
         is_edge.ravel()[graph._edge_places] = True
         self.block = Block("edge", is_edge.shape, (0, 1), is_edge, graph._edge_name)
+        self.block.place = graph._edge_in_words
         self.block.coloured, self.block.uncoloured = True, None  # the tables of the points see to that
         # The points whose items no other rule has taken over.
         self.is_free = np.ones(len(graph._names), bool) if graph._is_point is None else graph._is_point.copy()

@@ -1,0 +1,171 @@
+"""Each hint follows from what it names, work is read in all its forms, and grades agree with a generator's levels."""
+
+import json
+from random import Random
+
+import pandas
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from loosened import KINDS_WITH_MARKS, loosened, marks_of
+
+import encoders
+from dlx_core import InputError
+from encoders._service.grading import LEVELS, grade
+from encoders._service.marks import walk
+from encoders._service.search import Search
+
+SUDOKU = encoders.kind("sudoku").example
+ANSWER = encoders.solve("sudoku", SUDOKU).answer
+SLITHERLINK = encoders.kind("slitherlink").example
+
+
+def obeys(values, mark):
+    """`values` has the value of each variable, by its layer and spot."""
+    spot = next(mark[name] for name in ("cell", "edge", "spot") if name in mark)
+    value = values[mark.get("layer"), json.dumps(spot)]
+    return value == mark["value"] if "value" in mark else value != mark["not"]
+
+
+def values_of(layers, answer):
+    pairs = ((layer, pair) for layer in layers for pair in zip(layer.spots, marks_of(layer, answer)))
+    return {(layer.key, json.dumps(spot)): value for layer, (spot, value) in pairs}
+
+
+@pytest.mark.parametrize("name", KINDS_WITH_MARKS)
+@settings(max_examples=2)
+@given(st.integers(0, 999))
+def test_the_walk_is_right_and_ends_at_what_is_forced(name, seed):
+    kind, puzzle = loosened(name, Random(seed))
+    layers, written = kind.worksheet(puzzle, True).layers, []
+    answers = [result.answer for result in encoders.results(kind, puzzle, limit=20)]
+    for step in encoders.hints(kind, puzzle):
+        assert all(mark in written for mark in step.extras.get("uses", ())) and step.extras["because"]
+        assert not any("[" in words for words in step.extras["because"] if name != "polyomino")
+        written += step.extras["marks"]
+    for values in (values_of(layers, answer) for answer in answers):
+        assert all(obeys(values, mark) for mark in written)
+    (last,) = encoders.hint(kind, puzzle, work=written).extras["because"]
+    assert last == "the puzzle is solved" if len(answers) == 1 else last.startswith(("nothing more", "the puzzle is"))
+    assert encoders.hint(kind, puzzle, work=answers[0]).status == "solved"
+
+
+@pytest.mark.parametrize("searching", [False, True])
+@pytest.mark.parametrize(("name", "side"), [("sudoku", 4), ("slitherlink", 3), ("masyu", 4)])
+@settings(max_examples=6)
+@given(st.integers(0, 999))
+def test_each_hint_follows_from_the_clues_and_marks_that_it_names(name, side, searching, seed):
+    """It is checked against all the answers of the empty grid."""
+    kind = encoders.kind(name)
+    puzzle = encoders.generate(kind, side, seed=seed)
+    empty = kind.keep(puzzle, [])
+    layers = kind.worksheet(empty, False).layers
+    grids = [(result.answer, values_of(layers, result.answer)) for result in encoders.results(kind, empty, limit=None)]
+    with pytest.MonkeyPatch.context() as patch:
+        if searching:
+            patch.setattr(walk, "GENERATIONS", ())
+        steps = [result.extras for result in encoders.hints(kind, puzzle)]
+    for step in steps:
+        named = kind.keep(puzzle, map(tuple, step["clues"]))
+        for answer, values in grids:
+            if all(obeys(values, mark) for mark in step["uses"]) and not all(obeys(values, m) for m in step["marks"]):
+                assert kind.check(named, answer) is not None, step
+
+
+def test_a_hint_by_search_names_no_more_than_it_needs(monkeypatch):
+    monkeypatch.setattr(walk, "GENERATIONS", ())
+    kind = encoders.kind("sudoku")
+    step = next(result.extras for result in encoders.hints(kind, SUDOKU) if result.extras["way"] == "search")
+    assert step["difficulty"] > 150 and step["because"]
+
+
+def test_the_first_hint_in_words(dlx):
+    done = dlx("hint", "sudoku", SUDOKU)
+    assert done.status == 0 and "[2]" in done.out and "\nrow 2, column 1 is 2\nbecause:\n  the 1 at row 2" in done.out
+    (line,) = dlx("hint", "sudoku", SUDOKU, "--json").json
+    assert line["marks"] == [{"cell": [1, 0], "value": 2}] and line["because"][-3].endswith("column 9 needs a 2")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        SUDOKU[:9] + "2" + SUDOKU[10:],
+        "." * 9 + "2" + "." * 71 + "\r\n",
+        "- - - - - - - - -\n2 - - - - - - - -\n" + "- - - - - - - - -\n" * 7,
+        json.dumps([[0] * 9, [2] + [None] * 8]),
+        json.dumps({"candidates": [[[]], [[2]]]}, indent=1),
+        '[{"cell": [1, 0], "value": 2}]',
+        '{"marks": []}\n{"id": "1", "marks": [{"cell": [1, 0], "value": 2}]}\n',
+    ],
+)
+def test_every_form_of_work_gives_the_second_hint(dlx, work):
+    second = dlx("hint", "sudoku", SUDOKU, "--json", "--work", '[{"cell": [1, 0], "value": 2}]').json[0]["marks"]
+    assert second != [{"cell": [1, 0], "value": 2}]
+    assert dlx("hint", "sudoku", SUDOKU, "--json", "--work", "-", stdin="\ufeff" + work).json[0]["marks"] == second
+
+
+def test_mistakes_come_first(dlx):
+    wrong = ANSWER[0][0] % 9 + 1
+    done = dlx("hint", "sudoku", SUDOKU, "--json", "--work", json.dumps([[wrong], [2]]))
+    assert done.status == 1 and done.json[0]["mistakes"] == [{"cell": [0, 0], "value": wrong}]
+    crossed_out = encoders.hint("sudoku", SUDOKU, work={"candidates": [[[]], [[5, 8]]]})
+    assert crossed_out.extras == {"mistakes": [{"cell": [1, 0], "not": 2}]}
+    line = encoders.solve("slitherlink", SLITHERLINK).answer[0]
+    assert encoders.hint(SLITHERLINK, work={"off": [line[::-1]]}).extras["mistakes"] == [{"edge": line, "value": 0}]
+
+
+def test_marks_from_different_answers_are_mistakes_together():
+    result = encoders.hint("sudoku", "." * 81, work=[[1, 2, 1]])
+    assert [mark["cell"] for mark in result.extras["mistakes"]] == [[0, 0], [0, 2]]
+
+
+def test_a_grid_of_shaded_cells():
+    text = encoders.kind("nurikabe").example
+    shaded = encoders.solve("nurikabe", text).answer
+    rows = ["".join("#" if [r, c] in shaded else "x" for c in range(7)) for r in range(7)]
+    assert encoders.hint("nurikabe", text, work="\n".join(rows)).remarks == ["the puzzle is solved"]
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        ("[[1, 2", "<work>:1: this is not valid JSON"),
+        ('{"marks": []}\n[[12]]', r"<work>:2: the value at \[0, 0\] cannot be 12"),
+        ('[{"cell": [9, 0], "value": 1}]', r"nothing can be marked at \[9, 0\]"),
+        ('{"on": [[0, 0]]}', "sudoku has candidates"),
+        ('{"marks": 3}', "this is no work on a sudoku"),
+        ("[3]", "this is no work on a sudoku"),
+        ("1 2 3\n3 4 5", "the work is 2x3, but the puzzle is 9x9"),
+        ("z" + "." * 80, "row 1, column 1: expected one of 1, 2"),
+    ],
+)
+def test_bad_work_is_refused(work, message):
+    with pytest.raises(InputError, match=message):
+        encoders.hint("sudoku", SUDOKU, work=work)
+
+
+def test_kinds_without_marks_and_puzzles_without_one_answer(dlx):
+    assert "has no marks to make" in dlx("hint", "bigrams", encoders.kind("bigrams").example).err
+    assert dlx("hint", "sudoku", "2" + SUDOKU[1:])[:2] == (1, "no solution\n")
+    assert dlx("grade", "sudoku", "." * 81)[:2] == (1, "not unique, so it has no grade\n")
+    assert dlx("hint", "sudoku", "." * 81)[:2] == (1, "nothing more follows, as there are several answers\n")
+    assert dlx("grade", "sudoku", SUDOKU, "--timeout", "0").status == 3
+
+
+def test_a_batch_is_graded_a_line_a_puzzle(dlx):
+    done = dlx("grade", "sudoku", "-", stdin=f"{SUDOKU}\n{SUDOKU}\n")
+    assert done == (0, "1: hard (difficulty 22.6)\n2: hard (difficulty 22.6)\n", "")
+
+
+def test_grading_can_stop_early():
+    kind = encoders.kind("sudoku")
+    grades = [grade(kind, kind.parse(SUDOKU), Search({}, 0), at_most=level) for level in LEVELS]
+    assert [found and found.level for found in grades] == [None, None, "hard", "hard"]
+
+
+def test_grades_follow_the_levels_of_another_generator(shared):
+    table = pandas.read_json(shared / "data/grades/graded.jsonl", lines=True)
+    table["difficulty"] = [encoders.grade(*each).extras["difficulty"] for each in zip(table["kind"], table["puzzle"])]
+    for name, least in {"sudoku": 0.8, "slitherlink": 0.6, "masyu": 0.5}.items():
+        ranks = table[table["kind"] == name][["level", "difficulty"]].rank()
+        assert ranks["level"].corr(ranks["difficulty"]) >= least, name
