@@ -32,7 +32,7 @@ class Group:
         self._model = model
         self._graph = Graph(model, [(columns, _pattern(constraint)) for constraint, columns in rules])
         self._charged = 0  # of the graph's work
-        self._bliss_work = 20_000 + 150 * self._graph.n_edges + 300 * self._graph.n_vertices
+        self._bliss_work = 20_000 + 350 * self._graph.n_edges + 400 * self._graph.n_vertices
 
     def likely(self, probe_if_small: bool) -> Steps[bool]:
         """Whether BLISS is likely to find a symmetry, and soon."""
@@ -49,7 +49,7 @@ class Group:
             if end is None:
                 return False
             if end in ends:
-                self._bliss_work += (30 + depth // 3) * depth * graph.n_vertices
+                self._bliss_work += depth * (depth * graph.n_vertices // 3 + 30 * graph.n_edges)
                 return True
             ends.add(end)
         return False
