@@ -10,6 +10,7 @@ from encoders import kit
 from encoders.kit import Board, Cell
 
 from .family import ShadedRoomsKind, is_not_full
+from .setters.lits import LitsSetter
 
 ROOMS = kit.Rooms("room", inner_borders=True)
 _TETROMINOES = (
@@ -30,7 +31,7 @@ def _letter(piece: Set[Cell]) -> str:
     return "L" if has_three_in_line else "S"
 
 
-class Lits(ShadedRoomsKind):
+class Lits(ShadedRoomsKind, LitsSetter):
     name = "lits"
     rules = "Shade a tetromino in each room; all are connected, fill no 2x2 square, and touch none of their own shape."
     example = "https://puzz.link/p?lits/6/6/ppiam103iegu"

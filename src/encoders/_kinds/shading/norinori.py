@@ -9,6 +9,7 @@ from encoders import kit
 from encoders.kit import Board
 
 from .family import ShadedRoomsKind
+from .setters.norinori import NorinoriSetter
 
 
 class _RoomsBelowEmptyCells(kit.Rooms):
@@ -39,7 +40,7 @@ def _touches_one_other(shaded: int, neighbours: Sequence[int]) -> bool:
     return not shaded or sum(neighbours) == 1
 
 
-class Norinori(ShadedRoomsKind):
+class Norinori(ShadedRoomsKind, NorinoriSetter):
     name = "norinori"
     rules = "Shade two cells in each room, so that each shaded cell touches exactly one other."
     example = "https://puzz.link/p?norinori/6/6/4cdjdl4cepog"
