@@ -9,9 +9,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ..harness import Bench, Run
+from ..harness import Bench, Run, timed
 
 LARGE = [("sudoku", 9), ("sudoku", 25), ("slitherlink", 20), ("masyu", 20)]
+LEVELS = ("easy", "medium", "hard", "expert")
 GENRES_FOR_CPSAT = ("galaxies", "kenken")
 
 
@@ -22,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seeds", type=int, default=5, metavar="N", help="puzzles of each kind")
     parser.add_argument("--symmetry", default="none", metavar="NAME")
     parser.add_argument("--large", action="store_true", help="also make a few larger puzzles")
+    parser.add_argument("--levels", action="store_true", help="instead, ask for each level, and grade what comes")
     parser.add_argument("--cspuz", type=Path, metavar="PROGRAM", help="without it, some kinds go unconfirmed")
 
 
@@ -29,6 +31,19 @@ def generate(kind: str, side: int, seed: int, symmetry: str) -> str:
     import encoders
 
     return encoders.kind(kind).write(encoders.generate(kind, side, seed=seed, symmetry=symmetry))
+
+
+def generate_at_level(kind: str, side: int, seed: int, level: str) -> str | None:
+    """The level that `grade` gives the puzzle's text, or None if the generator says that it found none."""
+    import encoders
+    from dlx_core import InputError
+
+    try:
+        with timed():
+            puzzle = encoders.generate(kind, side, seed=seed, level=level)
+    except InputError:
+        return None
+    return encoders.grade(kind, encoders.kind(kind).write(puzzle)).extras["level"]
 
 
 def count_by_cpsat(kind: str, text: str) -> int:
@@ -71,12 +86,27 @@ def _row(bench: Bench, kind: str, side: int) -> list[Any]:
     return [f"{kind} {side}x{side}", f"{len(texts)}/{len(runs)}", median(cpu), max(cpu), _confirmed(bench, kind, texts)]
 
 
+def _reached(bench: Bench, kind: str, level: str) -> str:
+    """The worst time, and for how many seeds the level was reached if not for all."""
+    calls = [(kind, bench.args.side, seed, level) for seed in range(bench.args.seeds)]
+    runs = bench.each(generate_at_level, calls, warm_up=("slitherlink", 2, 0, "easy"))
+    graded = [run.value for run in runs if bench.finished(run, f"generating {kind}") and run.value is not None]
+    bench.check(set(graded) <= {level}, f"{kind} puzzles that should be {level} are graded {graded}")
+    worst = f"{max(run.cpu for run in runs):.1f}"
+    bench.note(f"{level} {kind}: {len(graded)} made, {worst} s at worst")
+    return worst if len(graded) == len(runs) else f"{worst} ({len(graded)}/{len(runs)})"
+
+
 def run(bench: Bench) -> None:
     import encoders
     from encoders.kit import Setter
 
     kinds = [encoders.kind(name) for name in bench.args.kinds or encoders.kinds()]
     setters = [kind.name for kind in kinds if isinstance(kind, Setter) and bench.args.symmetry in kind.symmetries]
+    if bench.args.levels:
+        reached = [[name, *(_reached(bench, name, level) for level in LEVELS)] for name in setters]
+        bench.table("The worst seconds for a puzzle of each level", ["kind", *LEVELS], reached)
+        return
     cases = [(name, bench.args.side) for name in setters] + (LARGE if bench.args.large else [])
     rows = [_row(bench, kind, side) for kind, side in cases]
     bench.table("New puzzles", ["puzzle", "made", "median s", "worst s", "confirmed"], rows)

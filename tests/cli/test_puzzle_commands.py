@@ -195,3 +195,11 @@ def test_a_generated_batch_is_read_back(dlx, words):
 def test_a_picture_cannot_hold_a_generated_batch(dlx):
     done = dlx("generate", "akari", "--count", 2, "--format", "svg")
     assert (done.status, done.out) == (2, "") and "dlx draw" in done.err
+
+
+@pytest.mark.parametrize("flags", [[], ["--level", "easy"]])
+def test_generate_tells_the_level_that_grade_gives(dlx, flags):
+    made = dlx("generate", "masyu", "--size", 6, "--count", 2, "--seed", 1, "--json", *flags)
+    graded = dlx("grade", "masyu", "-", "--json", stdin=made.out).json
+    assert [(line["id"], line["level"]) for line in made.json] == [(line["id"], line["level"]) for line in graded]
+    assert len(graded) == 2 and (not flags or {line["level"] for line in graded} == {"easy"})

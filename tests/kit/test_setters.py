@@ -150,3 +150,20 @@ def test_cutters_divide_the_grid_symmetrically(symmetry, side):
 def test_latin_squares(side):
     square = setting.latin_square(side, Random(side))
     assert all(sorted(line) == list(range(1, side + 1)) for line in (*square, *zip(*square)))
+
+
+@pytest.mark.parametrize(
+    ("name", "side", "level"),
+    [("sudoku", 9, level) for level in ("easy", "medium", "hard", "expert")]
+    + [("slitherlink", 6, "medium"), ("cave", 6, "easy"), ("shikaku", 8, "medium"), ("starbattle", 6, "easy")],
+)
+def test_a_puzzle_has_the_level_that_was_asked_for(name, side, level):
+    text = encoders.kind(name).write(encoders.generate(name, side, seed=1, level=level))
+    assert encoders.grade(name, text).extras["level"] == level
+
+
+def test_a_level_that_is_out_of_reach_ends_in_a_message():
+    with pytest.raises(InputError, match="found no expert 2x2 skyscrapers: those that were tried were easy"):
+        encoders.generate("skyscrapers", 2, seed=1, level="expert")
+    with pytest.raises(InputError, match="unknown level 'tough'; choose from easy"):
+        encoders.generate("sudoku", level="tough")
