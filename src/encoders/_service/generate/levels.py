@@ -14,6 +14,7 @@ from .workshop import Workshop
 
 # After so many gradings, and at least so many fresh drafts, the level is taken to be out of reach.
 _GRADINGS, _DRAFTS = 400, 8
+_GRADINGS_FAR_OFF = 150  # in place of those gradings, as long as no puzzle has come within one level
 _STALLS = 12  # a draft is dropped after so many changes that did not bring it nearer to the level
 _FIRST_BOLDNESS = dict(zip(LEVELS, (0.125, 0.375, 0.625, 0.75)))
 _STEP = 0.125  # of the plan's boldness, after a draft that missed the level
@@ -29,8 +30,8 @@ class Steering:
     def puzzle(self) -> Any | None:
         """A puzzle of the level, or None if there is no draft with one answer."""
         workshop, boldness, drafts = self.workshop, _FIRST_BOLDNESS[self.level], 0
-        last_grading = workshop.gradings + _GRADINGS
-        while drafts < _DRAFTS or workshop.gradings < last_grading:
+        earlier, gradings = workshop.gradings, _GRADINGS_FAR_OFF
+        while drafts < _DRAFTS or workshop.gradings - earlier < gradings:
             workshop.plan, drafts = replace(workshop.plan, boldness=boldness), drafts + 1
             clued = workshop.unique()
             if clued is None:
@@ -42,6 +43,8 @@ class Steering:
             if not (miss := self._miss(graded)):
                 return puzzle
             self.seen.add(graded.level)
+            if abs(miss) == 1:
+                gradings = _GRADINGS
             workshop.stage = f"draft {drafts} was {graded.level}; "
             boldness = min(max(boldness + (_STEP if miss < 0 else -_STEP), 0), 1)
         if not self.seen:

@@ -28,7 +28,7 @@ def _runs(plan: kit.Plan, white: Set[Cell]) -> list[Run]:
 def _white_cells(plan: kit.Plan) -> set[Cell] | None:
     """Connected cells in runs of two to nine. Long runs are the first to be cut."""
     white = set(plan.cells())
-    wanted, longest = plan.between(0.68, 0.82) * len(white), round(plan.between(5, 8))
+    wanted, longest = plan.between(0.66, 0.76) * len(white), round(plan.between(4.4, 7))
     for _ in range(4 * len(white)):
         kit.poll()
         too_long = [cell for run in _runs(plan, white) if len(run) > longest for cell in run]
