@@ -32,6 +32,11 @@ def test_the_shared_redundant_clues(shared):
         assert encoders.solve(case["kind"], case["puzzle"], redundant=True).extras["redundant"] == case["redundant"]
 
 
+def test_the_cells_before_an_arrow_with_0_are_unshaded():
+    extras = encoders.solve("yajilin", "3 3\n- - -\n- 0n -\n- - -", forced=True).extras
+    assert extras["off"]["shaded"] == [[r, c] for r in range(3) for c in range(3) if (r, c) != (1, 1)]
+
+
 def possible_values(extras, key, spot, values):
     """What the JSON of `--forced` leaves to one variable."""
     part = {name: value if key is None else value[key] for name, value in extras.items()}

@@ -1,6 +1,7 @@
 """Each hint follows from what it names, work is read in all its forms, and grades agree with a generator's levels."""
 
 import json
+from itertools import islice
 from random import Random
 
 import pandas
@@ -102,6 +103,46 @@ def test_every_form_of_work_gives_the_second_hint(dlx, work):
     second = dlx("hint", "sudoku", SUDOKU, "--json", "--work", '[{"cell": [1, 0], "value": 2}]').json[0]["marks"]
     assert second != [{"cell": [1, 0], "value": 2}]
     assert dlx("hint", "sudoku", SUDOKU, "--json", "--work", "-", stdin="\ufeff" + work).json[0]["marks"] == second
+
+
+def test_digits_that_start_at_0_keep_their_symbols():
+    rows = ["".join(f"{(4 * r + r // 4 + c) % 16:X}" for c in range(16)) for r in range(16)]
+    puzzle = "\n".join(["-" + rows[0][1:], *rows[1:]])
+    result = encoders.hint("sudoku", puzzle)
+    assert result.extras["marks"] == [{"cell": [0, 0], "value": 1}] and result.remarks[0] == "row 1, column 1 is 0"
+    assert "[0]" in result.picture().text()
+    assert encoders.hint("sudoku", puzzle, work="\n".join(rows)).remarks == ["the puzzle is solved"]
+    assert encoders.hint("sudoku", puzzle, work="1" + puzzle[1:]).remarks[1:] == ["  row 1, column 1 is 1"]
+    rng = Random(0)
+    sparse = "".join("-" if mark != "\n" and rng.random() < 0.5 else mark for mark in puzzle)
+    steps = islice(encoders.hints("sudoku", sparse), 20)
+    needs = {words.split()[-1] for step in steps for words in step.extras["because"] if ", so the one from" in words}
+    assert needs and needs <= set(rows[0])
+    forced = encoders.solve("sudoku", puzzle.replace("1", "-").replace("2", "-"), forced=True).picture()
+    assert forced.pencil_marks[0, 1] == ("1", "2") and forced.texts[0, 0].text == "0"
+
+
+def test_a_grid_of_work_may_have_regions_larger_than_any_given():
+    puzzle = "3 3\n1 - -\n- - -\n- - -"
+    assert encoders.hint("fillomino", puzzle, work="1 8 8\n8 8 8\n8 8 8").remarks == ["the puzzle is solved"]
+    assert encoders.hint("fillomino", puzzle, work="8 - -\n- - -\n- - -").status == "wrong"
+
+
+@pytest.mark.parametrize("name", ["akari", "nurikabe", "starbattle"])
+def test_every_hint_names_a_rule(name):
+    for step in (result.extras for result in encoders.hints(name, encoders.kind(name).example)):
+        assert step["way"] == "search" or len(step["because"]) > len(step["clues"]) + len(step["uses"]), step
+
+
+def test_the_rule_of_a_clue_is_placed_at_that_clue():
+    because = encoders.hint("tapa", "3 3\n- - -\n- 8 -\n- - -").extras["because"]
+    assert because[-1] == "a clue lists the shaded runs around it, for the 8 at row 2, column 2"
+
+
+def test_a_grid_on_one_line_needs_no_file(dlx):
+    done = dlx("hint", "sudoku", SUDOKU, "--json", "--work", "7" + SUDOKU[1:])
+    assert done.json[0]["mistakes"] == [{"cell": [0, 0], "value": 7}]
+    assert "cannot be read" in dlx("hint", "sudoku", SUDOKU, "--work", "missing-work.txt").err
 
 
 def test_mistakes_come_first(dlx):

@@ -14,7 +14,7 @@ from ..output.asking import ask_and_report
 
 WorkFile = Annotated[
     str | None,
-    Option("--work", metavar="WORK", help="Your marks so far, as a grid or as JSON. A file, - or the JSON itself."),
+    Option("--work", metavar="WORK", help="Your marks so far, as a grid or as JSON. A file, - or the work itself."),
 ]
 
 

@@ -21,7 +21,7 @@ def solving_question(
     if [limit != 1, bool(unique), bool(count), sample is not None, cheapest is not None].count(True) > 1:
         raise InputError("ask only one of limit, unique, count, sample and cheapest")
     if (forced or redundant) and (forced == redundant or limit != 1 or count or sample or cheapest):
-        raise InputError("forced and redundant are questions of their own: ask only one")
+        raise InputError("ask only one of forced, redundant, limit, count, sample and cheapest")
     for number in limit, sample, cheapest:
         if number is not None and number < 1:
             raise InputError("ask for at least one answer")

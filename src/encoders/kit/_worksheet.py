@@ -27,6 +27,7 @@ class Notation:
     name: Callable[[Any], str] | None = None  # a spot in words, if it is neither a cell nor an edge
     # For spots that are placings of pieces: the cells that each covers. Nobody writes down that placings overlap.
     cells: Callable[[Any], Iterable[Cell]] | None = None
+    symbol: Callable[[Any], str] = str  # a value as it is written in a cell, as a pencil mark or in a grid of work
 
     @property
     def is_binary(self) -> bool:

@@ -23,7 +23,7 @@ DIAGONALS = kit.Flag("diagonals", bool, "No digit repeats on either long diagona
 def _state_sudoku(puzzle: Sudoku, model: kit.Model) -> kit.Variables:
     side = puzzle.side
     has_digit = ~kit.mask(side, side, [divmod(hole, side) for hole in puzzle.holes]) if puzzle.holes else None
-    digits = model.digits((side, side), side, where=has_digit)
+    digits = model.digits((side, side), side, where=has_digit, symbols=puzzle.symbols)
     if any(puzzle.givens) or model.switching:
         givens = GIVENS.on(with_givens(side, side, puzzle.givens, symbols=puzzle.symbols))
         model.given(digits[givens.cells], givens.values, clues=givens)

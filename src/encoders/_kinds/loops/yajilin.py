@@ -151,7 +151,8 @@ class Yajilin(YajilinSetter):
         loop = model.loop(kit.Lattice(puzzle.rows, puzzle.cols, is_empty), rule="the lines form one loop")
         # Stretches say the same as rays, more tightly, but one cannot be switched off without the others.
         needs, stretch = _stretches(puzzle)
-        may_shade = is_empty if model.switching else is_empty & (np.append(needs, 1)[stretch] > 0).all(axis=2)
+        by_rays = model.switching or model.marking  # a mark needs a variable even where nothing can be shaded
+        may_shade = is_empty if by_rays else is_empty & (np.append(needs, 1)[stretch] > 0).all(axis=2)
         shaded = model.shading(is_empty.shape, where=may_shade)
         model.table(
             (loop.spokes(), shaded[is_empty], shaded.around(is_empty)),
@@ -159,7 +160,7 @@ class Yajilin(YajilinSetter):
             rule="an empty cell is on the loop, or is shaded and has no shaded neighbour",
         )
         counting = "an arrow counts the shaded cells that it points at"
-        if model.switching:
+        if by_rays:
             arrows = ARROWS.on(puzzle)
             rays = shaded.groups(_ray(puzzle, cell, arrow.direction) for cell, arrow in arrows.items())
             model.count(rays, [arrow.number for arrow in arrows.values], rule=counting, clues=arrows)

@@ -126,7 +126,8 @@ class Sheet:
         for number in pencilled:
             layer, spot, _ = self.variables[number]
             if len(candidates[number]) > 1 and is_cell(spot) and len(layer.notation.words) > 2:
-                picture.candidates(spot[0], spot[1], [self.value(number, k) or "-" for k in sorted(candidates[number])])
+                values = (self.value(number, k) for k in sorted(candidates[number]))
+                picture.candidates(spot[0], spot[1], [layer.notation.symbol(each) if each else "-" for each in values])
         return picture
 
     def point_out(self, picture: Picture, mark: Mark) -> None:

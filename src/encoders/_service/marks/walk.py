@@ -169,7 +169,8 @@ class Walk:
         needs = [self._need(item) for cone in cones for item in cone.needing]
         if all(not cone.excluding and all(self._statements[item] < 0 for item in cone.needing) for cone in cones):
             needs = needs if any(isinstance(source, Mark) for source in self._used(cones[0].assumptions)) else []
-        named = {self._rule(item) for cone in cones for item in cone.needing}
+        said = set(filter(None, needs))
+        named = {self._rule(item) for cone in cones for item in cone.needing if self._need(item) in said}
         others = [self._rule(item) for cone in cones for item in cone.excluding]
         others += [self.sheet.worksheet.constraints[number] for cone in cones for number in cone.constraints]
         return [words for words in dict.fromkeys([*needs, *(rule for rule in others if rule not in named)]) if words]

@@ -17,6 +17,7 @@ from ...kit._worksheet import Layer
 from .sheet import Mark, Sheet, is_cell, key_of
 
 _MOST_BYTES = 64 << 20
+_INLINE = re.compile(r"\s*[\[{]|[\d.#x-]{9,}$")
 _ON, _OFF = frozenset("#█■*★Q"), frozenset("xX×")  # in a grid of cells that are 0 or 1
 
 
@@ -26,8 +27,8 @@ class Work(NamedTuple):
 
 
 def load_work(name: str) -> Work:
-    """From a file, from standard input, or from the name itself if that is JSON."""
-    if name.lstrip().startswith(("[", "{")) and not os.path.exists(name):
+    """From a file, from standard input, or from the name itself if that is JSON or a grid on one line."""
+    if _INLINE.match(name) and not os.path.exists(name):
         return Work(name, "<work>")
     with open_input(name, _MOST_BYTES) as stream:
         try:
@@ -104,7 +105,7 @@ class _Reader:
                 yield from self._token(layer, r, c, token)
 
     def _token(self, layer: Layer, r: int, c: int, token: str) -> Iterator[Mark]:
-        values = {str(value): value for value in layer.notation.words}
+        values = {layer.notation.symbol(value): value for value in layer.notation.words}
         shown = self.sheet.bare.texts.get((r, c))
         if token in EMPTY or (token == "0" and not layer.notation.is_binary and "0" not in values):
             return
@@ -118,6 +119,8 @@ class _Reader:
             yield from self._mark(layer, [r, c], values[token])
         elif all(len(name) == 1 for name in values) and values.keys() >= set(token):
             yield from self._candidates(layer, [r, c], [values[name] for name in token])
+        elif (value := _value_of_large_number(layer, token)) is not None:
+            yield from self._mark(layer, [r, c], value)
         else:
             wanted = "# or x" if layer.notation.is_binary else f"one of {', '.join(values)}"
             raise InputError(f"{at(r, c)}: expected {wanted}, or - for no mark, not {reprlib.repr(token)}")
@@ -170,3 +173,9 @@ class _Reader:
             raise InputError(f"the value at {reprlib.repr(spot)} cannot be {reprlib.repr(value)}")
         index = values.index(value)
         yield Mark(number, index, holds) if holds or len(values) != 2 else Mark(number, 1 - index)
+
+
+def _value_of_large_number(layer: Layer, token: str) -> str | None:
+    """A value such as fillomino's ">6", if the notation has one that stands for this number."""
+    bounds = (value for value in layer.notation.words if isinstance(value, str) and re.fullmatch(r">\d+", value))
+    return next((value for value in bounds if re.fullmatch(r"\d{1,9}", token) and int(token) > int(value[1:])), None)

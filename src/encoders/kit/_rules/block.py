@@ -48,6 +48,7 @@ class Block(Rule):
         self.stem, self.shape, self.values, self.name = stem, shape, values, name
         self.choice = choice or f"set-{stem}"  # the stem of the primary items, if there are secondary ones too
         self.place: Callable[..., str] | None = None  # from the index of a variable to words for where it is
+        self.symbols: dict[int, str] = {}  # for the values that are not written as their numbers
         self.size = prod(shape)
         self.places = np.arange(self.size).reshape(shape)
         self.where = where  # None if no variable is missing
@@ -80,6 +81,9 @@ class Block(Rule):
         if self.uncoloured is not None:
             self.uncoloured = self.uncoloured.copy() if self.uncoloured is self.exists else self.uncoloured
             self.uncoloured[places] = False
+
+    def symbol(self, value: int) -> str:
+        return self.symbols.get(value, str(value))
 
     def place_in_words(self, place: int) -> str:
         index = [int(k) for k in np.unravel_index(place, self.shape)]

@@ -135,7 +135,8 @@ class Different(Rule):
         if not len(indices) or self.seating.sizes[group] < len(values):
             return self.describe(item)
         first, *_, last = (self.block.place_in_words(place) for place in self.groups._members[group] * 2)
-        return f"{self.statements[group]}, so the one from {first} to {last} needs a {values[indices[0]]}"
+        symbol = self.block.symbol(values[indices[0]])
+        return f"{self.statements[group]}, so the one from {first} to {last} needs a {symbol}"
 
     def rule_of(self, item: int) -> str:
         return self.statements[self._group_of(item)]

@@ -105,11 +105,18 @@ class Model:
         return Shading(cells._block, cells._places)
 
     def digits(
-        self, shape: Shape, top: int, *, where: ArrayLike | None = None, allowed: ArrayLike | None = None
+        self,
+        shape: Shape,
+        top: int,
+        *,
+        where: ArrayLike | None = None,
+        allowed: ArrayLike | None = None,
+        symbols: Sequence[str] = (),
     ) -> Variables:
-        """A variable for each cell, with a value from 1 to `top`."""
+        """A variable for each cell, with a value from 1 to `top`. Marks and hints write it as one of any `symbols`."""
         digits = self.variables("p", shape, range(1, top + 1), where=where, allowed=allowed)
         digits._block.words = "the digits"
+        digits._block.symbols = dict(enumerate(symbols, 1))
         return digits
 
     def region_sizes(self, shape: Shape, top: int, *, rule: str = "a region has as many cells as its number") -> Sizes:

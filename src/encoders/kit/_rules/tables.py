@@ -122,6 +122,12 @@ class Table(Rule):
         inside = [int(k) for k in first._places[place] if k >= 0]
         return f"{self.words} at {first._block.place_in_words(inside[0])}" if inside else self.words
 
+    def describe_need(self, item: int) -> str:
+        """A clue says better which place is meant than the first variable does, which may lie beside the clue."""
+        (place,) = np.flatnonzero(self.items == item)
+        clue = None if self.clues is None or self.parts[0]._sites is not None else self.clues[int(place)]
+        return self.describe(item) if clue is None else f"{self.words}, for {clue.name}"
+
 
 def choose_rows(
     rows: Rows, equals: Sequence[Hashable] | None, n_places: int, switched: bool

@@ -155,9 +155,15 @@ class Variables:
 
     def marked(self) -> tuple[Variables, Notation]:
         """The variables that a person marks in place of these, and how. By default, a value is written in its cell."""
-        words = {value: f"is {value}" for value in self.values}
+        symbol = self._block.symbol
+        words = {value: f"is {symbol(value)}" for value in self.values}
+
+        def write(picture: Picture, cell: Any, value: Any) -> None:
+            if tuple(cell) not in picture.texts:
+                picture.write(cell[0], cell[1], symbol(value))
+
         if len(self.shape) == 2:
-            return self, Notation(words, _write, _cells_with_zeros if 0 in words else cells_of_rows)
+            return self, Notation(words, write, _cells_with_zeros if 0 in words else cells_of_rows, symbol=symbol)
         return self, Notation(words, _leave_out, _elements, name=lambda spot: f"{self._block.stem}{spot}")
 
     def draw(self, picture: Picture, answer: Any) -> None:
@@ -238,11 +244,6 @@ class Shading(Variables):
 
     def marked(self) -> tuple[Variables, Notation]:
         return self, Notation({0: "is unshaded", 1: "is shaded"}, _shade)
-
-
-def _write(picture: Picture, cell: Any, value: Any) -> None:
-    if tuple(cell) not in picture.texts:
-        picture.write(cell[0], cell[1], value)
 
 
 def _shade(picture: Picture, cell: Any, value: int) -> None:
