@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,13 @@ def after_running(words, setup="", shown="*sys.modules"):
     return subprocess.run(command, cwd=EXAMPLES, capture_output=True, text=True, check=True).stderr.split()
 
 
+@cache
+def imported_by_the_libraries():
+    """Old versions of NumPy and Typer import some heavy modules themselves."""
+    command = [sys.executable, "-c", "import sys, numpy, typer; print(*sys.modules)"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+
+
 @pytest.mark.parametrize(
     ("words", "also_not"),
     [
@@ -48,7 +56,8 @@ def after_running(words, setup="", shown="*sys.modules"):
 def test_a_plain_run_imports_nothing_heavy_that_it_does_not_need(words, also_not):
     imported = after_running(words)
     assert "dlx_core" in imported
-    assert [name for name in NEVER + also_not if name in imported] == []
+    avoidable = [name for name in NEVER if name not in imported_by_the_libraries()]
+    assert [name for name in avoidable + also_not if name in imported] == []
 
 
 def test_the_garbage_collector_waits_for_the_command_to_start():

@@ -60,7 +60,7 @@ def test_the_example_is_solved_checked_and_drawn(name):
 @pytest.mark.filterwarnings("error", "ignore:this is the puzzle's first problem")
 def test_the_steps_of_the_manual(name):
     kind = encoders.kind(name)
-    puzzle = kind.parse(kind.example)
+    puzzle = kind.parse("3x3" if name == "bigrams" else kind.example)  # without its attempts, a 5x5 takes a minute
     solution = kind.encode(puzzle).problem.first()
     assert kind.check(puzzle, kind.decode(puzzle, solution)) is None
     answer = next(answer for part in kind.parts(puzzle) for answer in part.answers())
