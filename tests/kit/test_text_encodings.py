@@ -38,7 +38,7 @@ def test_puzzles_in_encodings_without_a_mark(title, rows):
     assert {decode_text(text.encode(encoding)) for encoding in [*MARKED, "cp1252"]} == {decode_text(text)}
 
 
-@given(st.text(st.characters(categories=["L"]), min_size=1, max_size=5))
+@given(st.text(st.characters(categories=["L"]), min_size=1, max_size=5).filter(lambda name: name != "other"))
 def test_dlx_files_and_the_output_of_solve(name):
     for data in saved(f"{name} other\n{name} other\n"):
         problem = Problem.read(io.BytesIO(data))
