@@ -27,7 +27,7 @@ Format = Annotated[str | None, Option("--format", metavar="NAME", help="The inpu
 OutputFile = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write the results to this file.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Loop = Annotated[bool, Option("--loop", help="Apply Knuth's loop convention to a file without directives.")]
-Svg = Annotated[str | None, Option("--svg", metavar="FILE", help="Also draw a picture.")]
+Svg = Annotated[str | None, Option("--svg", metavar="FILE", help="Also draw a picture: SVG, or a .png or .pdf.")]
 
 
 def _seconds(value: float | None) -> float | None:

@@ -1,7 +1,7 @@
 """Each hint follows from what it names, work is read in all its forms, and grades agree with a generator's levels."""
 
 import json
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 import pandas
@@ -96,6 +96,8 @@ def test_the_first_hint_in_words(dlx):
         json.dumps([[0] * 9, [2] + [None] * 8]),
         json.dumps({"candidates": [[[]], [[2]]]}, indent=1),
         '[{"cell": [1, 0], "value": 2}]',
+        '```json\n[{"cell": [1, 0], "value": 2}]\n```\n',
+        '# so far\n[ // one mark\n{"cell": [1, 0], /* sure */ "value": 2, "note": "# //"}]',
         '{"marks": []}\n{"id": "1", "marks": [{"cell": [1, 0], "value": 2}]}\n',
     ],
 )
@@ -126,6 +128,33 @@ def test_a_grid_of_work_may_have_regions_larger_than_any_given():
     puzzle = "3 3\n1 - -\n- - -\n- - -"
     assert encoders.hint("fillomino", puzzle, work="1 8 8\n8 8 8\n8 8 8").remarks == ["the puzzle is solved"]
     assert encoders.hint("fillomino", puzzle, work="8 - -\n- - -\n- - -").status == "wrong"
+
+
+@pytest.mark.parametrize("text", ["2 3\n1 - -\n- - -", "2 3\n- 2 -\n- - -", "2 4\n3 - - -\n- - - -"])
+def test_a_written_size_is_a_mistake_just_if_no_answer_has_it(text):
+    answers = [result.answer for result in encoders.results("fillomino", text, limit=None)]
+    for size in [*range(1, 10), 10**8]:
+        mark = {"cell": [1, 2], "value": size}
+        expected = None if any(answer[1][2] == size for answer in answers) else [mark]
+        assert encoders.hint("fillomino", text, work=[mark]).extras.get("mistakes") == expected
+    for first, second in product(range(3, 7), repeat=2):
+        result = encoders.hint("fillomino", text, work=[[], [first, 0, second]])
+        assert (result.status == "solved") == any(answer[1][:3:2] == [first, second] for answer in answers)
+
+
+def test_a_wrong_large_size_is_shown_as_it_was_written():
+    result = encoders.hint("fillomino", "3 3\n1 - -\n- - -\n- - -", work="1 8 8\n8 9 8\n8 8 8")
+    assert result.remarks[1:] == ["  row 2, column 2 is 9"] and "[9]" in result.picture().text()
+
+
+@pytest.mark.parametrize(("name", "start"), [("x.png", b"\x89PNG"), ("x.PDF", b"%PDF"), ("x.txt", b"<")])
+@pytest.mark.parametrize(
+    "command", [("hint", SLITHERLINK), ("puzzle", SLITHERLINK), ("generate", "sudoku", "--size=4")]
+)
+def test_the_type_of_a_picture_follows_its_name(dlx, tmp_path, command, name, start):
+    pytest.importorskip("typst")
+    assert dlx(*command, "--svg", str(tmp_path / name)).status == 0
+    assert (tmp_path / name).read_bytes().startswith(start)
 
 
 @pytest.mark.parametrize("name", ["akari", "nurikabe", "starbattle"])
@@ -170,8 +199,10 @@ def test_a_grid_of_shaded_cells():
 @pytest.mark.parametrize(
     ("work", "message"),
     [
-        ("[[1, 2", "<work>:1: this is not valid JSON"),
+        ("[[1, 2", "<work>:1: this is not JSON"),
         ('{"marks": []}\n[[12]]', r"<work>:2: the value at \[0, 0\] cannot be 12"),
+        ("```\n/* two\nlines */ [[12]]\n```", "<work>:3: the value at"),
+        ("[] /* open\n[[7]]", "<work>:1: this is not JSON"),
         ('[{"cell": [9, 0], "value": 1}]', r"nothing can be marked at \[9, 0\]"),
         ('{"on": [[0, 0]]}', "sudoku has candidates"),
         ('{"marks": 3}', "this is no work on a sudoku"),

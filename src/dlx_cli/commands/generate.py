@@ -15,6 +15,7 @@ from encoders.kit import Kind
 from .._flags import Json, KindFlags, KindName, OutputFile, Seed, Svg, Timeout, amount
 from .._status import say
 from ..output.destination import file_output, results_to, to_json
+from ..output.pictures import picture_type, write_pictures
 from ..output.progress import Progress
 
 _SYMMETRIES = "none, rotate, mirror, diagonal, quarter or full"
@@ -62,6 +63,7 @@ def generate(
     generator = Generator(chosen, rows, cols, used, symmetry, level, flags, timeout)
     if format != "svg" and chosen.format(format).write is None:
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
+    ending = picture_type(svg)
     with results_to(output) as out, ExitStack() as stack:
         canvas = None if svg is None else stack.enter_context(file_output(svg))
         progress = stack.enter_context(Progress(out))
@@ -77,7 +79,7 @@ def generate(
                 progress.clear()
                 say(f"made with --seed {used}")
             if canvas is not None:
-                canvas.write(chosen.render(puzzle).svg())
+                write_pictures(canvas, [chosen.render(puzzle)], ending)
             if json:
                 name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
                 out.write(to_json({"id": name, "puzzle": text, "level": generator.level_of(puzzle)}) + "\n")

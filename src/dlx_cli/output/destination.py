@@ -67,6 +67,12 @@ class Output:
         if perf_counter() > self._due:
             self.flush()
 
+    def write_bytes(self, data: bytes) -> None:
+        self.flush()
+        with _signals.held(), _naming(self.name):
+            self._flushed += 1
+            self.stream.write(data)
+
     def flush(self) -> None:
         if self._pending and not self.waiting:
             self.before_flush()

@@ -9,6 +9,7 @@ from encoders.kit import Kind, Picture
 
 from .._status import ANSWERED, BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 from .destination import Output, file_output, results_to, to_json
+from .pictures import picture_type, write_pictures
 
 _STATUS = {"wrong": NEGATIVE, "solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
 _MOST_PICTURES = 100  # in one SVG
@@ -42,7 +43,7 @@ class Report:
                 self.pictures.append(picture)
             else:
                 self._svg = False
-                say(f"warning: the SVG shows only the first {_MOST_PICTURES} results")
+                say(f"warning: the picture shows only the first {_MOST_PICTURES} results")
 
     def add_block(self, block: Block) -> None:
         """Do what `add` would for each of the results."""
@@ -123,20 +124,12 @@ def _verdict(result: Result) -> list[str]:
 @contextmanager
 def reporting(output: str | None, json: bool, svg: str | None) -> Iterator[Report]:
     """A report; leaving the block ends the command. Both files are opened first, so a bad name wastes no search."""
+    ending = picture_type(svg)
     with results_to(output, drawing=not json and svg != "-") as out, ExitStack() as stack:
         canvas = out if svg in (None, "-") else stack.enter_context(file_output(str(svg)))
         report = Report(out, json, svg is not None, text=svg != "-")
         yield report
         if report.pictures:
-            canvas.write(_stacked(report.pictures).svg())
+            write_pictures(canvas, report.pictures, ending)
         if canvas is not out:
             canvas.status, canvas.answered = out.status, out.answered
-
-
-def _stacked(pictures: list[Picture]) -> Picture:
-    last = pictures[0]
-    for picture in pictures[1:]:
-        while last.below is not None:
-            last = last.below
-        last.below = picture
-    return pictures[0]

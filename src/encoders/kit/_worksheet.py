@@ -54,6 +54,8 @@ class Worksheet(NamedTuple):
     need: Callable[[int], str | None]  # the same, for a hint that uses that the item must be covered
     rule: Callable[[int], str | None]  # by number of an item: its rule alone
     constraints: Sequence[str]  # the rule of each
+    # For a notation with a value such as ">6": the same worksheet, but with a value for each number up to this one.
+    counting_to: Callable[[int], Worksheet] | None = None
 
     @classmethod
     def of_placings(cls, encoding: Encoding, notation: Notation) -> Worksheet:

@@ -22,6 +22,14 @@ def _write_game_id(puzzle: Board[int]) -> str:
     return kit.tatham.write_board(puzzle, "", {str(digit): digit for digit in range(1, 10)})
 
 
+def _state_sizes(puzzle: Board[int], model: kit.Model, top: int) -> kit.Variables:
+    """Sizes are told apart up to `top`, or up to the largest given if that is more."""
+    numbers = NUMBERS.on(puzzle)
+    sizes = model.region_sizes((puzzle.rows, puzzle.cols), max([top, *numbers.values]))
+    model.given(sizes[numbers.cells], numbers.values, clues=numbers)
+    return sizes
+
+
 class Fillomino(kit.GridKind[Board[int]], FillominoSetter):
     name = "fillomino"
     rules = "Fill every cell so that each connected group of equal numbers has that many cells."
@@ -33,10 +41,15 @@ class Fillomino(kit.GridKind[Board[int]], FillominoSetter):
     engine = "learn"
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
-        numbers = NUMBERS.on(puzzle)
-        sizes = model.region_sizes((puzzle.rows, puzzle.cols), max([1, *numbers.values]))
-        model.given(sizes[numbers.cells], numbers.values, clues=numbers)
-        return sizes
+        return _state_sizes(puzzle, model, 1)
+
+    def worksheet(self, puzzle: Board[int], switching: bool) -> kit.Worksheet:
+        def counting_to(top: int) -> kit.Worksheet:
+            model = kit.Model(marking=True)
+            return model.worksheet(_state_sizes(puzzle, model, min(top, puzzle.rows * puzzle.cols)))
+
+        model = kit.Model(switching, marking=True)
+        return model.worksheet(self.state_rules(puzzle, model))._replace(counting_to=counting_to)
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         cells_with = defaultdict(list)

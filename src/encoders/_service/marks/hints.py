@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from dlx_core._questions.conflict import minimal_conflict
-
 from ..._result import Result
 from ..request import Case, Question
-from .sheet import Mark, Sheet
+from .mistakes import mistakes_in
+from .sheet import Sheet
 from .walk import Step, Walk
 from .work import Work, marks_in
 
@@ -33,8 +32,8 @@ class Hints(Question):
         if walk.values is None:
             yield case.result("no-solution", extras={})
             return
-        if not walk.allows(marks):
-            yield _mistakes(case, walk, marks)
+        if mistakes := mistakes_in(case, walk, marks):
+            yield mistakes
             return
         walk.take_up(marks)
         any_step = False
@@ -63,7 +62,7 @@ class Hints(Question):
         if not self._drawn:
             return case.result("solved", extras=extras, remarks=remarks)
         marks = [*walk.marks, *step.marks]
-        picture = sheet.picture(walk.open_values(marks), {mark.variable for mark in marks if not mark.holds})
+        picture = sheet.picture(walk.open_values(marks), {mark.variable for mark in marks if not mark.holds}, marks)
         for cell in (
             *(clue.cell for clue in step.clues),
             *(c for mark in step.earlier for c in sheet.cells(mark.variable)),
@@ -72,18 +71,3 @@ class Hints(Question):
         for mark in step.marks:
             sheet.point_out(picture, mark)
         return case.result("solved", extras=extras, remarks=remarks, drawing=picture)
-
-
-def _mistakes(case: Case, walk: Walk, marks: list[Mark]) -> Result:
-    """The marks that no answer has. If there are none, then some marks that belong to different answers."""
-    sheet, values = walk.sheet, walk.values or []
-    doubtful = [mark for mark in marks if (values[mark.variable] == mark.choice) != mark.holds]
-    wrong, opening = [mark for mark in doubtful if not walk.allows([mark])], "no answer has these marks:"
-    if not wrong:
-        wrong = minimal_conflict(marks, lambda some: None if walk.allows(some) else range(len(some)))
-        opening = "no answer has all of these marks:"
-    picture = sheet.picture(sheet.candidates(marks), {mark.variable for mark in marks if not mark.holds})
-    for mark in wrong:
-        sheet.point_out(picture, mark)
-    remarks = [opening, *(f"  {sheet.in_words(mark)}" for mark in wrong)]
-    return case.result("wrong", extras={"mistakes": list(map(sheet.as_json, wrong))}, remarks=remarks, drawing=picture)

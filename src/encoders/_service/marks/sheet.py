@@ -12,7 +12,7 @@ from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.run import Run
 
 from ...kit import Cell, Kind, Picture, at
-from ...kit._worksheet import Layer
+from ...kit._worksheet import Layer, Worksheet
 from ..search import Search
 
 Candidates = list[set[int]]  # by variable: the indices of the values that it may still have
@@ -30,6 +30,7 @@ class Mark(NamedTuple):
     variable: int
     choice: int  # the index of the value
     holds: bool = True
+    exactly: int | None = None  # the number that a person wrote, if the value is a range such as ">6"
 
 
 def key_of(spot: Any) -> str:
@@ -46,8 +47,10 @@ def is_edge(spot: Any) -> bool:
 
 
 class Sheet:
-    def __init__(self, kind: Kind[Any], puzzle: Any, search: Search, switching: bool) -> None:
-        worksheet = kind.worksheet(puzzle, switching)
+    def __init__(
+        self, kind: Kind[Any], puzzle: Any, search: Search, switching: bool, worksheet: Worksheet | None = None
+    ) -> None:
+        worksheet = worksheet or kind.worksheet(puzzle, switching)
         if worksheet is None:
             raise InputError(f"{kind.name} has no marks to make, so it has no forced marks, hints or grades")
         self.kind, self.puzzle, self.worksheet, self.layers = kind, puzzle, worksheet, worksheet.layers
@@ -67,7 +70,7 @@ class Sheet:
     def candidates(self, marks: Iterable[Mark] = ()) -> Candidates:
         """What the problem's options and these marks leave."""
         left = [{index for index, literal in enumerate(each.literals) if literal >= 0} for each in self.variables]
-        for variable, index, holds in marks:
+        for variable, index, holds, _ in marks:
             left[variable] = {index} if holds else left[variable] - {index}
         return left
 
@@ -96,12 +99,14 @@ class Sheet:
     def as_json(self, mark: Mark) -> dict[str, Any]:
         layer, spot, _ = self.variables[mark.variable]
         where = "cell" if is_cell(spot) else "edge" if is_edge(spot) else "spot"
-        data = {where: spot, "value" if mark.holds else "not": self.value(mark.variable, mark.choice)}
+        data = {where: spot, "value" if mark.holds else "not": mark.exactly or self.value(mark.variable, mark.choice)}
         return data if layer.key is None else {"layer": layer.key, **data}
 
     def in_words(self, mark: Mark) -> str:
         layer, spot, _ = self.variables[mark.variable]
         words = layer.notation.words[self.value(mark.variable, mark.choice)]
+        if mark.exactly is not None:
+            words = f"is {mark.exactly}"
         if not mark.holds:
             verb, _, rest = words.partition(" ")
             words = {"is": f"is not {rest}", "has": f"does not have {rest}"}.get(verb, f"is not such that it {words}")
@@ -117,12 +122,16 @@ class Sheet:
             return f"the top of {at(r, c)}" if r < self.bare.rows else f"the bottom of {at(r - 1, c)}"
         return f"the left of {at(r, c)}" if c < self.bare.cols else f"the right of {at(r, c - 1)}"
 
-    def picture(self, candidates: Candidates, pencilled: Iterable[int] = ()) -> Picture:
-        """The puzzle with the values that are settled, and with the candidates of the `pencilled` variables."""
+    def picture(self, candidates: Candidates, pencilled: Iterable[int] = (), marks: Iterable[Mark] = ()) -> Picture:
+        """The puzzle with the values that are settled, and with the candidates of the `pencilled` variables.
+
+        A range is drawn as its number, if one of the `marks` has that.
+        """
         picture = self.kind.render(self.puzzle)
+        exact = {mark.variable: mark.exactly for mark in marks if mark.exactly is not None}
         for number, ((layer, spot, _), left) in enumerate(zip(self.variables, candidates)):
             if len(left) == 1:
-                layer.notation.draw(picture, spot, self.value(number, *left))
+                layer.notation.draw(picture, spot, exact.get(number) or self.value(number, *left))
         for number in pencilled:
             layer, spot, _ = self.variables[number]
             if len(candidates[number]) > 1 and is_cell(spot) and len(layer.notation.words) > 2:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import json
-import os
 import re
 import reprlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from dlx_core import InputError
-from dlx_core.files import input_name, open_input
 
-from ...kit import EMPTY, WrongAnswer, at, decode_text, read_grid
+from ..._source.written import is_json, json_values, load_text
+from ...kit import EMPTY, WrongAnswer, at, read_grid
 from ...kit._worksheet import Layer
 from .sheet import Mark, Sheet, is_cell, key_of
 
-_MOST_BYTES = 64 << 20
-_INLINE = re.compile(r"\s*[\[{]|[\d.#x-]{9,}$")
+_ONE_LINE_GRID = re.compile(r"[\d.#x-]{9,}|[\dA-Za-z.-]{100,}")
 _ON, _OFF = frozenset("#█■*★Q"), frozenset("xX×")  # in a grid of cells that are 0 or 1
 
 
@@ -28,13 +25,7 @@ class Work(NamedTuple):
 
 def load_work(name: str) -> Work:
     """From a file, from standard input, or from the name itself if that is JSON or a grid on one line."""
-    if _INLINE.match(name) and not os.path.exists(name):
-        return Work(name, "<work>")
-    with open_input(name, _MOST_BYTES) as stream:
-        try:
-            return Work(decode_text(stream.read()), input_name(name))
-        except InputError as error:
-            raise InputError(error.cause, input_name(name), error.line) from None
+    return Work(*load_text(name, "<work>", bool(_ONE_LINE_GRID.fullmatch(name.strip()))))
 
 
 def marks_in(work: Work, sheet: Sheet) -> list[Mark]:
@@ -42,7 +33,7 @@ def marks_in(work: Work, sheet: Sheet) -> list[Mark]:
     try:
         if not isinstance(work.content, str):
             marks = list(reader.data(work.content))
-        elif re.match(r"\s*([\[{]|$)", work.content):
+        elif is_json(work.content) or not work.content.strip():
             marks = list(reader.json_text(work.content))
         else:
             marks = list(reader.grid(work.content))
@@ -59,14 +50,8 @@ class _Reader:
 
     def json_text(self, text: str) -> Iterator[Mark]:
         """One value, or several, such as the lines of `dlx hint --json`."""
-        end = 0
-        while start := re.compile(r"\S").search(text, end):
-            self.line = text.count("\n", 0, start.start()) + 1
-            try:
-                value, end = json.JSONDecoder().raw_decode(text, start.start())
-            except (ValueError, RecursionError) as error:
-                cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too large')}"
-                raise InputError(cause, line=getattr(error, "lineno", self.line)) from None
+        for line, value in json_values(text, "<work>"):
+            self.line = line
             yield from self.data(value)
 
     def data(self, value: Any) -> Iterator[Mark]:
@@ -119,8 +104,8 @@ class _Reader:
             yield from self._mark(layer, [r, c], values[token])
         elif all(len(name) == 1 for name in values) and values.keys() >= set(token):
             yield from self._candidates(layer, [r, c], [values[name] for name in token])
-        elif (value := _value_of_large_number(layer, token)) is not None:
-            yield from self._mark(layer, [r, c], value)
+        elif re.fullmatch(r"[0-9]{1,9}", token) and _range_of(layer, int(token)) is not None:
+            yield from self._mark(layer, [r, c], int(token))
         else:
             wanted = "# or x" if layer.notation.is_binary else f"one of {', '.join(values)}"
             raise InputError(f"{at(r, c)}: expected {wanted}, or - for no mark, not {reprlib.repr(token)}")
@@ -160,6 +145,9 @@ class _Reader:
         if len(marks) == 1:
             yield from marks
         elif marks:
+            if any(mark.exactly is not None for mark in marks):
+                wide = next(filter(None, (_range_of(layer, value) for value in values)))
+                raise InputError(f"the candidates at {reprlib.repr(spot)} must have {wide!r} for all such numbers")
             others = (value for value in layer.notation.words if value not in values)
             yield from (mark for value in others for mark in self._mark(layer, spot, value, False))
 
@@ -169,13 +157,20 @@ class _Reader:
             return  # a cell that can hold nothing is empty, of course
         if number is None:
             raise InputError(f"nothing can be marked at {reprlib.repr(spot)}")
+        if (wide := _range_of(layer, value)) is not None:
+            if not holds:
+                raise InputError(f"{value} cannot be crossed out at {reprlib.repr(spot)}, but only {wide!r} as a whole")
+            yield Mark(number, values.index(wide), exactly=value)
+            return
         if value not in values:
             raise InputError(f"the value at {reprlib.repr(spot)} cannot be {reprlib.repr(value)}")
         index = values.index(value)
         yield Mark(number, index, holds) if holds or len(values) != 2 else Mark(number, 1 - index)
 
 
-def _value_of_large_number(layer: Layer, token: str) -> str | None:
+def _range_of(layer: Layer, number: Any) -> str | None:
     """A value such as fillomino's ">6", if the notation has one that stands for this number."""
-    bounds = (value for value in layer.notation.words if isinstance(value, str) and re.fullmatch(r">\d+", value))
-    return next((value for value in bounds if re.fullmatch(r"\d{1,9}", token) and int(token) > int(value[1:])), None)
+    if type(number) is not int or number in layer.notation.words:
+        return None
+    ranges = (value for value in layer.notation.words if isinstance(value, str) and re.fullmatch(r">\d+", value))
+    return next((value for value in ranges if number > int(value[1:])), None)

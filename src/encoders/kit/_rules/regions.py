@@ -276,7 +276,4 @@ class Sizes(Variables):
         variables, usual = super().marked()
         top, words = self.values[-1], {size: f"is {size}" for size in self.values[1:]}
 
-        def read(rows: Any) -> Any:
-            return ((cell, f">{top}" if type(n) is int and n > top else n) for cell, n in cells_of_rows(rows))
-
-        return variables, Notation({f">{top}": f"is more than {top}", **words}, usual.draw, read)
+        return variables, Notation({f">{top}": f"is more than {top}", **words}, usual.draw, cells_of_rows)

@@ -1,0 +1,36 @@
+"""The file that `--svg` names."""
+
+import os
+
+from encoders.kit import Picture
+
+from .destination import Output
+
+
+def picture_type(path: str | None) -> str:
+    """PNG or PDF if the name asks for it and the library is there, and SVG for any other name."""
+    if path is None or os.path.splitext(path)[1].lower() not in (".png", ".pdf"):
+        return "svg"
+    from encoders._print.files import file_type
+
+    return file_type(path)
+
+
+def write_pictures(out: Output, pictures: list[Picture], ending: str) -> None:
+    """A PDF has a page for each picture. The other types show them one below the other."""
+    if ending == "svg":
+        out.write(_stacked(pictures).svg())
+        return
+    from encoders._print.files import file_bytes
+    from encoders.kit._svg import drawing_of
+
+    out.write_bytes(file_bytes(list(map(drawing_of, pictures)), ending, ""))
+
+
+def _stacked(pictures: list[Picture]) -> Picture:
+    last = pictures[0]
+    for picture in pictures[1:]:
+        while last.below is not None:
+            last = last.below
+        last.below = picture
+    return pictures[0]
