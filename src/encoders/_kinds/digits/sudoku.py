@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from dlx_core import InputError
+from dlx_core.polling import poll
 from encoders.kit import (
     Board,
     Cell,
@@ -191,7 +192,7 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         side = square_side(rows, cols)
         blank = Sudoku(side, (0,) * side * side, box_shape(side, flags["box"]), flags["diagonals"])
         (encoding,) = self.parts(blank)
-        solution = encoding.problem.first(seed=random.getrandbits(31))
+        solution = encoding.problem.first(seed=random.getrandbits(31), progress=lambda stats: poll())
         if solution is None:
             raise InputError(f"no {side}x{side} grid obeys these rules")
         return replace(blank, givens=tuple(digit for row in encoding.decode(solution) for digit in row))

@@ -7,7 +7,10 @@ from itertools import product
 from math import exp
 from random import Random
 
+from dlx_core.polling import poll
+
 _PAD = 3  # faces round the grid, which stay outside the loop
+_FLIPS_BETWEEN_POLLS = 4096
 
 
 def _keeps_one_loop(ring: tuple[int, ...]) -> bool:
@@ -47,7 +50,9 @@ class Region:
     def shake(self, faces: Sequence[int], sweeps: int, gain: Callable[[int], float], coldness: float) -> None:
         """Flip random faces by Metropolis's rule. `gain` is called after each flip, and again if that is undone."""
         inside, width, chance = self.inside, self.width, self.random.random
-        for _ in range(sweeps * len(faces)):
+        for flips in range(sweeps * len(faces)):
+            if flips % _FLIPS_BETWEEN_POLLS == 0:
+                poll()
             face = faces[int(chance() * len(faces))]
             up, down = face - width, face + width
             first_half = inside[up], inside[up + 1], inside[face + 1], inside[down + 1]

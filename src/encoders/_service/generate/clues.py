@@ -7,6 +7,8 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any, NamedTuple, cast
 
+from dlx_core.polling import poll
+
 from ...kit import BoardKind, Cell, Clue, Draft, Encoding, Kind, Plan
 from .. import parts
 from ..search import Search
@@ -36,6 +38,7 @@ class Clued:
 
     def answers(self, groups: Sequence[Group], limit: int) -> list[Any] | None:
         """That puzzle's answers, up to a limit; or None if the search takes too long."""
+        poll()
         with self.search.budget.question(self.max_nodes) as limits:
             return list(parts.answers(self.kind, self.puzzle(groups), limit, Search(limits, perf_counter())))
         return None
@@ -68,6 +71,7 @@ class Clued:
 
     def _search(self, encoding: Encoding, limit: int, without: Iterable[int] = ()) -> list[Any] | None:
         """Solutions that do without these options, up to a limit; or None if the search takes too long."""
+        poll()  # a short search reports no progress of its own
         with self.search.asking(encoding, self.max_nodes) as keywords:
             keywords["forbidden"] = [*encoding.forbidden, *without]
             return list(encoding.problem.solutions(limit, **keywords))

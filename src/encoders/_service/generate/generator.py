@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import Any
 
@@ -25,6 +26,8 @@ class Generator:
 
     `timeout` is for each puzzle. `progress` is often told, in a few words, what is being done; it may raise an error.
     """
+
+    _workshop: Workshop  # that of the latest puzzle
 
     def __init__(
         self,
@@ -65,27 +68,32 @@ class Generator:
             yield made[-1]
 
     def level_of(self, puzzle: Any) -> str:
-        """The level of one of the puzzles. It is graded now, unless a level was asked for."""
+        """The level of the latest puzzle. Unless one was asked for, it is graded now, in what is left of its time."""
         if self.level is not None:
             return self.level
-        workshop = Workshop(self.kind, self.plan, self.timeout, self.progress)
-        with workshop.search.budget.watching():
+        with self._working() as workshop:
             return workshop.graded(puzzle).level
 
-    def _another(self, made: Sequence[Any]) -> Any:
-        workshop = Workshop(self.kind, self.plan, self.timeout, self.progress)
+    @contextmanager
+    def _working(self) -> Iterator[Workshop]:
+        """Work on the latest puzzle, within its time."""
         try:
-            with workshop.search.budget.watching():
-                for _ in range(_REPEATS):
-                    puzzle = self._any(workshop)
-                    if puzzle is None:
-                        break
-                    if puzzle not in made:
-                        return puzzle
+            with self._workshop.search.budget.watching():
+                yield self._workshop
         except GaveUp as error:
             if self.timeout is None:
                 raise
             raise GaveUp(f"no puzzle was finished in {self.timeout:g} s", error.stats) from None
+
+    def _another(self, made: Sequence[Any]) -> Any:
+        self._workshop = Workshop(self.kind, self.plan, self.timeout, self.progress)
+        with self._working() as workshop:
+            for _ in range(_REPEATS):
+                puzzle = self._any(workshop)
+                if puzzle is None:
+                    break
+                if puzzle not in made:
+                    return puzzle
         name = f"{self.plan.rows}x{self.plan.cols} {self.kind.name}"
         if made:
             raise InputError(f"found only {len(made)} different {name} puzzles; try a larger size")

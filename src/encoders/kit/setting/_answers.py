@@ -43,8 +43,9 @@ class Sketch(NamedTuple):
 
 def random_answer(plan: Plan, encoding: Encoding, max_nodes: int = _NODES_TO_START) -> Any | None:
     """The first answer of a shuffled search, or None. This suits problems whose answers are all alike, as sudokus."""
+    seed = plan.random.getrandbits(31)
     try:
-        return next(encoding.answers(1, seed=plan.random.getrandbits(31), max_nodes=max_nodes), None)
+        return next(encoding.answers(1, seed=seed, max_nodes=max_nodes, progress=lambda stats: poll()), None)
     except GaveUp:
         poll()
         return None
@@ -68,8 +69,11 @@ class _Granter:
     def _solve(self, breaking: list[int], max_nodes: int) -> bool:
         poll()
         try:
-            found = self.solver.first(forbidden=self.forbidden + breaking, engine="learn", max_nodes=max_nodes)
+            found = self.solver.first(
+                forbidden=self.forbidden + breaking, engine="learn", max_nodes=max_nodes, progress=lambda stats: poll()
+            )
         except GaveUp:
+            poll()  # raises again if it was the generator's time that ran out
             return False
         if found is not None:
             self.solution = set(found)

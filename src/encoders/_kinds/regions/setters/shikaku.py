@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from dlx_core import Problem
+from dlx_core.polling import poll
 from encoders import kit
 from encoders.kit import Board, Cell, setting
 
@@ -26,7 +27,7 @@ def _places(plan: kit.Plan, rooms: Sequence[Room], preferred: Mapping[Cell, int]
     if len({room_at[cell] for orbit in orbits for cell in orbit}) < len(rooms):
         return None
     problem = Problem([[room_at[cell] for cell in orbit] for orbit in orbits])
-    solution = problem.first(engine="links")
+    solution = problem.first(engine="links", progress=lambda stats: poll())
     return None if solution is None else sorted(cell for option in solution for cell in orbits[option])
 
 
