@@ -7,8 +7,11 @@ from random import Random
 import pytest
 
 import encoders
-from dlx_core import InputError
+from dlx_core import GaveUp, InputError
+from dlx_core.polling import Watcher
 from encoders import kit
+from encoders._kinds.loops.random_loop import Region
+from encoders._service.generate import Generator
 from encoders.kit import setting
 
 NOT_GENERATED = {"bigrams", "polyomino", "queens", "tiles"}
@@ -155,7 +158,8 @@ def test_latin_squares(side):
 @pytest.mark.parametrize(
     ("name", "side", "level"),
     [("sudoku", 9, level) for level in ("easy", "medium", "hard", "expert")]
-    + [("slitherlink", 6, "medium"), ("cave", 6, "easy"), ("shikaku", 8, "medium"), ("starbattle", 6, "easy")],
+    + [("slitherlink", 6, "medium"), ("cave", 6, "easy"), ("shikaku", 8, "medium"), ("starbattle", 6, "easy")]
+    + [("kenken", 6, "easy"), ("kakuro", 6, "easy"), ("shakashaka", 6, "medium"), ("galaxies", 10, "expert")],
 )
 def test_a_puzzle_has_the_level_that_was_asked_for(name, side, level):
     text = encoders.kind(name).write(encoders.generate(name, side, seed=1, level=level))
@@ -167,3 +171,29 @@ def test_a_level_that_is_out_of_reach_ends_in_a_message():
         encoders.generate("skyscrapers", 2, seed=1, level="expert")
     with pytest.raises(InputError, match="unknown level 'tough'; choose from easy"):
         encoders.generate("sudoku", level="tough")
+
+
+@pytest.mark.parametrize("side", [4, 9, 16, 25])
+def test_a_sudoku_of_single_candidates_is_easy_at_any_size(side):
+    box = round(side**0.5)
+    digit = lambda r, c: 0 if c == r else (box * r + r // box + c) % side + 1  # noqa: E731
+    rows = "".join(" ".join(str(digit(r, c) or "-") for c in range(side)) + "\n" for r in range(side))
+    graded = encoders.grade("sudoku", f"{side} {side}\n{rows}").extras
+    assert (graded["level"], graded["hardest_step"]) == ("easy", side + 5)
+
+
+def test_grading_a_new_puzzle_gets_only_what_is_left_of_its_time():
+    generator = Generator(encoders.kind("sudoku"), 4, 4, 1, "none", None, {}, timeout=1000)
+    (puzzle,) = generator.puzzles(1)
+    assert generator.level_of(puzzle) == "easy"
+    generator._workshop.search.budget.started -= 1000
+    with pytest.raises(GaveUp, match="no puzzle was finished in 1000 s"):
+        generator.level_of(puzzle)
+
+
+def test_drawing_a_large_loop_can_be_stopped():
+    def stop():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError), Watcher(stop):
+        Region(100, 100, Random(0)).grow(1)

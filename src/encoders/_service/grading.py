@@ -37,8 +37,7 @@ def grade(kind: Kind[Any], puzzle: Any, search: Search, at_most: str | None = No
 
 
 def _grade(walk: Walk, at_most: str | None = None) -> Grade | None:
-    usual = LIMITS_WITH_CONSTRAINTS if walk.sheet.worksheet.constraints else LIMITS
-    limits, efforts, difficulty = walk.sheet.kind.level_limits or usual, list[int](), 0.0
+    limits, efforts, difficulty = _limits(walk.sheet), list[int](), 0.0
     for step in walk.steps(shortest=False):
         insort(efforts, step.effort)
         difficulty = _difficulty(efforts)
@@ -47,6 +46,12 @@ def _grade(walk: Walk, at_most: str | None = None) -> Grade | None:
     if not walk.is_finished:
         return None
     return Grade(difficulty, LEVELS[bisect_left(limits, difficulty)], len(efforts), max(efforts, default=0))
+
+
+def _limits(sheet: Sheet) -> list[float]:
+    usual = LIMITS_WITH_CONSTRAINTS if sheet.worksheet.constraints else LIMITS
+    allowance = sheet.kind.level_allowance(sheet.puzzle)
+    return [round(limit + allowance, 1) for limit in sheet.kind.level_limits or usual]
 
 
 def _difficulty(efforts: Sequence[int]) -> float:

@@ -69,9 +69,7 @@ class Kind(ABC, Generic[P]):
     flags: Sequence[Flag] = ()
     genres: Sequence[str] = ()  # its names on puzz.link; the first is the one that is written
     aliases: Sequence[str] = ()  # other names by which a link may call it, such as that of Tatham's game
-    level_limits: Sequence[
-        float
-    ] = ()  # the highest difficulty of an easy, a medium and a hard puzzle, if not the usual
+    level_limits: Sequence[float] = ()  # the highest difficulty of an easy, a medium and a hard puzzle, if not usual
     clues_can_go = True  # false if `switches` or `clues` only name the parts of a puzzle, which a setter cannot remove
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -98,6 +96,10 @@ class Kind(ABC, Generic[P]):
     def rules_of(self, puzzle: P) -> list[str]:
         """The rules of one puzzle, as sentences for a booklet. A kind adds those that not all its puzzles have."""
         return [self.full_rules or self.rules]
+
+    def level_allowance(self, puzzle: P) -> float:
+        """What is added to each of the `level_limits` for this puzzle, if its size makes every step dearer."""
+        return 0
 
     def essence(self, puzzle: P) -> Any:
         """A value that is equal for two puzzles if they are the same. `convert` refuses a format that changes it.

@@ -91,6 +91,7 @@ class BlockPartyKind(kit.GridKind[BlockParty], BlockPartySetter[BlockParty]):
     )
     clue_types = (GIVENS, REGIONS)
     engine = "learn"
+    level_limits = (14.8, 20.9, 30.1)
 
     def assemble(self, board: Board[int], **flags: Any) -> BlockParty:
         kit.check_size(board.rows, board.cols, limit=_MAX_SIDE)

@@ -78,6 +78,9 @@ class SudokuFamily(kit.GridKind[Sudoku]):
         further = [DIAGONALS.help] if puzzle.diagonals else []
         return [(self.full_rules or self.rules).replace("1 to N", digits), *further]
 
+    def level_allowance(self, puzzle: Sudoku) -> float:
+        return puzzle.side - 9  # each further digit is one more to exclude before a cell has one left
+
     def essence(self, puzzle: Sudoku) -> Any:
         return {
             "its givens": puzzle.givens,

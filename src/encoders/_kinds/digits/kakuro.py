@@ -163,6 +163,7 @@ class KakuroKind(kit.GridKind[Kakuro], KakuroSetter[Kakuro]):
     clue_types = (_Blocks(),)
     genres = ("kakuro",)
     engine = "learn"
+    level_limits = (22.9, 25.2, 29)
 
     def assemble(self, board: Board[Block], **flags: Any) -> Kakuro:
         return _runs(board)

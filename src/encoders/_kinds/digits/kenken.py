@@ -90,6 +90,7 @@ class KenKen(kit.GridKind[Board[Any]], KenKenSetter):
     aliases = ("keen",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (20.8, 22.9, 27.5)
 
     def assemble(self, board: Board[Any], **flags: Any) -> Board[Any]:
         check_square(board.rows, board.cols)
@@ -129,6 +130,9 @@ class KenKen(kit.GridKind[Board[Any]], KenKenSetter):
         builder.primary("cage", len(puzzle.rooms))
         builder.add(options)
         return kit.Encoding(builder.build(), partial(filled, side, options))
+
+    def level_allowance(self, puzzle: Board[Any]) -> float:
+        return puzzle.rows - self.usual_side
 
     def verify(self, puzzle: Board[Any], answer: Any) -> None:
         rows = verify_latin(puzzle, answer)

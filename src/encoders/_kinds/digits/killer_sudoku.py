@@ -34,6 +34,7 @@ class KillerSudoku(KillerSetter):
         kit.Format("tatham", _read_id, tatham.recognise, one_line=True, write=solo.write_solo),
         links.fpuzzles_format(name),
     )
+    level_limits = (25, 27.5, 39.6)
 
     def assemble(self, board: Board[int], **flags: Any) -> Sudoku:
         side = square_side(board.rows, board.cols, MAX_SIDE_WITH_SUMS)

@@ -57,6 +57,7 @@ class Skyscrapers(kit.GridKind[Board[int]], SkyscrapersSetter):
     aliases = ("towers",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (25.4, 34.5, 48.5)
 
     def assemble(self, board: Board[Any], **flags: Any) -> Board[int]:
         check_square(board.rows, board.cols)
@@ -81,6 +82,9 @@ class Skyscrapers(kit.GridKind[Board[int]], SkyscrapersSetter):
             clues=views,
         )
         return heights
+
+    def level_allowance(self, puzzle: Board[int]) -> float:
+        return puzzle.rows - self.usual_side
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         rows = verify_latin(puzzle, answer)

@@ -104,6 +104,7 @@ class Hashi(HashiSetter):
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     style = "plain"
     engine = "learn"
+    level_limits = (21, 26.2, 40.3)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         (gaps, onward), numbers = _gaps(puzzle), ISLANDS.on(puzzle)

@@ -122,6 +122,7 @@ class Numberlink(kit.GridKind[Board[Label]], NumberlinkSetter):
     genres = ("numlin", "numberlink")
     flags = (kit.Flag("fill", bool, "Every cell must be on a path.", False),)
     engine = "learn"
+    level_limits = (224.7, 291.6, 387.7)
 
     def grid_of(self, text: str) -> Grid:
         return _with_rows_like_words(super().grid_of(text), text)

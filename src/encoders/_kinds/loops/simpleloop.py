@@ -26,6 +26,7 @@ class SimpleLoop(kit.GridKind[Board[int]], SimpleLoopSetter):
     clue_types = (BLOCKS,)
     genres = ("simpleloop",)
     engine = "learn"
+    level_limits = (20, 24.5, 35.5)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Lines:
         is_open = ~kit.mask(puzzle.rows, puzzle.cols, puzzle.clues)

@@ -52,6 +52,7 @@ class Slant(SlantSetter):
     genres = ("gokigen",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (63.3, 77.7, 89.7)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         rows, cols, numbers = puzzle.rows, puzzle.cols, NUMBERS.on(puzzle)

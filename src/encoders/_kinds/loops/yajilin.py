@@ -137,6 +137,7 @@ class Yajilin(YajilinSetter):
     genres = ("yajilin", "yajirin")
     link_flags = "b"  # which only greys the clue cells
     engine = "learn"
+    level_limits = (34.1, 62.7, 87.2)
 
     def assemble(self, board: Board[Arrow], **flags: Any) -> Board[Arrow]:
         for cell, (count, way) in board.clues.items():

@@ -50,6 +50,7 @@ class Akari(AkariSetter):
     genres = ("akari", "lightup")
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (25, 29.8, 32.8)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         white, numbers = ~kit.mask(puzzle.rows, puzzle.cols, puzzle.clues), WALLS.on(puzzle)

@@ -75,6 +75,7 @@ class Shakashaka(kit.GridKind[Board[int]], ShakashakaSetter):
     clue_types = (WALLS,)
     genres = ("shakashaka",)
     engine = "learn"
+    level_limits = (57.8, 63.6, 71.2)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         white = np.zeros((puzzle.rows + 2, puzzle.cols + 2), bool)  # the grid has a frame of walls

@@ -210,6 +210,7 @@ class StarBattle(StarBattleSetter[Puzzle]):
         Format("grid", _read_grid, write=_write_grid),
     )
     flags = (Flag("stars", int, "The stars in each row, column and region, if the grid does not say.", metavar="K"),)
+    level_limits = (73.5, 170.9, 231.1)
 
     def assemble(self, board: Board[Any], **flags: Any) -> Puzzle:
         """A cell that is in no region is blocked."""

@@ -39,6 +39,7 @@ class Fillomino(kit.GridKind[Board[int]], FillominoSetter):
     aliases = ("filling",)
     more_formats = (kit.Format("tatham", _read_game_id, kit.tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (61, 152.1, 433.6)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         return _state_sizes(puzzle, model, 1)

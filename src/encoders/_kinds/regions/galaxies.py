@@ -132,6 +132,7 @@ class Galaxies(kit.GridKind[Board[int]], GalaxiesSetter):
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
     clues_can_go = False
+    level_limits = (23.2, 26.3, 30.5)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:
         found = _pairs(puzzle)

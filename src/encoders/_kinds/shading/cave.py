@@ -32,6 +32,7 @@ class Cave(CaveSetter):
     clue_types = (NUMBERS,)
     genres = ("cave", "bag", "corral", "correl")
     engine = "learn"
+    level_limits = (23.4, 32.8, 49.3)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:
         size, numbers = (puzzle.rows, puzzle.cols), NUMBERS.on(puzzle)

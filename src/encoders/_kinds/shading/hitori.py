@@ -56,6 +56,7 @@ class Hitori(HitoriSetter):
     aliases = ("singles",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (22.2, 24.9, 40.9)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:
         shaded, repeats = model.shading((puzzle.rows, puzzle.cols)), _repeats(puzzle)

@@ -42,6 +42,7 @@ class Kurodoko(KurodokoSetter):
     aliases = ("range",)
     more_formats = (kit.Format("tatham", _read_game_id, tatham.recognise, one_line=True, write=_write_game_id),)
     engine = "learn"
+    level_limits = (14.5, 19, 48)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:
         size, numbers = (puzzle.rows, puzzle.cols), NUMBERS.on(puzzle)

@@ -40,6 +40,7 @@ class Lits(ShadedRoomsKind, LitsSetter):
     genres = ("lits",)
     link_flags = "c"
     engine = "learn"
+    level_limits = (21, 30.4, 42)
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:
         shaded = model.shading((puzzle.rows, puzzle.cols))

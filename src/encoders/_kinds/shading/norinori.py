@@ -48,6 +48,7 @@ class Norinori(ShadedRoomsKind, NorinoriSetter):
     clues_can_go = False
     genres = ("norinori",)
     engine = "learn"
+    level_limits = (16.7, 28.6, 38.5)
 
     def grid_of(self, text: str) -> kit.Grid:
         return kit.read_grid(text, blocks=2, first_is_optional=True)

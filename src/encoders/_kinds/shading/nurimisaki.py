@@ -48,6 +48,7 @@ class Nurimisaki(kit.GridKind[Board[int]], NurimisakiSetter):
     clue_types = (CIRCLES,)
     genres = ("nurimisaki",)
     engine = "learn"
+    level_limits = (44.9, 59, 77.9)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:
         rows, cols, numbers = puzzle.rows, puzzle.cols, CIRCLES.on(puzzle)

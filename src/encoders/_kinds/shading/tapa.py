@@ -86,6 +86,7 @@ class Tapa(TapaSetter):
     clue_types = (RUNS,)
     genres = ("tapa",)
     engine = "learn"
+    level_limits = (21.5, 28.1, 37)
 
     def state_rules(self, puzzle: Board[Lengths], model: kit.Model) -> kit.Shading:
         shaded, clues = model.shading((puzzle.rows, puzzle.cols)), RUNS.on(puzzle)
