@@ -1,6 +1,7 @@
 """Each hint follows from what it names, work is read in all its forms, and grades agree with a generator's levels."""
 
 import json
+from dataclasses import replace
 from itertools import islice, product
 from random import Random
 
@@ -166,6 +167,59 @@ def test_every_hint_names_a_rule(name):
 def test_the_rule_of_a_clue_is_placed_at_that_clue():
     because = encoders.hint("tapa", "3 3\n- - -\n- 8 -\n- - -").extras["because"]
     assert because[-1] == "a clue lists the shaded runs around it, for the 8 at row 2, column 2"
+
+
+def first_hint(name, text=None):
+    return encoders.hint(name, text or encoders.kind(name).example)
+
+
+@pytest.mark.parametrize("name", ["shikaku", "lits", "galaxies", "numberlink", "starbattle", "nurikabe", "slant"])
+def test_a_hint_lists_and_lights_its_clues(name):
+    result = first_hint(name)
+    assert result.extras["clues"] and result.extras["because"][0].startswith("the ")
+    assert result.picture().lit_cells == set(map(tuple, result.extras["lit"])) != set()
+
+
+def test_a_clue_is_lit_wherever_it_is():
+    shikaku = first_hint("shikaku").extras
+    assert shikaku["because"][0] == "the 2 at row 2, column 7" and shikaku["lit"] == [[1, 6]]
+    assert first_hint("galaxies").extras["lit"] == [[2, 3], [3, 3]]
+    slant = first_hint("slant").extras
+    assert slant["because"][0] == "the 0 at the top left corner of row 2, column 1" and slant["lit"] == [[0, 0], [1, 0]]
+    for name in "lits", "norinori":
+        result = first_hint(name)
+        assert set(map(tuple, result.extras["lit"])) in map(set, result.puzzle.rooms)
+    assert first_hint("nonogram").extras["because"][-1].endswith("in column 5")
+
+
+@pytest.mark.parametrize("name", ["slitherlink", "masyu", "hashi"])
+def test_earlier_edges_are_lit(name):
+    result = next(step for step in encoders.hints(name, encoders.kind(name).example) if step.extras["uses"])
+    picture = result.picture()
+    assert picture.lit_lines == {tuple(map(tuple, mark["edge"])) for mark in result.extras["uses"]}
+    assert sum(map(picture.text().count, "◆◇")) == len(picture.lit_lines) and "?" not in picture.text(ascii=True)
+    assert picture.svg() != replace(picture, lit_lines=set()).svg()
+
+
+@pytest.mark.parametrize("name", ["nurikabe", "cave", "kurodoko", "nurimisaki", "tapa", "akari", "yajilin"])
+def test_no_hint_marks_a_clue(name):
+    for step in encoders.hints(name, encoders.kind(name).example):
+        assert step.puzzle.clues.keys().isdisjoint(tuple(mark.get("cell", ())) for mark in step.extras["marks"])
+
+
+@pytest.mark.parametrize("symbols", ["123456789ABCDEFG", "123456789abcdefg", "ABCDEFGHIJKLMNOP"])
+def test_work_may_have_the_letters_of_its_puzzle(dlx, symbols):
+    full = "".join(symbols[(4 * r + r // 4 + c) % 16] for r in range(16) for c in range(16))
+    puzzle = full[:15] + "." + full[16:]
+    assert dlx("hint", "sudoku", puzzle, "--work", full).out == "the puzzle is solved\n"
+    wrong = encoders.hint("sudoku", puzzle, work=puzzle.replace(".", symbols[10]))
+    assert wrong.extras["mistakes"] == [{"cell": [0, 15], "value": 11}]
+    assert (
+        encoders.hint("sudoku", puzzle, work="." * 9 + symbols[9] + "." * 5 + symbols[15] + "." * 240).status
+        == "solved"
+    )
+    with pytest.raises(InputError, match="A may stand for 1 or for 10"):
+        encoders.hint("sudoku", puzzle, work="." * 15 + "G" + "." * 240)
 
 
 def test_a_grid_on_one_line_needs_no_file(dlx):

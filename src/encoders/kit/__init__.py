@@ -55,7 +55,7 @@ if TYPE_CHECKING:
         placings,
         side_by_side,
     )
-    from ._worksheet import Notation, Worksheet, cells_of_rows
+    from ._worksheet import Need, Notation, Worksheet, cells_of_rows
     from .setting import GridSetter
 
 __all__ = [
@@ -90,6 +90,7 @@ __all__ = [
     "LineTable",
     "Lines",
     "Model",
+    "Need",
     "Notation",
     "Numbers",
     "Outside",
@@ -155,6 +156,7 @@ _LAZY_MODULES = {
     "Dots": "._clues.points",
     "GridSetter": ".setting",
     "LineTable": "._line_table",
+    "Need": "._worksheet",
     "Notation": "._worksheet",
     "Outside": "._clues.outside",
     "PointNumbers": "._clues.points",

@@ -60,6 +60,7 @@ class Picture:
     pencil_marks: dict[Cell, tuple[str, ...]] = field(default_factory=dict)
     walls: set[Edge] = field(default_factory=set)
     lit_cells: set[Cell] = field(default_factory=set)
+    lit_lines: set[Edge] = field(default_factory=set, kw_only=True)
     # These four are for print, and the terminal leaves them out.
     guides: int = 0  # every so many lines of the ruling are darker, and lanes lead to the text beside the grid
     names_regions: bool = False  # text that repeats all over a region is its name, and is written once
@@ -160,6 +161,10 @@ class Picture:
         """Highlight a clue softly, in the grid or beside it."""
         self.lit_cells.add((row, col))
 
+    def light_line(self, a: Sequence[int], b: Sequence[int]) -> None:
+        """Highlight softly the line, bridge or cross between two points."""
+        self.lit_lines.add(_edge(a, b))
+
     def mark_differences(self, other: Picture) -> None:
         """Mark the cells and the lines that the other picture shows differently."""
         self.marked_lines |= {edge for edge in self.lines if edge not in other.lines}
@@ -242,6 +247,7 @@ class Picture:
             cages=padded(self.cages),
             marked_cells=set(map(moved, self.marked_cells)),
             marked_lines=moved_edges(self.marked_lines),
+            lit_lines=moved_edges(self.lit_lines),
             inner_borders=frozenset(moved_edges(self.inner_borders)),
             crosses=moved_edges(self.crosses),
             walls=moved_edges(self.walls),

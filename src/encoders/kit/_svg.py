@@ -361,6 +361,10 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
         yield from _tags(picture)
     for r, c in sorted(picture.lit_cells):
         yield _square(r, c, side, _LIGHT, ' fill-opacity="0.45"')
+    shift = 0 if picture.style == "dots" else 0.5
+    lit = ((a[0] + shift, a[1] + shift, b[0] + shift, b[1] + shift) for a, b in sorted(picture.lit_lines))
+    if picture.lit_lines:
+        yield _path(lit, _LIGHT, 12, ' stroke-opacity="0.7" stroke-linecap="round"')
     for r, c in sorted(picture.marked_cells):
         if 0 <= r < picture.rows and 0 <= c < picture.cols:
             yield _square(r, c, side, _MARK, ' fill-opacity="0.35"')

@@ -21,7 +21,7 @@ _STEPS = ("\\|/", "- -", "/|\\")  # of a stroke, by the step down and then the s
 _HEADS = ("↖↑↗", "← →", "↙↓↘")
 _ASCII |= str.maketrans("↖↗↙↘", "\\//\\")
 _BRACKETS = {"circle": "()", "square": "{}", "diamond": "<>"}
-_ASCII |= str.maketrans("◤◥◣◢╱╲×÷−•«»", "F7LJ/\\x/-o**")
+_ASCII |= str.maketrans("◤◥◣◢╱╲×÷−•«»◆◇", "F7LJ/\\x/-o***~")
 _HALVES = {"nw": "█◤ ", "ne": " ◥█", "sw": "█◣ ", "se": " ◢█", "/": "╱", "\\": "╲"}  # triangles and slashes
 _BLOCKS = {"black": "█", "grey": "▒"}
 _INKS = ("38;5;33", "38;5;208", "38;5;35", "38;5;170", "38;5;178", "38;5;38", "38;5;99", "38;5;131")
@@ -213,6 +213,14 @@ def _draw_walls_and_crosses(canvas: _Canvas, picture: Picture) -> None:
         canvas.put(y, x, *(("X", _MARK) if (a, b) in picture.marked_lines else ("×", _ANSWER)))
 
 
+def _draw_lit_lines(canvas: _Canvas, picture: Picture) -> None:
+    """A sign in the middle of each shows without colours too."""
+    place = canvas.corner if picture.style == "dots" else canvas.centre
+    for a, b in picture.lit_lines:
+        y, x = ((start + end) // 2 for start, end in zip(place(a), place(b)))
+        canvas.put(y, x, "◆" if (a, b) in picture.lines or (a, b) in picture.bridges else "◇", _LIT)
+
+
 def _put_at(canvas: _Canvas, point: Point, text: str, style: str) -> None:
     """Centre text on a point of a stroke or a badge, if that lies on the canvas."""
     y, x = round(2 * point[0] + 1), round(canvas.pitch * (point[1] + 0.5)) - len(text) // 2
@@ -294,7 +302,8 @@ def _grid_rows(picture: Picture) -> list[_Row]:
     _draw_walls_and_crosses(canvas, picture)
     for cell, (text, style) in contents.items():
         _draw_cell(canvas, picture, cell, text, style)
-    needs_all_rows = picture.lines or picture.notes or picture.crosses or further_lines
+    _draw_lit_lines(canvas, picture)
+    needs_all_rows = picture.lit_lines or picture.lines or picture.notes or picture.crosses or further_lines
     if picture.strokes or picture.badges:
         _draw_overlays(canvas, picture)
     elif picture.style == "cells" and picture.cols > 0 and not needs_all_rows:

@@ -44,6 +44,13 @@ class Layer(NamedTuple):
     literals: Sequence[Sequence[int]]
 
 
+class Need(NamedTuple):
+    """What a hint says of one place of a rule, and the clues that it rests on there, which are never switched off."""
+
+    words: str
+    clues: Sequence[Clue] = ()
+
+
 class Worksheet(NamedTuple):
     """What `Kind.worksheet` returns. Make it with `Model.worksheet` or `Worksheet.of_placings`."""
 
@@ -56,6 +63,11 @@ class Worksheet(NamedTuple):
     constraints: Sequence[str]  # the rule of each
     # For a notation with a value such as ">6": the same worksheet, but with a value for each number up to this one.
     counting_to: Callable[[int], Worksheet] | None = None
+    # These two give clues that are built into the problem, such as rooms: those that a hint rests on if it uses that
+    # an item must be covered, and those that a mark at a spot is about.
+    clues_of_item: Callable[[int], Iterable[Clue]] = lambda item: ()
+    clues_of_spot: Callable[[Any], Iterable[Clue]] = lambda spot: ()
+    extents: Mapping[str, Sequence[Cell]] = {}  # by name: the cells to light up for a clue that is not just in its cell
 
     @classmethod
     def of_placings(cls, encoding: Encoding, notation: Notation) -> Worksheet:
@@ -70,7 +82,7 @@ class Worksheet(NamedTuple):
             return describe(names[item]) if item < len(problem.primary) else str(names[item])
 
         def need(item: int) -> str | None:
-            return statement(item) and f"{statement(item)} needs a place in the answer"
+            return statement(item) and f"{statement(item)} must be covered"
 
         layer = Layer(None, notation, notation.spots, [(2 * k + 1, 2 * k) for k in range(len(notation.spots))])
         constraints = [type(constraint).__name__ for constraint in problem.constraints]

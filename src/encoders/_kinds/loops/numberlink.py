@@ -154,6 +154,14 @@ class Numberlink(kit.GridKind[Board[Label]], NumberlinkSetter):
             model.impossible("parity", rule="paths that fill a chessboard, as each must alternate between its colours")
         return state_every_way(labels, fill, model)
 
+    def worksheet(self, puzzle: Board[Label], switching: bool) -> kit.Worksheet | None:
+        def numbers_at(edge: Any) -> list[kit.Clue]:
+            ends = (end for end in map(tuple, edge) if end in puzzle.clues)
+            return [kit.Clue(f"the {puzzle.clues[end]} at {at(*end)}", end) for end in ends]
+
+        worksheet = super().worksheet(puzzle, switching)
+        return worksheet and worksheet._replace(clues_of_spot=numbers_at)
+
     def attempts(self, puzzle: Board[Label], seed: int | None) -> Iterator[Encoding]:
         labels = _labels(puzzle)
 

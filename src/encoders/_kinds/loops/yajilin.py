@@ -73,6 +73,10 @@ class _Arrows(kit.CellClues[Arrow]):
     def spell(self, value: Arrow) -> str:
         return f"{value.number}{value.direction}" if value.direction else "x"
 
+    def describe(self, board: Board[Any], cell: Cell, value: Arrow) -> str:
+        way = {"n": "up", "e": "right", "s": "down", "w": "left"}.get(value.direction)
+        return f"the {value.number} that points {way} from {kit.at(*cell)}" if way else f"the x at {kit.at(*cell)}"
+
     def spell_saved(self, value: Arrow) -> str:
         return f"{_SITE_DIRECTIONS.index(value.direction)},{value.number}" if value.direction else "0,-"
 

@@ -18,6 +18,7 @@ from .walls import Walls, check_walls
 WALLS = Walls(plain="5")
 
 _CORNERS = ("nw", "ne", "se", "sw")
+_CORNER_NAMES = tuple(zip(_CORNERS, ("top left", "top right", "bottom right", "bottom left")))
 
 
 def _triangles(values: Any) -> list[list[Any]]:
@@ -38,7 +39,7 @@ def _mark(picture: kit.Picture, cell: Any, corner: str) -> None:
 
 
 _NOTATION = kit.Notation(
-    {"": "is empty", **{corner: f"has a triangle in its {corner} corner" for corner in _CORNERS}},
+    {"": "is empty", **{corner: f"has a triangle in its {name} corner" for corner, name in _CORNER_NAMES}},
     _mark,
     lambda triangles: (([r, c], corner) for r, c, corner in triangles),
 )

@@ -249,11 +249,15 @@ class StarBattle(StarBattleSetter[Puzzle]):
         """Only the rules themselves, without the deductions that `encode` makes to save time."""
         labels, model = np.array(puzzle.regions), kit.Model()
         stars, side = model.variables("star", labels.shape, where=labels != BLOCKED), len(labels)
-        regions = stars.groups(np.argwhere(labels == k).tolist() for k in range(side))
-        for groups, name in (stars.rows(), "row"), (stars.columns(), "column"), (regions, "region"):
-            model.count(groups, puzzle.stars, rule=f"a {name} has {puzzle.stars} star{'s' * (puzzle.stars != 1)}")
+        regions = [[(r, c) for r, c in np.argwhere(labels == k).tolist()] for k in range(side)]
+        clues, has = self.clues(puzzle), f"has {kit.counted(puzzle.stars, 'star')}"
+        model.count(stars.rows(), puzzle.stars, rule=f"a row {has}")
+        model.count(stars.columns(), puzzle.stars, rule=f"a column {has}")
+        needs = [kit.Need(f"{clue.name} {has}", [clue]) for clue in clues]
+        model.count(stars.groups(regions), puzzle.stars, rule=f"a region {has}", needs=needs)
         model.count(stars.windows(2, 2), at_most=1, rule="stars do not touch")
-        return model.worksheet(stars.answering(lambda values: np.argwhere(values).tolist(), _NOTATION))
+        worksheet = model.worksheet(stars.answering(lambda values: np.argwhere(values).tolist(), _NOTATION))
+        return worksheet._replace(extents={clue.name: cells for clue, cells in zip(clues, regions)})
 
     def clues(self, puzzle: Puzzle) -> list[Clue]:
         return [Clue(puzzle.region_name(k), puzzle.first_cell(k)) for k in range(len(puzzle.regions))]

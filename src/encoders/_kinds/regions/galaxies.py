@@ -102,10 +102,30 @@ def _cells_as_clues(puzzle: Board[int], found: _Pairs, free: list[int]) -> list[
     return clues
 
 
+def _dots(puzzle: Board[int]) -> list[kit.Clue]:
+    """In the order of their numbers."""
+    by_cell = {clue.cell: clue for clue in DOTS.on(puzzle)}
+    return [by_cell[y // 2, x // 2] for y, x in DOTS.positions(puzzle)]
+
+
+def _needs(puzzle: Board[int], found: _Pairs, free: list[int]) -> list[kit.Need]:
+    """A hint about a cell rests on the dots whose galaxies can reach it."""
+    dots, reaching = _dots(puzzle), defaultdict[int, list[kit.Clue]](list)
+    for dot, *cells in found.pairs:
+        for cell in cells:
+            reaching[cell].append(dots[dot])
+    needs = []
+    for cell in free:
+        r, c = divmod(cell, puzzle.cols + 2)
+        n_dots = len(reaching[cell])
+        words = f"{kit.at(r - 1, c - 1)} must be in a galaxy, with the cell opposite it"
+        needs.append(kit.Need(f"{words}, and only {kit.counted(n_dots, 'dot')} can reach it", reaching[cell]))
+    return needs
+
+
 def _notation(puzzle: Board[int], found: _Pairs) -> kit.Notation:
     """A spot is the number of a dot, and two opposite cells that its galaxy may hold."""
-    places = [kit.at(y // 2, x // 2) for y, x in DOTS.positions(puzzle)]
-    width = puzzle.cols + 2
+    dots, width = _dots(puzzle), puzzle.cols + 2
     spots: list[Any] = [[dot, *sorted([k // width - 1, k % width - 1] for k in cells)] for dot, *cells in found.pairs]
 
     def draw(picture: kit.Picture, spot: Any, is_held: int) -> None:
@@ -114,11 +134,11 @@ def _notation(puzzle: Board[int], found: _Pairs) -> kit.Notation:
             picture.write(r, c, spot[0])
 
     return kit.Notation(
-        {0: "is not used", 1: "is used"},
+        {0: "is not in its galaxy", 1: "is in its galaxy"},
         draw,
         lambda rows: ((spot, 1) for spot in spots if spot[0] in (rows[r][c] for r, c in spot[1:])),
         spots,
-        lambda spot: f"the pair of {kit.at(*spot[1])} and {kit.at(*spot[2])} for the dot at {places[spot[0]]}",
+        lambda spot: f"the pair of {kit.at(*spot[1])} and {kit.at(*spot[2])}, round {dots[spot[0]].name},",
         lambda spot: map(tuple, spot[1:]),
     )
 
@@ -146,9 +166,8 @@ class Galaxies(kit.GridKind[Board[int]], GalaxiesSetter):
         model.given(pieces[0], 1, rule="a galaxy holds its dot")
         free, n_pairs = (cores == -1).nonzero()[0], np.bincount(pairs[:, 1:].ravel(), minlength=len(cores))
         clues = None
-        if (
-            model.switching and not model.marking
-        ):  # an explanation prefers the first clues, and is shortest with cells that few dots reach
+        if model.switching and not model.marking:
+            # An explanation prefers the first clues, and is shortest with cells that few dots reach.
             free = free[n_pairs[free].argsort(kind="stable")]
             clues = _cells_as_clues(puzzle, found, free.tolist())
         elif not n_pairs[free].all():
@@ -156,7 +175,8 @@ class Galaxies(kit.GridKind[Board[int]], GalaxiesSetter):
         numbers = np.zeros_like(cores)
         numbers[free] = np.arange(len(free))
         covering = pieces[1:].labelled(numbers[pairs[:, 1:]], len(free))
-        model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it", clues=clues)
+        needs = _needs(puzzle, found, free.tolist()) if model.marking else ()
+        model.count(covering, 1, rule="each cell is in one galaxy, with the cell opposite it", clues=clues, needs=needs)
         model.connected_vertices(pieces, found.edges, rule="a galaxy is connected")
 
         def dots_of_cells(is_used: Any) -> Any:
@@ -165,6 +185,10 @@ class Galaxies(kit.GridKind[Board[int]], GalaxiesSetter):
             return dots.reshape(puzzle.rows + 2, -1)[1:-1, 1:-1].tolist()
 
         return pieces[1:].answering(dots_of_cells, _notation(puzzle, found) if model.marking else None)
+
+    def worksheet(self, puzzle: Board[int], switching: bool) -> kit.Worksheet | None:
+        worksheet, dots = super().worksheet(puzzle, switching), _dots(puzzle)
+        return worksheet and worksheet._replace(clues_of_spot=lambda spot: [dots[spot[0]]])
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
         positions, galaxies = DOTS.positions(puzzle), defaultdict[int, set[Cell]](set)

@@ -12,7 +12,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise, product
 from typing import Any
 
@@ -143,6 +143,11 @@ def _rectangle_in_words(rectangle: Sequence[int]) -> str:
     return f"the rectangle from {at(*rectangle[:2])} to {at(*rectangle[2:])}"
 
 
+def _number(puzzle: Puzzle, cell: kit.Cell) -> kit.Clue:
+    area = puzzle.clues[cell]
+    return kit.Clue(f"the {'?' if area == UNKNOWN else area} at {at(*cell)}", cell)
+
+
 def _mark(picture: Picture, rectangle: Sequence[int], is_used: int) -> None:
     if is_used:
         picture.outline(_cells_of(rectangle))
@@ -189,9 +194,7 @@ class Shikaku(ShikakuSetter[Puzzle]):
 
         def describe(item: Hashable) -> str:
             r, c = map(int, re.findall("[0-9]+", str(item)))
-            if (r, c) not in clues:
-                return f"the cell at {at(r, c)}"
-            return f"the {'?' if clues[r, c] == UNKNOWN else clues[r, c]} at {at(r, c)}"
+            return _number(puzzle, (r, c)).name if (r, c) in clues else f"the cell at {at(r, c)}"
 
         return Encoding(builder.build(), decode, engine="learn", describe=describe)
 
@@ -199,9 +202,30 @@ class Shikaku(ShikakuSetter[Puzzle]):
         encoding = self.encode(puzzle)
         problem: Any = encoding.problem
         spots = [encoding.decode([option])[0] for option in range(len(problem.options))]
-        words = {0: "is not used", 1: "is used"}
+        words = {0: "is ruled out", 1: "is in the answer"}
         notation = kit.Notation(words, _mark, spots=spots, name=_rectangle_in_words, cells=_cells_of)
-        return kit.Worksheet.of_placings(encoding, notation)
+
+        def numbers_in(rectangle: Sequence[int]) -> list[kit.Clue]:
+            return [_number(puzzle, cell) for cell in _cells_of(rectangle) if cell in puzzle.clues]
+
+        @cache
+        def numbers_that_reach(item: int) -> list[kit.Clue]:
+            r, c = divmod(item, puzzle.cols)
+            covering = (spot for spot in spots if spot[0] <= r <= spot[2] and spot[1] <= c <= spot[3])
+            return list(dict.fromkeys(number for spot in covering for number in numbers_in(spot)))
+
+        def need(item: int) -> str:
+            cell = divmod(item, puzzle.cols)
+            if cell in puzzle.clues:
+                return f"{_number(puzzle, cell).name} needs a rectangle of its area, with no other number in it"
+            return f"{at(*cell)} must be in the rectangle of a number that can reach it"
+
+        return kit.Worksheet.of_placings(encoding, notation)._replace(
+            need=need,
+            rule=lambda item: "rectangles do not overlap",
+            clues_of_item=numbers_that_reach,
+            clues_of_spot=numbers_in,
+        )
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         covered = set()

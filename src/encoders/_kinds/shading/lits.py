@@ -31,6 +31,11 @@ def _letter(piece: Set[Cell]) -> str:
     return "L" if has_three_in_line else "S"
 
 
+def _need(room: tuple[Cell, ...]) -> kit.Need:
+    name = ROOMS.called(room)
+    return kit.Need(f"{name} has one tetromino, which touches none of its own shape", [kit.Clue(name, room[0])])
+
+
 class Lits(ShadedRoomsKind, LitsSetter):
     name = "lits"
     rules = "Shade a tetromino in each room; all are connected, fill no 2x2 square, and touch none of their own shape."
@@ -51,6 +56,7 @@ class Lits(ShadedRoomsKind, LitsSetter):
             alike_may_touch=False,
             walls=puzzle.inner_borders,
             rule="a room has one tetromino, which touches none of its own shape",
+            needs=list(map(_need, puzzle.rooms)) if model.marking else (),
         )
         model.connected(shaded, rule="the shaded cells are connected")
         model.table((shaded.windows(2, 2),), is_not_full, rule="no 2x2 square is shaded")

@@ -26,6 +26,8 @@ class Nurikabe(NurikabeSetter):
         hidden = sorted(puzzle.clues.keys() - numbers.cells)
         cells, sizes = [*numbers.cells, *hidden], [*numbers.values, *(None for _ in hidden)]
         clues = [*numbers, *(None for _ in hidden)] if model.switching else None
+        if model.marking:  # nobody marks that a number is unshaded
+            model.given(shaded[cells], 0)
         model.islands(shaded, cells, sizes, rule="each island holds one number, its size", clues=clues)
         # The size of the sea is implied. It helps a search only if the sea is small.
         sea = puzzle.rows * puzzle.cols - sum(numbers.values)

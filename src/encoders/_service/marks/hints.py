@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from ..._result import Result
+from ...kit import Clue
 from ..request import Case, Question
 from .mistakes import mistakes_in
-from .sheet import Sheet
+from .sheet import Sheet, is_edge
 from .walk import Step, Walk
 from .work import Work, marks_in
 
@@ -48,14 +49,18 @@ class Hints(Question):
 
     def _hint(self, case: Case, walk: Walk, step: Step) -> Result:
         sheet = walk.sheet
-        because = [*(clue.name for clue in step.clues), *map(sheet.in_words, step.earlier), *step.rules]
+        clues = _clues(sheet, step)
+        lit = [cell for clue in clues for cell in sheet.worksheet.extents.get(clue.name, [clue.cell])]
+        lit += [cell for mark in step.earlier for cell in sheet.cells(mark.variable)]
+        because = [*(clue.name for clue in clues), *map(sheet.in_words, step.earlier), *step.rules]
         extras: dict[str, Any] = {
             "marks": list(map(sheet.as_json, step.marks)),
-            "because": because or ["the rules"],
+            "because": because or ["the rules, on this grid"],
             "difficulty": step.effort,
             "way": step.way,
-            "clues": [list(cell) for cell in dict.fromkeys(clue.cell for clue in step.clues)],
+            "clues": [list(cell) for cell in dict.fromkeys(clue.cell for clue in clues)],
             "uses": list(map(sheet.as_json, step.earlier)),
+            "lit": [list(cell) for cell in dict.fromkeys(lit)],
         }
         remarks = [*map(sheet.in_words, step.marks), f"{_OPENINGS[step.way]}:"]
         remarks += [*(f"  {words}" for words in extras["because"]), f"difficulty {step.effort}"]
@@ -63,11 +68,21 @@ class Hints(Question):
             return case.result("solved", extras=extras, remarks=remarks)
         marks = [*walk.marks, *step.marks]
         picture = sheet.picture(walk.open_values(marks), {mark.variable for mark in marks if not mark.holds}, marks)
-        for cell in (
-            *(clue.cell for clue in step.clues),
-            *(c for mark in step.earlier for c in sheet.cells(mark.variable)),
-        ):
+        for cell in lit:
             picture.light(*cell)
+        for spot in filter(is_edge, (sheet.variables[mark.variable].spot for mark in step.earlier)):
+            picture.light_line(*spot)
         for mark in step.marks:
             sheet.point_out(picture, mark)
         return case.result("solved", extras=extras, remarks=remarks, drawing=picture)
+
+
+def _clues(sheet: Sheet, step: Step) -> list[Clue]:
+    """The step's own clues, and those that are built into the problem. An earlier placing stands for its own clue."""
+    worksheet, variables = sheet.worksheet, sheet.variables
+    earlier = [mark for mark in step.earlier if variables[mark.variable].layer.notation.cells is None]
+    clues = [
+        clue for mark in [*step.marks, *earlier] for clue in worksheet.clues_of_spot(variables[mark.variable].spot)
+    ]
+    clues += [clue for item in dict.fromkeys(step.needed) for clue in worksheet.clues_of_item(item)]
+    return list(dict.fromkeys([*step.clues, *clues]))

@@ -39,6 +39,7 @@ class Step(NamedTuple):
     rules: list[str]  # in words; a search may use any rule, and names none
     clues: list[Clue]
     earlier: list[Mark]  # the marks that it uses
+    needed: tuple[int, ...] = ()  # the items of which it uses that they must be covered
 
 
 class Walk:
@@ -159,7 +160,8 @@ class Walk:
         for group in groups.values():
             cones = [cone for _, cone in group]
             used = self._used(place for cone in cones for place in cone.assumptions)
-            steps.append(_step([mark for mark, _ in group], effort, way, self._rules(cones), used))
+            step = _step([mark for mark, _ in group], effort, way, self._rules(cones), used)
+            steps.append(step._replace(needed=tuple(item for cone in cones for item in cone.needing)))
         return steps
 
     def _used(self, places: Iterable[int]) -> list[Clue | Mark]:

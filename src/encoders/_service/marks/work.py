@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import reprlib
 from collections.abc import Iterator
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from dlx_core import InputError
 
 from ..._source.written import is_json, json_values, load_text
-from ...kit import EMPTY, WrongAnswer, at, read_grid
+from ...kit import EMPTY, Grid, WrongAnswer, at, read_grid
+from ...kit._clues.digit_symbols import SYMBOLS
 from ...kit._worksheet import Layer
 from .sheet import Mark, Sheet, is_cell, key_of
 
@@ -84,13 +86,34 @@ class _Reader:
         grid = read_grid(text)
         if (grid.rows, grid.cols) != (bare.rows, bare.cols):
             raise InputError(f"the work is {grid.rows}x{grid.cols}, but the puzzle is {bare.rows}x{bare.cols}")
+        values = self._symbols(layer, grid)
         for r, row in enumerate(grid.tokens):
             self.line = grid.lines[r]
             for c, token in enumerate(row):
-                yield from self._token(layer, r, c, token)
+                yield from self._token(layer, values, r, c, token)
 
-    def _token(self, layer: Layer, r: int, c: int, token: str) -> Iterator[Mark]:
-        values = {layer.notation.symbol(value): value for value in layer.notation.words}
+    def _symbols(self, layer: Layer, grid: Grid) -> dict[str, Any]:
+        """The value of each symbol. As in a puzzle, letters may go on from 9 or, if they are alone, start at A."""
+        usual = {layer.notation.symbol(value): value for value in layer.notation.words}
+        used = set("".join(token for row in grid.tokens for token in row if token not in EMPTY).upper()) - {"0"}
+        in_order = list(usual) == [str(number) for number in range(1, len(usual) + 1)]
+        if not (in_order and 9 < len(usual) <= len(SYMBOLS)) or used.isdisjoint(ascii_uppercase):
+            return usual
+        from_one, from_a = (dict(zip(symbols, usual.values())) for symbols in (SYMBOLS, ascii_uppercase))
+        if len(from_a) < len(usual) or not used.isdisjoint(SYMBOLS[:9]):
+            return from_one
+        if not used <= from_one.keys():
+            return from_a
+        bare = self.sheet.bare
+        copied = [(grid.tokens[r][c].upper(), shown.text) for (r, c), shown in bare.texts.items() if bare.has((r, c))]
+        for values in from_one, from_a:
+            if any(str(values.get(token)) == text for token, text in copied):
+                return values
+        raise InputError("A may stand for 1 or for 10 here: copy the puzzle's digits too, or write numbers")
+
+    def _token(self, layer: Layer, values: dict[str, Any], r: int, c: int, token: str) -> Iterator[Mark]:
+        if token not in values and values.keys() >= set(token.upper()):
+            token = token.upper()
         shown = self.sheet.bare.texts.get((r, c))
         if token in EMPTY or (token == "0" and not layer.notation.is_binary and "0" not in values):
             return

@@ -63,6 +63,10 @@ class ClueType(ABC):
         """One clue in words, as an explanation names it."""
         return f"the {value} at {at(*cell)}"
 
+    def extents(self, board: Board[Any]) -> Mapping[str, Sequence[Cell]]:
+        """By name, the cells that a hint lights up for each clue that is not just in one cell."""
+        return {}
+
     def put(self, board: Board[Any], cell: Cell, value: Any) -> Board[Any]:
         """The board with this clue in one of `places`, or with None, with nothing there."""
         return self._with(board, {**getattr(board, self._field), cell: value})

@@ -24,6 +24,17 @@ class PointNumbers(Numbers):
     def places(self, board: Board[Any]) -> list[Cell]:
         return list(product(range(board.rows + 1), range(board.cols + 1)))
 
+    def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
+        r, c = min(cell[0], board.rows - 1), min(cell[1], board.cols - 1)
+        corner = f"{'top' if r == cell[0] else 'bottom'} {'left' if c == cell[1] else 'right'}"
+        return f"the {self.spell(value)} at the {corner} corner of {at(r, c)}"
+
+    def extents(self, board: Board[Any]) -> dict[str, list[Cell]]:
+        def around(r: int, c: int) -> list[Cell]:
+            return [(y, x) for y in (r - 1, r) for x in (c - 1, c) if 0 <= y < board.rows and 0 <= x < board.cols]
+
+        return {clue.name: around(*clue.cell) for clue in self.on(board)}
+
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         texts = {(r - 0.5, c - 0.5): self.spell(value) for (r, c), value in board.clues.items()}
         picture.badges += tuple(Badge(point, "circle", 0.58, "white", True, text) for point, text in texts.items())
@@ -79,7 +90,14 @@ class Dots(CellClues[int]):
         return number(token, 0, 3)
 
     def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
-        return f"the dot at {at(*cell)}"
+        where = ("in", "on the right side of", "on the bottom side of", "at the bottom right corner of")[value]
+        return f"the dot {where} {at(*cell)}"
+
+    def extents(self, board: Board[Any]) -> dict[str, list[Cell]]:
+        return {
+            self.describe(board, (r, c), value): self.touched((2 * r + value // 2, 2 * c + value % 2))
+            for (r, c), value in board.clues.items()
+        }
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         picture.badges += tuple(

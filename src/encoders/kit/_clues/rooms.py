@@ -57,6 +57,11 @@ class Rooms(ClueType):
         assert self.clue is not None
         return f"the {self.clue.name} {self.clue.spell(value)} of {self.called((cell,))}"
 
+    def extents(self, board: Board[Any]) -> dict[str, Room]:
+        clues = self.on(board)
+        rooms = {self.called(room): room for room in board.rooms}
+        return rooms | {clue.name: room for clue, room in zip(clues, self.rooms_with(board, clues))}
+
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         picture.regions(board.table(board.room_numbers()), dashed=not self._cover_the_grid)
         picture.inner_borders = board.inner_borders

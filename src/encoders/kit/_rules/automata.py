@@ -163,3 +163,11 @@ class Chains(Rule):
 
     def describe(self, item: int) -> str:
         return self.groups._in_words(self.words, self.lines[int((self.items == item).argmax())])
+
+    def describe_need(self, item: int) -> str:
+        line = self.lines[int((self.items == item).argmax())]
+        clue, block = self.clues[line], self.groups._block
+        is_whole_line = (block.span_in_words(self.groups._members[line]) or "").startswith("in ")
+        if clue is None or is_whole_line:
+            return self.groups._need_in_words(self.words, line)
+        return f"{self.words}, for {clue.name}"

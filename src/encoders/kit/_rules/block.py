@@ -7,8 +7,9 @@ variable that no rule needs to see by its colour, such as a digit of a sudoku, h
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -84,6 +85,22 @@ class Block(Rule):
 
     def symbol(self, value: int) -> str:
         return self.symbols.get(value, str(value))
+
+    def span_in_words(self, places: Iterable[int]) -> str | None:
+        """Words for several variables of a grid that fill a row, a column or another rectangle."""
+        if len(self.shape) != 2 or self.place is not None:
+            return None
+        cells = sorted({divmod(int(place), self.shape[1]) for place in places if place >= 0})
+        if len(cells) < 2:
+            return None
+        (top, left), (bottom, right) = cells[0], cells[-1]
+        if cells != list(product(range(top, bottom + 1), range(left, right + 1))):
+            return None
+        if top == bottom and len(cells) == self.shape[1]:
+            return f"in row {top + 1}"
+        if left == right and len(cells) == self.shape[0]:
+            return f"in column {left + 1}"
+        return f"from {at(top, left)} to {at(bottom, right)}"
 
     def place_in_words(self, place: int) -> str:
         index = [int(k) for k in np.unravel_index(place, self.shape)]

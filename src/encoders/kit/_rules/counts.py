@@ -6,10 +6,14 @@ counted value also covers the items of the variable's groups.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dlx_core import Builder
 
+from .._encoding import Clue
+from .._worksheet import Need
 from .groups import Groups, seating
 from .rule import Flags, Ints, Rule
 
@@ -30,7 +34,10 @@ def is_worth_a_chain(groups: Groups, low: Ints, high: Ints) -> Flags:
 
 
 class Count(Rule):
-    def __init__(self, words: str, groups: Groups, value: int, low: Ints, high: Ints) -> None:
+    def __init__(
+        self, words: str, groups: Groups, value: int, low: Ints, high: Ints, needs: Sequence[Need] = ()
+    ) -> None:
+        self.needs = needs
         self.words, self.groups, self.value, self.low, self.high = words, groups, value, low, high
         self.block = groups._block
         self.labels, _, sizes = seating(groups, [words] * len(groups))
@@ -68,3 +75,12 @@ class Count(Rule):
         for group in np.flatnonzero(self.items == item):
             return self.groups._in_words(self.words, int(group))
         return None
+
+    def describe_need(self, item: int) -> str | None:
+        for group in np.flatnonzero(self.items == item).tolist():
+            return self.needs[group].words if self.needs else self.groups._need_in_words(self.words, group)
+        return None
+
+    def clues_of(self, item: int) -> Sequence[Clue]:
+        groups = np.flatnonzero(self.items == item).tolist() if self.needs else []
+        return [clue for group in groups for clue in self.needs[group].clues]

@@ -47,6 +47,11 @@ class Groups:
         inside = [place for place in self._members[number] if place >= 0]
         return f"{words}, from {self._block.place_in_words(inside[0])}" if inside else words
 
+    def _need_in_words(self, words: str, number: int) -> str:
+        """The same for a hint, which names the whole group if it can."""
+        span = self._block.span_in_words(self._members[number])
+        return self._in_words(words, number) if span is None else f"{words}, {span}"
+
 
 def joined(several: Sequence[Groups]) -> Groups:
     """All these groups of one block, in order."""

@@ -47,6 +47,11 @@ class RuleKind(Kind[P]):
 class GridKind(BoardKind[P], RuleKind[P]):
     """The usual kind. It declares `clue_types`, and writes `state_rules` and `verify`."""
 
+    def worksheet(self, puzzle: P, switching: bool) -> Worksheet | None:
+        worksheet, board = super().worksheet(puzzle, switching), self.board(puzzle)
+        extents = {name: cells for each in self.clue_types for name, cells in each.extents(board).items()}
+        return worksheet and worksheet._replace(extents=extents)
+
     def draw(self, puzzle: P, answer: Any | None) -> Picture:
         """The clues, and the answer as its variables draw it."""
         picture = super().draw(puzzle, None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -35,7 +35,12 @@ def worksheet(
         rule, item = compiled.owners[number]
         return rule.rule_of(item)
 
-    return Worksheet(encoding, layers, clues, statement, need, rule_of, compiled.constraint_words)
+    def clues_of(number: int) -> Iterable[Clue]:
+        rule, item = compiled.owners[number]
+        return rule.clues_of(item)
+
+    words = compiled.constraint_words
+    return Worksheet(encoding, layers, clues, statement, need, rule_of, words, clues_of_item=clues_of)
 
 
 def _layer(compiled: Compiled, key: str | None, variables: Variables) -> Layer:

@@ -17,7 +17,7 @@ from dlx_core import Problem
 from .._answers import Cell
 from .._encoding import Clue, Encoding
 from .._rule_error import RuleError
-from .._worksheet import Worksheet
+from .._worksheet import Need, Worksheet
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
@@ -240,8 +240,12 @@ class Model:
         value: int = 1,
         rule: str,
         clues: Clues = None,
+        needs: Sequence[Need] = (),
     ) -> None:
-        """In each group, so many variables have this value. Each number is for all groups, or is a list."""
+        """In each group, so many variables have this value. Each number is for all groups, or is a list.
+
+        A rule without `clues` may have `needs`: what a hint says of each group. Give them only when `marking`.
+        """
         block = self._own(scope, rule)._block
         if value not in block.values:
             raise RuleError.of(rule, outside(value, block.values))
@@ -256,6 +260,10 @@ class Model:
         if n_groups and (low.min() < 0 or (high is not low and high.min() < 0)):
             raise RuleError.of(rule, "a count cannot be negative")
 
+        if needs and self._switched(clues, n_groups, rule) is None:
+            check_length(needs, n_groups, rule, "needs")
+            self.add(Count(rule, as_groups(scope), value, low, high, needs))
+            return
         if isinstance(scope, Variables) and exactly is not None:
             row_length = scope.shape[-1] if scope.shape else 1
             if len(block.values) ** row_length <= _MOST_ROWS_TO_COUNT:
@@ -429,17 +437,21 @@ class Model:
         alike_may_touch: bool = True,
         walls: Collection[tuple[Cell, Cell]] = (),
         rule: str,
+        needs: Sequence[Need] = (),
     ) -> None:
         """In each region, the cells that are 1 form one of the shapes, turned and flipped at will, and the rest are 0.
 
         Without `alike_may_touch`, two such pieces that have the same shape do not share a side. No piece holds both
-        cells of a pair in `walls`.
+        cells of a pair in `walls`. `needs` has what a hint says of each region.
         """
         if self._own(grid, rule).values != (0, 1) or not np.array_equal(grid._grid(), grid._block.places):
             raise RuleError.of(rule, "it must be about a whole grid of variables with the values 0 and 1")
         if not all(map(len, shapes)) or len({orientations(shape)[0] for shape in shapes}) < len(shapes):
             raise RuleError.of(rule, "its shapes must have cells, and must differ however they are turned or flipped")
-        self.add(Pieces(rule, grid, grid.groups(regions), shapes, alike_may_touch, grid.groups(walls)))
+        groups = grid.groups(regions)
+        if needs:
+            check_length(needs, len(groups), rule, "needs")
+        self.add(Pieces(rule, grid, groups, shapes, alike_may_touch, grid.groups(walls), needs))
 
     def connected(
         self, cells: Variables, *, value: int = 1, through_outside: bool = False, size: int | None = None, rule: str

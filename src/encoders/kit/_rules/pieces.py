@@ -13,7 +13,9 @@ import numpy as np
 from dlx_core import Builder
 
 from .._answers import Cell
+from .._encoding import Clue
 from .._rule_error import RuleError
+from .._worksheet import Need
 from .geometry import SIDES, orientations
 from .groups import Groups, seating
 from .indexing import look_around
@@ -31,9 +33,11 @@ class Pieces(Rule):
         shapes: Sequence[Collection[Cell]],
         alike_may_touch: bool,
         walls: Groups,
+        needs: Sequence[Need] = (),
     ) -> None:
         """`grid` is all the variables of one declaration, so a cell's number is its place."""
         self.words, self.grid, self.regions, self.alike_may_touch = words, grid, regions, alike_may_touch
+        self.needs = needs
         seated = seating(regions, [words] * len(regions))
         if (seated.groups[:, 1:] >= 0).any():
             raise RuleError.of(words, "its regions overlap")
@@ -84,3 +88,9 @@ class Pieces(Rule):
 
     def describe(self, item: int) -> str:
         return self.regions._in_words(self.words, int((self.items == item).argmax()))
+
+    def describe_need(self, item: int) -> str:
+        return self.needs[int((self.items == item).argmax())].words if self.needs else self.describe(item)
+
+    def clues_of(self, item: int) -> Sequence[Clue]:
+        return self.needs[int((self.items == item).argmax())].clues if self.needs else ()

@@ -204,6 +204,19 @@ class Islands(_Tiling):
     def describe(self, item: int) -> str | None:
         return f"{self.words} at {self.block.place_in_words(self.places.ravel()[(self.cells == item).argmax()])}"
 
+    def describe_need(self, item: int) -> str:
+        cell = int((self.cells == item).argmax())
+        place = self.block.place_in_words(self.places.ravel()[cell])
+        if cell in self.roots:
+            return f"{self.words}, and one starts at {place}"
+        return f"{self.words}, and {place} is either shaded or in an island that can reach it"
+
+    def clues_of(self, item: int) -> list[Clue]:
+        """A number keeps other islands from the cells beside it, even while its size is switched off."""
+        cell = int((self.cells == item).argmax())
+        near = {cell, *self._beside[cell]}
+        return [clue for root, clue in zip(self.roots.tolist(), self.clues) if clue is not None and root in near]
+
 
 class Division(_Tiling):
     """The regions that are larger than any value are all marked 0. Where two could touch, their sides can be cut."""

@@ -57,6 +57,10 @@ class Rule:
         """Words for a hint that uses that one of the rule's primary items must be covered."""
         return self.describe(item)
 
+    def clues_of(self, item: int) -> Iterable[Clue]:
+        """The clues that such a hint rests on, apart from those that are switched on."""
+        return ()
+
     def rule_of(self, item: int) -> str | None:
         """The rule that any of its items belongs to, without the place."""
         return self.words if self.is_stated else None

@@ -126,7 +126,11 @@ class Table(Rule):
         """A clue says better which place is meant than the first variable does, which may lie beside the clue."""
         (place,) = np.flatnonzero(self.items == item)
         clue = None if self.clues is None or self.parts[0]._sites is not None else self.clues[int(place)]
-        return self.describe(item) if clue is None else f"{self.words}, for {clue.name}"
+        if clue is not None:
+            return f"{self.words}, for {clue.name}"
+        first, *others = self.parts
+        span = None if others or first._sites is not None else first._block.span_in_words(first._places[place])
+        return self.describe(item) if span is None else f"{self.words}, {span}"
 
 
 def choose_rows(

@@ -184,13 +184,19 @@ class Polyomino(Kind[Puzzle]):
             return [places[tuple(place)] for place in placed["cells"] if tuple(place) in places]
 
         notation = Notation(
-            {0: "is not used", 1: "is used"},
+            {0: "is ruled out", 1: "is in the answer"},
             lambda picture, placed, is_used: picture.outline(cells(placed)) if is_used else None,
             spots=[encoding.decode([option])[0] for option in range(len(problem.options))],
             name=lambda placed: f"the piece {placed['piece']} on {'; '.join(at(*cell) for cell in cells(placed))}",
             cells=cells,
         )
-        return Worksheet.of_placings(encoding, notation)
+        worksheet = Worksheet.of_placings(encoding, notation)
+
+        def need(item: int) -> str | None:
+            is_piece = str(problem.primary[item]).startswith("piece_")
+            return f"{worksheet.statement(item)} must go somewhere" if is_piece else worksheet.need(item)
+
+        return worksheet._replace(need=need)
 
     def verify(self, puzzle: Puzzle, answer: Any) -> None:
         rules.verify(puzzle, answer)
