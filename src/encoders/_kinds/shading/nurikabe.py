@@ -19,7 +19,7 @@ class Nurikabe(NurikabeSetter):
     clue_types = (NUMBERS,)
     genres = ("nurikabe",)
     engine = "learn"
-    level_limits = (73.1, 209.9, 389.8)
+    level_limits = (86.4, 192.4, 359.9)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Shading:
         shaded, numbers = model.shading((puzzle.rows, puzzle.cols)), NUMBERS.on(puzzle)

@@ -11,7 +11,7 @@ from encoders.kit import Board
 class NurikabeSetter(kit.GridSetter[Board[int]]):
     usual_side = 10
     share = 0.4
-    density, apart = (0.24, 0.08), True
+    density, apart = (0.2, 0.12), True
     thinning = "none"
 
     def with_clues(self, board: Board[int], answer: Any, plan: kit.Plan) -> Board[int] | None:
