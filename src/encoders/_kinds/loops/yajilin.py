@@ -73,10 +73,6 @@ class _Arrows(kit.CellClues[Arrow]):
     def spell(self, value: Arrow) -> str:
         return f"{value.number}{value.direction}" if value.direction else "x"
 
-    def describe(self, board: Board[Any], cell: Cell, value: Arrow) -> str:
-        way = {"n": "up", "e": "right", "s": "down", "w": "left"}.get(value.direction)
-        return f"the {value.number} that points {way} from {kit.at(*cell)}" if way else f"the x at {kit.at(*cell)}"
-
     def spell_saved(self, value: Arrow) -> str:
         return f"{_SITE_DIRECTIONS.index(value.direction)},{value.number}" if value.direction else "0,-"
 
@@ -87,6 +83,11 @@ class _Arrows(kit.CellClues[Arrow]):
 
 
 ARROWS = _Arrows()
+
+
+def _in_a_hint(cell: Cell, arrow: Arrow) -> kit.Clue:
+    way = {"n": "up", "e": "right", "s": "down", "w": "left"}[arrow.direction]
+    return kit.Clue(f"the {arrow.number} that points {way} from {kit.at(*cell)}", cell)
 
 
 def _room(board: Board[Arrow], cell: Cell, way: str) -> int:
@@ -168,7 +169,8 @@ class Yajilin(YajilinSetter):
         if by_rays:
             arrows = ARROWS.on(puzzle)
             rays = shaded.groups(_ray(puzzle, cell, arrow.direction) for cell, arrow in arrows.items())
-            model.count(rays, [arrow.number for arrow in arrows.values], rule=counting, clues=arrows)
+            clues = [_in_a_hint(*each) for each in arrows.items()] if model.marking else arrows
+            model.count(rays, [arrow.number for arrow in arrows.values], rule=counting, clues=clues)
         else:  # a need below 0 cannot be met, since nothing in its stretch may be shaded
             model.count(shaded.labelled(stretch, len(needs)), abs(needs), rule=counting)
         return {"loop": loop, "shaded": shaded}
