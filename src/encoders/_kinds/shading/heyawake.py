@@ -43,7 +43,7 @@ class Heyawake(HeyawakeSetter):
     clue_types = (ROOMS,)
     genres = ("heyawake", "heyawacky")
     engine = "learn"
-    level_limits = (70, 106.5, 248.8)
+    level_limits = (70, 106.7, 248.8)
 
     def state_rules(self, puzzle: Board[Any], model: kit.Model) -> kit.Shading:
         shaded, numbers = model.shading((puzzle.rows, puzzle.cols)), ROOMS.on(puzzle)
