@@ -121,7 +121,7 @@ EMPTY4 = "- - - -\n" * 4
         ("sudoku", "https://puzz.link/p?sudoku/4/4/g5t", "row 1, column 2"),
         ("jigsaw-sudoku", EMPTY4 + "a a a a\na b b b\nc c c c\nd d d d", "row 1, column 1 has 5 cells, not 4"),
         ("jigsaw-sudoku", "4j:2f4_3f2,dbda", "do not fit"),
-        ("killer-sudoku", EMPTY4 + "a a - -\n" + EMPTY4[8:], "has 0 sums"),
+        ("killer-sudoku", EMPTY4 + "a a - -\n" + EMPTY4[8:], "has no sum"),
         ("killer-sudoku", "8 - - -\n" + EMPTY4[8:] + "a a - -\n" + EMPTY4[8:], "from 3 to 7, not 8"),
         ("killer-sudoku", "3 - - -\n" + EMPTY4[8:] + EMPTY4, "in no cage"),
         ("kakuro", "2 3\n- - -\n,18 0 0", "across from row 2, column 1 has 2 cells, so its sum is from 3 to 17"),

@@ -61,10 +61,11 @@ class Picture:
     walls: set[Edge] = field(default_factory=set)
     lit_cells: set[Cell] = field(default_factory=set)
     lit_lines: set[Edge] = field(default_factory=set, kw_only=True)
-    # These four are for print, and the terminal leaves them out.
+    # These five are for print, and the terminal leaves them out.
     guides: int = 0  # every so many lines of the ruling are darker, and lanes lead to the text beside the grid
     names_regions: bool = False  # text that repeats all over a region is its name, and is written once
     headings: dict[Cell, str] = field(default_factory=dict)  # each starts above its cell, which has holes above it
+    pencil_values: tuple[str, ...] = ()  # pencil marks that keep their places in a cell, even if no cell has them
     key: Picture | None = None  # a smaller picture under this one, such as the pieces to place
 
     def __setstate__(self, state: dict[str, object]) -> None:
@@ -204,14 +205,16 @@ class Picture:
             return True
         return labels is not None and labels[a[0]][a[1]] != labels[b[0]][b[1]]
 
+    def _extent(self) -> tuple[range, range]:
+        """The rows and the columns that the grid and the text beside it take up."""
+        rows, cols = zip((0, 0), (self.rows - 1, self.cols - 1), *self.texts, *self.lit_cells)
+        return range(min(rows), max(rows) + 1), range(min(cols), max(cols) + 1)
+
     def _with_margins(self) -> Picture:
         """The picture, grown by as many rows and columns of holes as the text beside its grid needs."""
-        beside = [(r, c) for r, c in (*self.texts, *self.lit_cells) if not (0 <= r < self.rows and 0 <= c < self.cols)]
-        if not beside:
+        if all(0 <= r < self.rows and 0 <= c < self.cols for r, c in (*self.texts, *self.lit_cells)):
             return self
-        all_rows, all_cols = zip((0, 0), (self.rows - 1, self.cols - 1), *beside)
-        rows = range(min(all_rows), max(all_rows) + 1)
-        cols = range(min(all_cols), max(all_cols) + 1)
+        rows, cols = self._extent()
 
         def moved(cell: Cell) -> Cell:
             return cell[0] - rows.start, cell[1] - cols.start

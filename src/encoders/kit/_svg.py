@@ -186,7 +186,7 @@ def _dots(picture: Picture) -> str:
 
 def _pencil_marks(picture: Picture) -> Iterator[str]:
     """A value has the same place in every cell, and small numbers stand as on a telephone."""
-    used = {value for values in picture.pencil_marks.values() for value in values}
+    used = {value for values in (picture.pencil_values, *picture.pencil_marks.values()) for value in values}
     if all(value.isascii() and value.isdigit() and len(value) <= 2 for value in used):
         used |= {str(n) for n in range(1, min(max(map(int, used), default=0), 25))}
     order = sorted(used, key=lambda value: (len(value), value))
@@ -410,12 +410,22 @@ class Drawing(NamedTuple):
         return "\n".join([head, f'<rect {size} fill="white"/>', self.body, "</svg>\n"])
 
 
+def _side_of_a_cell(picture: Picture) -> int:
+    if picture.style != "pixels":
+        return _CELL
+    longest = max(map(len, picture._extent()))
+    return min(max(_IMAGE // longest, _PIXELS[0]), _PIXELS[1])
+
+
+def first_cell(picture: Picture) -> tuple[float, float, float]:
+    """The x and y of the top left corner of the cell (0, 0) in the picture's drawing, and that cell's side."""
+    (rows, cols), side = picture._extent(), _side_of_a_cell(picture)
+    return _MARGIN - cols.start * side, _MARGIN - rows.start * side, side
+
+
 def _panel(picture: Picture) -> Drawing:
     """One picture, with its caption and its key."""
-    picture = picture._with_margins()
-    side = _CELL
-    if picture.style == "pixels":
-        side = min(max(_IMAGE // max(picture.rows, picture.cols, 1), _PIXELS[0]), _PIXELS[1])
+    picture, side = picture._with_margins(), _side_of_a_cell(picture)
     width, height = picture.cols * side, picture.rows * side
     parts = list(filter(None, _shapes(picture, side)))
     for line in wrap(printable(picture.caption), max(width // 7, 30)):

@@ -43,7 +43,8 @@ def check_start(head: bytes) -> None:
     decode_text(head.decode(_encoding(head), "ignore"))
 
 
-def _decode(data: bytes) -> str:
+def characters_of(data: bytes) -> str:
+    """The text exactly as it is written, which `decode_text` goes on to tidy."""
     encoding = _encoding(data)
     try:
         return data.decode(encoding)
@@ -57,7 +58,7 @@ def decode_text(data: str | bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text with plain newlines, spaces and hyphens."""
     if not isinstance(data, str | bytes | bytearray):
         raise TypeError(f"expected text or bytes, not {type(data).__name__}")
-    text = data if isinstance(data, str) else _decode(bytes(data))
+    text = data if isinstance(data, str) else characters_of(bytes(data))
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
     if not text.isascii():

@@ -34,6 +34,9 @@ class JigsawSudoku(JigsawSetter):
         side, symbols = square_side(board.rows, board.cols), getattr(board, "symbols", ())
         return Sudoku(side, givens_of(board), None, flags["diagonals"], jigsaw_regions(board), symbols=symbols)
 
+    def revise(self, puzzle: Sudoku, board: Board[int], **flags: Any) -> Sudoku:
+        return self.assemble(board, diagonals=puzzle.diagonals)
+
     def write_grid(self, puzzle: Sudoku) -> str:
         sizes, cells = {len(region.cells) for region in puzzle.regions}, {c for r in puzzle.regions for c in r.cells}
         if sizes != {puzzle.side} or not len(cells) == len(puzzle.givens) == len(puzzle.regions) * puzzle.side:

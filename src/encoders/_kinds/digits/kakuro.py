@@ -59,6 +59,10 @@ class _Blocks(kit.CellClues[Block]):
             raise ValueError(f"expected {white or 'nothing'} for a cell to fill, x for a block, or a clue DOWN,ACROSS")
         return int(match[1] or 0), int(match[2] or 0)
 
+    def spell(self, value: Block) -> str:
+        down, across = value
+        return f"{down or ''},{across or ''}" if down or across else "x"
+
     def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:
         """The first mark of `_WHITE` that occurs is a cell to fill. Any other of them is a block."""
         used = {token.removesuffix(".0") for token in set().union(*grid.tokens)}
@@ -96,10 +100,7 @@ class _Blocks(kit.CellClues[Block]):
         return board.table(tokens | {(0, 0): 0})
 
     def write(self, board: Board[Any]) -> list[list[object]]:
-        blocks = {
-            cell: f"{down or ''},{across or ''}" if down or across else "-"
-            for cell, (down, across) in board.clues.items()
-        }
+        blocks = {cell: self.spell(block) if any(block) else "-" for cell, block in board.clues.items()}
         return [[token or 0 for token in row] for row in board.table(blocks)]
 
     def read_link(self, link: puzzlink.Link, board: Board[Any]) -> Board[Any]:

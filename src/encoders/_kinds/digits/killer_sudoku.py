@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from dlx_core import InputError
@@ -40,6 +41,9 @@ class KillerSudoku(KillerSetter):
         side = square_side(board.rows, board.cols, MAX_SIDE_WITH_SUMS)
         box = box_shape(side, flags["box"])
         return Sudoku(side, (0,) * side * side, box, flags["diagonals"], cages=summed_cages(board))
+
+    def revise(self, puzzle: Sudoku, board: Board[int], **flags: Any) -> Sudoku:
+        return replace(puzzle, cages=summed_cages(board))
 
     def write_grid(self, puzzle: Sudoku) -> str:
         if any(puzzle.givens) or puzzle.regions:

@@ -164,6 +164,11 @@ class SudokuKind(SharedProblem, Setter[Sudoku]):
         side = square_side(board.rows, board.cols)
         return Sudoku(side, givens_of(board), box_shape(side, flags["box"]), flags["diagonals"])
 
+    def revise(self, puzzle: Sudoku, board: Board[int], **flags: Any) -> Sudoku:
+        if not isinstance(puzzle, Sudoku):
+            return _variants().revise(puzzle, board)
+        return replace(puzzle, givens=givens_of(board))
+
     def write_grid(self, puzzle: Sudoku) -> str:
         return super().write_grid(_boxed(puzzle))
 

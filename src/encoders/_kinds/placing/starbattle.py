@@ -217,6 +217,9 @@ class StarBattle(StarBattleSetter[Puzzle]):
         table = board.table(board.room_numbers())
         return _puzzle([[BLOCKED if k is None else k for k in row] for row in table], None, flags["stars"])
 
+    def revise(self, puzzle: Puzzle, board: Board[Any], **flags: Any) -> Puzzle:
+        return self.assemble(board, stars=puzzle.stars)
+
     def rules_of(self, puzzle: Puzzle) -> list[str]:
         return [self.rules.replace("K stars", "the stated number of stars")]
 

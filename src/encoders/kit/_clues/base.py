@@ -11,6 +11,7 @@ from .._answers import Cell, at
 from .._board import Board
 from .._encoding import Clue
 from .._grid import Grid
+from .._overlays import Point
 from .._picture import Picture
 from ..puzzlink import Link
 
@@ -81,6 +82,25 @@ class ClueType(ABC):
             self._field: {cell: clues[cell] for cell in sorted(clues) if clues[cell] is not None}
         }
         return replace(board, **changes)
+
+    def check(self, board: Board[Any]) -> None:  # noqa: B027
+        """Raise `ClueError` for what an editor can put on a board, but `read` would refuse."""
+
+    def choices(self, board: Board[Any]) -> Sequence[Any]:
+        """The `values` that are worth offering on this board."""
+        return self.values
+
+    def centre(self, cell: Cell, value: Any) -> Point:
+        """Where a clue is drawn. The centres of cells are at whole numbers."""
+        return cell
+
+    def from_text(self, board: Board[Any], text: str) -> Any:
+        """The clue that someone typed in an editor, or None. Bad text raises a ValueError, as in `CellClues.parse`."""
+        raise ValueError(f"a {self.name} cannot be typed")
+
+    def to_text(self, board: Board[Any], value: Any) -> str:
+        """What `from_text` reads."""
+        return str(value)
 
     @abstractmethod
     def places(self, board: Board[Any]) -> list[Cell]:

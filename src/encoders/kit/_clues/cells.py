@@ -71,6 +71,12 @@ class CellClues(ClueType, Generic[T]):
         """What `parse` gives, or None for any way to write an empty cell."""
         return None if token in EMPTY else self.parse(token)
 
+    def from_text(self, board: Board[Any], text: str) -> T | None:
+        return self.token(text.lower())
+
+    def to_text(self, board: Board[Any], value: T) -> str:
+        return self.spell(value)
+
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
         return replace(board, clues=by_cell(grid.cells(self.token, block)))
 
@@ -122,6 +128,10 @@ class Numbers(CellClues[int]):
         if token == "?" and self.hidden != "refused":
             return self.removed
         return number(token, self.low, self.high)
+
+    def choices(self, board: Board[Any]) -> Sequence[int]:
+        """Few numbers count anything but cells, but the smallest grids are allowed any digit."""
+        return range(self.low, min(self.high, max(board.rows * board.cols, 9)) + 1)
 
     def from_link(self, value: int) -> int | None:
         return value if value in self.values else self.parse(self.spell(value))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -60,8 +61,20 @@ class Digits(Numbers):
         return Numbers(1, self.top or grid.rows, hidden="empty").read_saved(grid)
 
     def describe(self, board: Board[Any], cell: Cell, value: int) -> str:
-        symbols = board.symbols if isinstance(board, DigitBoard) else ()
-        return f"the {symbols[value - 1] if symbols else value} at {at(*cell)}"
+        return f"the {self.to_text(board, value)} at {at(*cell)}"
+
+    def choices(self, board: Board[Any]) -> Sequence[int]:
+        return range(1, (self.top or board.rows) + 1)
+
+    def from_text(self, board: Board[Any], text: str) -> int | None:
+        if isinstance(board, DigitBoard) and board.symbols:
+            if text.upper() not in board.symbols:
+                raise ValueError(f"expected one of {', '.join(board.symbols)}")
+            return board.symbols.index(text.upper()) + 1
+        return None if text in BLANKS else number(text, 1, self.top or board.rows)
+
+    def to_text(self, board: Board[Any], value: int) -> str:
+        return board.symbols[value - 1] if isinstance(board, DigitBoard) and board.symbols else str(value)
 
 
 @cache

@@ -98,6 +98,10 @@ class BoardKind(Kind[P]):
         """The puzzle's clues."""
         return cast(Board[Any], puzzle)
 
+    def revise(self, puzzle: P, board: Board[Any], **flags: Any) -> P:
+        """The puzzle with another board of its size, from an editor. It keeps whatever a board does not hold."""
+        return self.assemble(board, **flags)
+
     @cached_property
     def formats(self) -> Sequence[Format]:  # type: ignore[override]
         formats = []
@@ -183,7 +187,9 @@ class BoardKind(Kind[P]):
     def draw(self, puzzle: P, answer: Any | None) -> Picture:
         """The clues. A subclass adds the answer."""
         board = self.board(puzzle)
-        picture = Picture(board.rows, board.cols, self.style)
+        return self._with_clues(Picture(board.rows, board.cols, self.style), board)
+
+    def _with_clues(self, picture: Picture, board: Board[Any]) -> Picture:
         for clue_type in self.clue_types:
             clue_type.draw(picture, board)
         return picture

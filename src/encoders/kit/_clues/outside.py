@@ -59,6 +59,15 @@ class Outside(ClueType):
     def _spelt(self, value: Any) -> list[str]:
         return [self.number.spell(number) for number in (value or [0] if self.lists else [value])]
 
+    def choices(self, board: Board[Any]) -> Sequence[Any]:
+        return () if self.lists else self.number.choices(board)
+
+    def from_text(self, board: Board[Any], text: str) -> Any:
+        return self._clues_in(text, [(0, 0)]).get((0, 0))
+
+    def to_text(self, board: Board[Any], value: Any) -> str:
+        return " ".join(self._spelt(value))
+
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         if self.lists:
             picture.guides = 5

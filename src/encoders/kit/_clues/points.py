@@ -9,7 +9,7 @@ from .._answers import Cell, at
 from .._board import Board, ClueError, by_cell
 from .._codec import DIGITS, Code, gaps
 from .._grid import Grid, check_size, number
-from .._overlays import Badge
+from .._overlays import Badge, Point
 from .._picture import Picture
 from ..puzzlink import Link
 from .cells import CellClues, Numbers
@@ -35,8 +35,11 @@ class PointNumbers(Numbers):
 
         return {clue.name: around(*clue.cell) for clue in self.on(board)}
 
+    def centre(self, cell: Cell, value: int) -> Point:
+        return cell[0] - 0.5, cell[1] - 0.5
+
     def draw(self, picture: Picture, board: Board[Any]) -> None:
-        texts = {(r - 0.5, c - 0.5): self.spell(value) for (r, c), value in board.clues.items()}
+        texts = {self.centre(cell, value): self.spell(value) for cell, value in board.clues.items()}
         picture.badges += tuple(Badge(point, "circle", 0.58, "white", True, text) for point, text in texts.items())
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
@@ -100,9 +103,14 @@ class Dots(CellClues[int]):
         }
 
     def draw(self, picture: Picture, board: Board[Any]) -> None:
-        picture.badges += tuple(
-            Badge((y / 2, x / 2), "circle", 0.38, "white", True, "") for y, x in self.positions(board)
-        )
+        centres = sorted(self.centre(cell, value) for cell, value in board.clues.items())
+        picture.badges += tuple(Badge(centre, "circle", 0.38, "white", True, "") for centre in centres)
+
+    def centre(self, cell: Cell, value: int) -> Point:
+        return cell[0] + value // 2 / 2, cell[1] + value % 2 / 2
+
+    def check(self, board: Board[Any]) -> None:
+        self.board(board.rows, board.cols, self.positions(board))
 
     def read(self, grid: Grid, block: int, board: Board[Any]) -> Board[Any]:
         return self.board(board.rows, board.cols, self.positions(super().read(grid, block, board)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, compress
 from typing import Any
@@ -62,6 +63,25 @@ class Rooms(ClueType):
         rooms = {self.called(room): room for room in board.rooms}
         return rooms | {clue.name: room for clue, room in zip(clues, self.rooms_with(board, clues))}
 
+    def choices(self, board: Board[Any]) -> Sequence[Any]:
+        return () if self.clue is None else self.clue.choices(board)
+
+    def from_text(self, board: Board[Any], text: str) -> Any:
+        return super().from_text(board, text) if self.clue is None else self.clue.from_text(board, text)
+
+    def to_text(self, board: Board[Any], value: Any) -> str:
+        assert self.clue is not None
+        return self.clue.to_text(board, value)
+
+    def check(self, board: Board[Any]) -> None:
+        if self._cover_the_grid:
+            self._refuse_gaps(board.table(board.room_numbers()))
+
+    def _refuse_gaps(self, labels: list[list[Any]]) -> None:
+        for r, row in enumerate(labels):
+            if None in row:
+                raise ClueError.at((r, row.index(None)), f"this cell has no {self.name} label", in_rooms=True)
+
     def draw(self, picture: Picture, board: Board[Any]) -> None:
         picture.regions(board.table(board.room_numbers()), dashed=not self._cover_the_grid)
         picture.inner_borders = board.inner_borders
@@ -80,9 +100,7 @@ class Rooms(ClueType):
         labels = {token: re.sub(r"\.0+$", "", token) if "." in token else token for token in set().union(*rows) - EMPTY}
         table = [list(map(labels.get, row)) for row in rows]
         if self._cover_the_grid:
-            for r, row in enumerate(table):
-                if None in row:
-                    raise ClueError.at((r, row.index(None)), f"this cell has no {self.name} label", in_rooms=True)
+            self._refuse_gaps(table)
         clues = {} if self.clue is None else by_cell(grid.cells(self.clue.token, block))
         return self.with_clues(replace(board, rooms=rooms_of(table)), clues)
 

@@ -40,6 +40,14 @@ class VariantKind(kit.GridKind[Variant]):
     def board(self, puzzle: Variant) -> Board[int]:
         return Board(*puzzle.shape, dict(puzzle.givens))
 
+    def revise(self, puzzle: Variant, board: Board[int], **flags: Any) -> Variant:
+        for cell, digit in board.clues.items():
+            if cell not in puzzle.cells:
+                raise kit.ClueError.at(cell, "this cell is in none of the grids")
+            if digit > puzzle.side:
+                raise kit.ClueError.at(cell, f"expected a number from 1 to {puzzle.side}, not {digit}")
+        return replace(puzzle, givens=board.clues)
+
     def state_rules(self, puzzle: Variant, model: kit.Model) -> kit.Variables:
         has_digit = kit.mask(*puzzle.shape, list(puzzle.cells)) if len(puzzle.corners) > 1 else None
         digits = model.digits(puzzle.shape, puzzle.side, where=has_digit)

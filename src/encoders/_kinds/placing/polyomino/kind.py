@@ -23,9 +23,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlx_core import Builder, Problem
-from encoders.kit import Encoding, Flag, Format, Kind, Notation, Picture, Worksheet, at, poll
+from encoders.kit import Board, BoardKind, Encoding, Flag, Format, Notation, Picture, Worksheet, at, poll
 
 from . import knuth, rules, text, writing
+from .holes import HOLES, board_of, drawing_of, on_board
 from .key import pieces_key
 from .placings import Bounds, Ints, Placings
 from .shapes import Puzzle
@@ -123,10 +124,11 @@ def _spots(puzzle: Puzzle) -> dict[tuple[int | str, ...], tuple[int, int]]:
     return {tuple(puzzle.place(cell)): (cell[1], cell[0] * (cols + 1) + cell[2]) for cell in plain}
 
 
-class Polyomino(Kind[Puzzle]):
+class Polyomino(BoardKind[Puzzle]):
     name = "polyomino"
     rules = "Cover a flat or solid board with the pieces, which may be turned and flipped."
     example = "6x10 pentominoes"
+    clue_types = (HOLES,)
     formats = (
         Format("size", text.read_one_line, text.is_one_line, one_line=True, write=writing.write_one_line),
         Format("knuth", knuth.read_knuth, knuth.is_knuth, write=writing.write_knuth),
@@ -136,6 +138,16 @@ class Polyomino(Kind[Puzzle]):
         Flag("pieces", str, "Pieces by name, such as 'pentominoes + O4' or 'Y any'.", metavar="NAMES"),
         Flag("up_to_symmetry", bool, "Answers that are turns or reflections of each other count as one.", False),
     )
+
+    def assemble(self, board: Board[Any], **flags: Any) -> Puzzle:
+        pieces = "pentominoes" if flags["pieces"] is None else flags["pieces"]
+        return text.read_text(drawing_of(board), pieces, flags["up_to_symmetry"])
+
+    def board(self, puzzle: Puzzle) -> Board[Any]:
+        return board_of(puzzle)
+
+    def revise(self, puzzle: Puzzle, board: Board[Any], **flags: Any) -> Puzzle:
+        return on_board(puzzle, board)
 
     def encode(self, puzzle: Puzzle) -> Encoding:
         placings = Placings(puzzle)
