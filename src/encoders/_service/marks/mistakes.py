@@ -9,9 +9,25 @@ from dlx_core._questions.conflict import minimal_conflict
 from dlx_core._questions.forcing import solution_with
 
 from ..._result import Result
-from ..request import Case
+from ..request import Case, Question
 from .sheet import Mark, Sheet
 from .walk import Walk
+from .work import Work, marks_in
+
+
+class Mistakes(Question):
+    """One result: "wrong" with the mistakes in the work, or "right" if some answer agrees with all of it."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    def ask(self, case: Case) -> Iterator[Result]:
+        walk = Walk(Sheet(case.kind, case.puzzle, case.search, switching=True))
+        if walk.values is None:
+            yield case.result("no-solution", extras={})
+        else:
+            mistakes = mistakes_in(case, walk, marks_in(self._work, walk.sheet))
+            yield mistakes or case.result("right", remarks=["no mistakes so far"])
 
 
 def mistakes_in(case: Case, walk: Walk, marks: list[Mark]) -> Result | None:

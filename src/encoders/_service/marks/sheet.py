@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from dlx_core import InputError
+from dlx_core._questions.forcing import solution_with
 from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.run import Run
 
-from ...kit import Cell, Kind, Picture, at
+from ...kit import Cell, Clue, Kind, Picture, at
 from ...kit._worksheet import Layer, Worksheet
 from ..search import Search
 
@@ -67,6 +68,19 @@ class Sheet:
     def literal(self, mark: Mark) -> int:
         return self.variables[mark.variable].literals[mark.choice] ^ (not mark.holds)
 
+    def assumptions(self) -> list[tuple[int, Clue | None]]:
+        """The literals that the kind itself assumes, and then those that switch on each clue, with that clue."""
+        own = [*(2 * k for k in self.run.arguments.chosen), *(2 * k + 1 for k in self.run.arguments.forbidden)]
+        switches = [(2 * k + 1, Clue(clue.name, clue.cell)) for clue in self.worksheet.clues for k in clue.disagree]
+        return [*((literal, None) for literal in own), *switches]
+
+    def allows(self, marks: Sequence[Mark], assumed: Iterable[int]) -> bool:
+        """Whether some solution has the assumed literals, and agrees with all these marks."""
+        if any(mark.holds and self.literal(mark) < 0 for mark in marks):
+            return False
+        literals = (literal for literal in map(self.literal, marks) if literal >= 0)
+        return solution_with(self.run, [*assumed, *literals]) is not None
+
     def candidates(self, marks: Iterable[Mark] = ()) -> Candidates:
         """What the problem's options and these marks leave."""
         left = [{index for index, literal in enumerate(each.literals) if literal >= 0} for each in self.variables]
@@ -110,9 +124,11 @@ class Sheet:
         if not mark.holds:
             verb, _, rest = words.partition(" ")
             words = {"is": f"is not {rest}", "has": f"does not have {rest}"}.get(verb, f"is not such that it {words}")
-        return f"{(layer.notation.name or self._name)(spot)} {words}"
+        return f"{self.name_of(layer, spot)} {words}"
 
-    def _name(self, spot: Any) -> str:
+    def name_of(self, layer: Layer, spot: Any) -> str:
+        if layer.notation.name is not None:
+            return layer.notation.name(spot)
         if not is_edge(spot):
             return at(*spot)
         (r, c), (y, x) = spot

@@ -46,13 +46,10 @@ class Walk:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, worksheet, model = sheet, sheet.worksheet, sheet.run.cache.model
         self.marks: list[Mark] = []  # so far
-        # The assumptions are the kind's own, those that switch the clues on, and the marks. Each has its source.
-        arguments = sheet.run.arguments
-        self._assumed = array("i", [*(2 * k for k in arguments.chosen), *(2 * k + 1 for k in arguments.forbidden)])
-        self._sources: list[tuple[Clue | Mark, ...]] = [()] * len(self._assumed)
-        for clue in worksheet.clues:
-            self._assumed.extend(2 * option + 1 for option in clue.disagree)
-            self._sources += [(Clue(clue.name, clue.cell),)] * len(clue.disagree)
+        # The assumptions are the sheet's own, and then the marks. Each has its source.
+        assumptions = sheet.assumptions()
+        self._assumed = array("i", [literal for literal, _ in assumptions])
+        self._sources: list[tuple[Clue | Mark, ...]] = [(clue,) if clue else () for _, clue in assumptions]
         self._need, self._rule = cache(worksheet.need), cache(worksheet.rule)
         solution = solution_with(sheet.run, self._assumed)
         self.values = None if solution is None else sheet.values_in(true_atoms(model, solution))
@@ -77,9 +74,7 @@ class Walk:
 
     def allows(self, marks: Iterable[Mark]) -> bool:
         """Whether some answer agrees with all these marks."""
-        marks = list(marks)
-        literals = [self.sheet.literal(mark) for mark in marks if self.sheet.literal(mark) >= 0]
-        return not any(mark.holds and self.sheet.literal(mark) < 0 for mark in marks) and self._allows(*literals)
+        return self.sheet.allows(list(marks), self._assumed)
 
     def _allows(self, *literals: int) -> bool:
         return solution_with(self.sheet.run, [*self._assumed, *literals]) is not None
