@@ -1,12 +1,11 @@
 """`dlx explain`."""
 
-from collections.abc import Hashable
 from typing import Annotated, Any
 
 from typer import Option
 
 from dlx_core._questions.reasons import Reason, why_unsolvable
-from dlx_core._questions.refutation import Refutation, argument
+from dlx_core._questions.refutation import argument, weights_in_words
 from dlx_core._runtime.budget import Budget
 
 from .._flags import File, FileFormat, Json, Loop, MaxNodes, OutputFile, Syntax, Timeout
@@ -40,14 +39,14 @@ def explain(
         elif reason is None:
             say("there is nothing to explain: the problem has a solution")
         elif not reason.minimal:
-            out.write(*(f"{printable(line)}\n" for line in _argument(reason.refutation)))
+            out.write(*(f"{printable(line)}\n" for line in weights_in_words(reason.refutation)))
         elif not reason.items:
             say("the constraints cannot be met, whichever items are covered")
         else:
             line = " ".join(map(str, reason.items))
             out.write((printable(line) if out.terminal else line) + "\n")
             out.flush()
-            for line in _argument(reason.refutation):
+            for line in weights_in_words(reason.refutation):
                 say(line)
 
 
@@ -58,13 +57,3 @@ def _as_json(reason: Reason | None) -> dict[str, Any]:
     if (found := reason.refutation) is not None:
         data.update(minimal=reason.minimal, weights=found.weights, modulus=found.modulus, argument=argument(found))
     return data
-
-
-def _argument(found: Refutation | None) -> list[str]:
-    if found is None:
-        return []
-    by_weight: dict[int, list[Hashable]] = {}
-    for item, weight in found.weights.items():
-        by_weight.setdefault(weight, []).append(item)
-    rows = [f"  {weight}: {' '.join(map(str, items))}" for weight, items in sorted(by_weight.items(), reverse=True)]
-    return ["Give these items these weights, and any others 0:", *rows, *argument(found)]

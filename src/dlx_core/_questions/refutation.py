@@ -68,3 +68,14 @@ def argument(
         f"{bound}, so {solution} would weigh at most {found.most}.",
         f"But the {items} that it covers would weigh at least {found.least}.",
     ]
+
+
+def weights_in_words(found: Refutation | None) -> list[str]:
+    """The weights of the items, and then the argument."""
+    if found is None:
+        return []
+    by_weight: dict[int, list[Hashable]] = {}
+    for item, weight in found.weights.items():
+        by_weight.setdefault(weight, []).append(item)
+    rows = [f"  {weight}: {' '.join(map(str, items))}" for weight, items in sorted(by_weight.items(), reverse=True)]
+    return ["Give these items these weights, and any others 0:", *rows, *argument(found)]
