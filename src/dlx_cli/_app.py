@@ -35,6 +35,7 @@ COMMANDS = {  # for each command, the module in `commands` that holds the functi
     "explain": "explain",
     "export": "analyse",
     "kinds": "kinds",
+    "serve": "serve",
 }
 
 

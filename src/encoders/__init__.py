@@ -16,6 +16,7 @@ from ._draw import draw
 from ._hints import grade, grades, hint, hints
 from ._registry import kind, kind_named, kind_of, kinds
 from ._result import Result
+from ._serve import serve
 from ._source import load
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ __all__ = [
     "load",
     "parse",
     "results",
+    "serve",
     "solve",
 ]
 

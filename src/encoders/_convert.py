@@ -71,7 +71,7 @@ def _converted(kind: Kind[Any], found: Found, to: str) -> str:
     if found.error is not None:
         raise found.error
     try:
-        return _faithful_text(kind, found.puzzle, to)
+        return faithful_text(kind, found.puzzle, to)
     except InputError as error:
         able = [known.name for known in kind.formats if _holds(kind, found.puzzle, known.name)]
         advice = f"; the puzzle can be written as {' or '.join(able)}" if able else ""
@@ -80,13 +80,13 @@ def _converted(kind: Kind[Any], found: Found, to: str) -> str:
 
 def _holds(kind: Kind[Any], puzzle: Any, to: str) -> bool:
     try:
-        _faithful_text(kind, puzzle, to)
+        faithful_text(kind, puzzle, to)
     except InputError:
         return False
     return True
 
 
-def _faithful_text(kind: Kind[Any], puzzle: Any, to: str) -> str:
+def faithful_text(kind: Kind[Any], puzzle: Any, to: str) -> str:
     """The puzzle's text, if that gives the same puzzle when it is read without any flag."""
     text, meant = kind.write(puzzle, to), kind.essence(puzzle)
     try:
