@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -13,6 +12,7 @@ from dlx_core._runtime.keywords import Unpack
 from ._keywords import BuiltInFlags
 from ._registry import KindOrName, kind_and_source
 from ._source import Found, Source, read_puzzles
+from ._source.warned import caught_warnings
 from .kit import Kind
 
 
@@ -90,8 +90,7 @@ def faithful_text(kind: Kind[Any], puzzle: Any, to: str) -> str:
     """The puzzle's text, if that gives the same puzzle when it is read without any flag."""
     text, meant = kind.write(puzzle, to), kind.essence(puzzle)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with caught_warnings():
             found = kind.essence(kind.parse(text, to))
     except InputError as error:
         raise InputError(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx_core import InputError
+
+from .warned import caught_warnings
 
 if TYPE_CHECKING:
     from ..kit import Kind
@@ -43,8 +44,7 @@ class Reader:
 
     def attempt(self, text: str) -> Attempt:
         """Read the text without raising an error or giving a warning."""
-        with warnings.catch_warnings(record=True) as given:
-            warnings.simplefilter("always")
+        with caught_warnings() as given:
             try:
                 puzzle = self.kind.parse(text, self.format, **self.flags)
             except InputError:
