@@ -178,8 +178,8 @@ def test_a_built_in_kind_tells_what_goes_where_and_reads_what_it_writes(name):
     assert pickle.loads(pickle.dumps(kind)).parse(kind.example) == puzzle
 
 
-def test_only_three_kinds_are_not_on_a_grid_of_clues():
-    assert set(encoders.kinds()) - set(DECLARED) == {"polyomino", "tiles", "bigrams"}
+def test_only_two_kinds_are_not_on_a_grid_of_clues():
+    assert set(encoders.kinds()) - set(DECLARED) == {"tiles", "bigrams"}
 
 
 @pytest.mark.parametrize("name", ["kakuro", "killer-sudoku", "jigsaw-sudoku", "blockparty", "starbattle", "yajilin"])

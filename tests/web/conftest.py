@@ -16,6 +16,13 @@ from encoders._web.server import Server
 AQUARIUM = Path(__file__).parents[2] / "examples" / "kinds" / "aquarium.py"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Without Chromium, a test that asks for it is skipped, and in CI fails."""

@@ -49,7 +49,9 @@ def test_a_sudoku_is_filled_in_with_pencil_marks_checked_and_solved(visit):
     visit.press("3", "4")
     visit.click("Check")
     assert (visit.stored("work"), "No mistakes" in visit.text(".actions")) == ({"0.0": {"notes": [3, 4]}}, True)
-    visit.press("Shift+Tab")
+    visit.tap((3, 3))  # on a given, where nothing can be written
+    visit.press("1")
+    assert visit.stored("work") == {"0.0": {"notes": [3, 4]}}
     visit.tap((0, 0))
     visit.press("Space", "2", "ArrowRight", "1", "ArrowRight", "1")
     assert (visit.verdict, "not right" in visit.text(".note"), "0.2" in visit.stored("work")) == ("", True, False)
@@ -86,6 +88,7 @@ def test_lines_are_dragged_tapped_and_crossed(visit):
         ("shikaku", "2 3\n4 - 2\n- - -\n", [[(0, 0), (1, 1)], [(1, 2), (0, 2)]]),
         ("galaxies", "1 3\n- 0 -\n", [[(0, 1), (0, 2)]]),
         ("polyomino", "2x2 I2 any", [[(0, 0), (0, 1)], [(1, 0), (1, 1)]]),
+        ("polyomino", "board\n###\n.#.\npieces T4", [[(0, 0), (0, 2), (0, 1), (1, 1)]]),
         ("nonogram", "1 3\n1\n1\n0\n2\n", [[(0, 0), (0, 1)]]),
         ("yajilin", "2 2\n- -\n- -\n", [[(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]]),
     ],

@@ -1,6 +1,10 @@
 """The server's questions for every kind, without a browser, and the command that starts it."""
 
+import json
 import socket
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
@@ -8,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import encoders
-from dlx_core import InputError
+from dlx_core import InputError, ProblemWarning
+from encoders._source.warned import caught_warnings
 from encoders._web.catalogue import Catalogue
 from encoders._web.job import Job
 from encoders._web.messages import Puzzle
@@ -64,14 +69,47 @@ def test_the_marks_of_all_hints_are_in_reach_and_solve_the_puzzle(client, name):
     written = [mark for mark in marks if mark.get("value")]  # a person leaves out what is empty
     spots = [key_of(mark.get("layer"), mark.get("cell") or mark.get("edge") or mark["spot"]) for mark in written]
     work = {key: {"value": mark["value"]} for key, mark in zip(spots, written) if key in keys}
-    assert client.ask("work", puzzle={"kind": name}, work=work)["solved"] is True
+    assert client.ask("work", puzzle={"kind": name}, work=work)["verdict"] == "solved"
     work.popitem()
-    assert client.ask("work", puzzle={"kind": name}, work=work)["solved"] is False
+    assert client.ask("work", puzzle={"kind": name}, work=work)["verdict"] == ""
 
 
-@pytest.mark.parametrize("entry", [{"value": [1]}, {"value": 10}, {"notes": [10]}, {"ruled_out": ["x"]}])
-def test_work_that_the_puzzle_cannot_have_is_refused(client, entry):
-    assert "the work" in client.ask("work", puzzle={"kind": "sudoku"}, work={"0.0": entry})["error"]
+@pytest.mark.parametrize("entry", [{"value": "x"}, {"value": 10}, {"notes": [10]}, {"ruled_out": ["x"]}])
+def test_work_that_the_puzzle_cannot_have_is_left_out(client, entry):
+    work = {"0.0": entry, "0.1": {"value": 1}, "9.9": {"value": 1}, "1.0": {"value": 2}}  # 0.1 has a given
+    assert client.ask("work", puzzle={"kind": "sudoku"}, work=work)["note"].endswith(": 3 of your marks")
+
+
+@pytest.mark.parametrize("name", ON_A_GRID)
+def test_the_smallest_empty_grid_is_refused_or_can_be_asked_about(client, name):
+    draft = {"rows": 1, "cols": 1, "rooms": [[0]]}
+    for question in "editor", "forced", "sheet", "work", "hint", "texts":
+        assert "internal" not in (client.ask(question, puzzle={"kind": name, "draft": draft}).get("error") or "")
+
+
+def test_an_empty_grid_of_an_impossible_size_is_refused(client):
+    assert "square" in client.ask("blank", puzzle={"kind": "sudoku"}, rows=7, cols=9)["error"]
+
+
+def test_the_verdict_does_not_wait_for_what_is_forced(client):
+    with client.send("/api/forced", {"puzzle": {"kind": "polyomino"}}) as response:
+        verdict = next(line for line in map(json.loads, response) if "verdict" in line)
+    assert verdict == {"verdict": "several"}
+
+
+def test_warnings_stay_with_the_thread_that_gave_them():
+    inside, caught = threading.Barrier(2), {}
+
+    def read(name):
+        with caught_warnings() as caught[name]:
+            inside.wait()
+            warnings.warn(name, ProblemWarning, stacklevel=1)
+            inside.wait()
+
+    shown = warnings.showwarning
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(read, "ab"))
+    assert (caught, warnings.showwarning) == ({"a": ["a"], "b": ["b"]}, shown)
 
 
 def test_a_puzzle_that_the_editor_would_change_is_refused(client):

@@ -66,9 +66,10 @@ def test_rooms_are_drawn_by_mouse_and_by_keyboard(visit):
     visit.page.keyboard.up("Shift")
     visit.settle()
     assert exported(visit, "grid") == "3 3\n2 - -\n- - -\n- - -\n1 1 2\n1 1 2\n3 3 2\n"
-    visit.tap((0, 0))
-    visit.press("Enter")  # the clue stays with the rest of its room
-    assert exported(visit, "grid") == "3 3\n- 2 -\n- - -\n- - -\n1 2 3\n2 2 3\n4 4 3\n"
+    visit.drag((0, 0), (0, 2), (0, 1), (1, 1))  # a room that branches, over a clue
+    assert exported(visit, "grid") == "3 3\n2 - -\n- - -\n- - -\n1 1 1\n2 1 3\n4 4 3\n"
+    visit.press("Enter")
+    assert exported(visit, "grid") == "3 3\n2 - -\n- - -\n- - -\n1 1 1\n2 3 4\n5 5 4\n"
 
 
 def test_cages_are_drawn_grown_and_removed(visit):
@@ -148,6 +149,7 @@ def test_reloading_and_going_back_lose_nothing(visit):
     visit.click("Set", "link")
     write(visit, (0, 1), "Delete")
     edited = visit.picture
+    assert visit.stored("work") == {"0.0": {"value": 5}}
     visit.reload()
     assert visit.picture == edited
     visit.page.go_back()

@@ -38,9 +38,24 @@ def test_a_link_names_its_kind(visit, chosen):
 
 def test_a_grid_that_fits_several_kinds_is_not_guessed(visit):
     paste(visit, "2 2\n3 3\n- -\n")
-    assert "several kinds" in visit.text("form")
+    assert "does not name its kind" in visit.text("form")
     visit.click("Slitherlink")
     assert (visit.text("h1"), visit.verdict) == ("Slitherlink", "unique")
+
+
+@pytest.mark.parametrize(("text", "kind"), [("A B\nA\nB\n", "DLX file"), (encoders.sudoku.example, "Sudoku")])
+def test_a_text_of_a_telling_format_opens_even_from_another_kinds_screen(visit, text, kind):
+    visit.open("heyawake")
+    visit.unfold("Open a text")
+    visit.page.get_by_label(TEXT).fill(text)
+    visit.click("Open")
+    assert (visit.text("h1"), visit.verdict) == (kind, "unique")
+
+
+def test_a_problem_with_costs_offers_its_cheapest_solution(visit):
+    visit.open("dlx", text="A\nA |5\nA |7\nA |3\n")
+    visit.click("Find the cheapest")
+    assert visit.text(".listing") == "A |3\n| cost: 3"
 
 
 def test_an_error_stands_by_the_form_and_keeps_the_text(visit):

@@ -46,6 +46,10 @@ class Catalogue:
         return found
 
 
+def has_marks(kind: Kind[Any]) -> bool:
+    return type(kind).worksheet is not Kind.worksheet
+
+
 def offered_flags(kind: Kind[Any]) -> list[Flag]:
     """A flag that names a file is never offered."""
     return [flag for flag in kind.flags if flag.type in (bool, int, str)]

@@ -29,9 +29,15 @@ def places_for(clue_type: ClueType, board: Board[Any]) -> list[Cell]:
 
 
 def empty_board(kind: BoardKind[Any], rows: int, cols: int) -> Board[Any]:
-    """It has no clues. If its cells must be in rooms, they are all in one."""
+    """If its cells must be in rooms, they are all in one. It has no clues, but for blocks in a margin as in kakuro."""
     rooms = rooms_type(kind)
-    return Board(rows, cols, rooms=rooms_of([[0] * cols] * rows) if rooms and rooms._cover_the_grid else ())
+    board: Board[Any] = Board(
+        rows, cols, rooms=rooms_of([[0] * cols] * rows) if rooms and rooms._cover_the_grid else ()
+    )
+    for each in kind.clue_types:
+        if each.margin:
+            board = each._with(board, {cell: each.removed for cell in each.places(board) if min(cell) < each.margin})
+    return board
 
 
 def draft_of(kind: BoardKind[Any], board: Board[Any]) -> Draft:

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
-from threading import Event, Lock
+from threading import Event
 from time import perf_counter
 from typing import Any
 
-from dlx_core import ProblemWarning, Stats
+from dlx_core import Stats
 from dlx_core._runtime.budget import Budget
 
 from .._result import Result
 from .._service import Question, Request, serve
 from .._service.cancellation import stop_if_set
 from .._service.search import Search
+from .._source.warned import caught_warnings
 from ..kit import Kind
 from .catalogue import Catalogue
 
 Line = dict[str, Any]  # one line of a reply
-
-_CATCHING = Lock()  # Python's filters for warnings are shared by all threads
 
 
 class Job:
@@ -62,10 +60,8 @@ class Job:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """For reading or writing a puzzle within the time that is left. What that warns of is kept for the page."""
-        with _CATCHING, warnings.catch_warnings(record=True) as caught, self.budget.watching():
-            warnings.simplefilter("always", ProblemWarning)
+        with caught_warnings() as said, self.budget.watching():
             yield
-        said = (str(each.message) for each in caught if each.category is ProblemWarning)
         self.about["warnings"] = list(dict.fromkeys([*self.about.get("warnings", ()), *said]))
 
 

@@ -1,6 +1,6 @@
 """The shapes of the requests. A body that has another shape, or any further key, is refused."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -38,7 +38,7 @@ class Puzzle(Message):
 class Entry(Message):
     """What a player has written in one spot."""
 
-    value: Any = None
+    value: int | Word | None = None
     notes: list[int | Word] = []  # pencil marks, which are never checked
     ruled_out: list[int | Word] = []  # by hints that were taken
 
@@ -71,4 +71,4 @@ class Pasted(Message):
 
     text: Text = ""
     data: bytes | None = None
-    kind: Word | None = None  # if the user has chosen one
+    kind: Word | None = None  # the one that is chosen on the page

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dlx_core import InputError
@@ -39,7 +38,7 @@ def _key(layer: Layer, value: Any) -> Line:
     """One key of the keypad. For a mark in a cell that is no number, it has a picture."""
     notation = layer.notation
     key = {"value": value, "symbol": notation.symbol(value), "words": notation.words.get(value, f"is {value}")}
-    if not _is_of_numbers(layer) and all(map(is_cell, layer.spots)):
+    if not _is_of_numbers(layer) and any(map(is_cell, layer.spots)):
         picture = Picture(1, 1, "plain")
         notation.draw(picture, [0, 0], value)
         key["picture"] = shown(picture)
@@ -48,30 +47,50 @@ def _key(layer: Layer, value: Any) -> Line:
 
 class Pad:
     def __init__(self, sheet: Sheet, entries: Mapping[str, Entry]) -> None:
-        self.sheet, self._entries = sheet, entries
+        """Entries that do not fit, as after an edit of the puzzle, are left out."""
+        self.sheet = sheet
         self._numbers = {key_of(each.layer.key, each.spot): k for k, each in enumerate(sheet.variables)}
+        self._entries = {key: entry for key, entry in entries.items() if self._fits(key, entry)}
+        self.misfits = len(entries) - len(self._entries)
         listed = []
-        for key, entry in entries.items():
-            if key not in self._numbers:
-                raise InputError(f"the work has a mark at {reprlib.repr(key)}, where this puzzle has no place for one")
+        for key, entry in self._entries.items():
             layer, spot, _ = sheet.variables[self._numbers[key]]
-            if entry.notes and not (_is_of_numbers(layer) and set(entry.notes) <= set(self._values(layer))):
-                raise InputError(f"the work has pencil marks at {reprlib.repr(key)} that this puzzle cannot have")
             written = [{"not": value} for value in entry.ruled_out] if entry.value is None else [{"value": entry.value}]
             listed += [{"layer": layer.key, "spot": spot, **each} for each in written]
-        self.work = Work({"marks": listed}, "the work")
+        self.work = Work({"marks": listed})
         self.marks = marks_in(self.work, sheet)
+
+    def _fits(self, key: str, entry: Entry) -> bool:
+        if key not in self._numbers:
+            return False
+        layer, spot, _ = self.sheet.variables[self._numbers[key]]
+        words, numbers = layer.notation.words, self._numbers_of(layer)
+        return (
+            not self._is_given(layer, spot)
+            and (entry.value is None or entry.value in words or entry.value in numbers)
+            and all(note in numbers for note in entry.notes)
+            and all(value in words for value in entry.ruled_out)
+        )
+
+    def _numbers_of(self, layer: Layer) -> Sequence[Any]:
+        """Those that can be typed. A value such as fillomino's ">6" allows any that the grid has room for."""
+        if not _is_of_numbers(layer):
+            return ()
+        values = list(layer.notation.words)
+        is_open = any(isinstance(value, str) for value in values)
+        return range(1, self.sheet.bare.rows * self.sheet.bare.cols + 1) if is_open else values
 
     def picture(self) -> Picture:
         pencilled = {mark.variable for mark in self.marks if not mark.holds}
         return self.with_notes(self.sheet.picture(self.sheet.candidates(self.marks), pencilled, self.marks))
 
     def with_notes(self, picture: Picture) -> Picture:
+        for layer in filter(_is_of_numbers, self.sheet.layers):
+            picture.pencil_values = tuple(map(layer.notation.symbol, self._values(layer)))
         for key, entry in self._entries.items():
             if entry.notes:
                 layer, (r, c), _ = self.sheet.variables[self._numbers[key]]
-                picture.pencil_values = tuple(map(layer.notation.symbol, self._values(layer)))
-                picture.candidates(r, c, map(layer.notation.symbol, sorted(entry.notes)))
+                picture.candidates(r, c, map(layer.notation.symbol, sorted(set(entry.notes))))
         return picture
 
     def as_an_answer(self) -> list[Mark] | None:
@@ -108,8 +127,6 @@ class Pad:
             return self._layer_of_pieces(layer)
         if not all(is_cell(spot) or is_edge(spot) for spot in layer.spots):
             raise InputError(f"{self.sheet.kind.name} cannot be played here, as its marks are not on the grid")
-        notation, bare, values = layer.notation, self.sheet.bare, self._values(layer)
-        has_any_number = _is_of_numbers(layer) and values != list(notation.words)  # as in fillomino, which has ">6"
         shift = -0.5 if self._has_lines_between_dots() else 0
         targets = [
             {"key": key_of(layer.key, spot), "name": self.sheet.name_of(layer, spot)}
@@ -119,9 +136,9 @@ class Pad:
         ]
         return {
             "sort": "numbers" if _is_of_numbers(layer) else "values",
-            "values": [_key(layer, value) for value in values],
+            "values": [_key(layer, value) for value in self._values(layer)],
             "has_empty": _empty_value(layer) is not None,
-            "most": bare.rows * bare.cols if has_any_number else values[-1],
+            "most": max(self._numbers_of(layer), default=None),
             "targets": targets,
         }
 

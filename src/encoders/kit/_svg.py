@@ -298,7 +298,7 @@ def _once_a_region(picture: Picture) -> dict[Cell, Text]:
 def _texts(picture: Picture) -> Iterator[str]:
     """Beside written answers, what is given is bold, which tells them apart in black and white too."""
     texts = _once_a_region(picture) if picture.names_regions else picture.texts
-    has_answers = bool(picture.pencil_marks) or not all(text.given for text in texts.values())
+    has_answers = bool(picture.pencil_marks or picture.pencil_values) or not all(text.given for text in texts.values())
     has_corner_notes = picture.cages is None and any(corner == "nw" for _, corner in picture.notes)
     middle = 0.6 if has_corner_notes else 0.5  # all text moves down, to clear the notes and still stand in rows
     largest = _CELL * (0.58 if has_corner_notes or picture.cages else 0.66)

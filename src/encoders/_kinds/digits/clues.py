@@ -66,7 +66,7 @@ def summed_cages(board: Board[int]) -> tuple[Group, ...]:
     cages = groups_of(board, CAGES)
     for cage, room in zip(cages, board.rooms):
         if cage.total is None:
-            raise ClueError(f"{cage.name} has no sum", room[-1])
+            raise ClueError(f"{cage.name} has no sum", room[0])
         check_total(cage, board.rows, room[0])
     return cages
 

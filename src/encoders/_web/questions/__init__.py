@@ -5,22 +5,23 @@ from typing import Any
 
 from ..job import Job, Line
 from ..messages import About, Blank, Generating, Message, Pasted, Playing, Printing
-from . import choosing, playing, setting, sharing, solving
+from . import choosing, playing, problems, recognising, setting, sharing, solving
 
 QUESTIONS: dict[str, tuple[type[Message], Callable[[Job, Any], Iterator[Line]]]] = {
     "kinds": (Message, choosing.kinds),
     "gallery": (Message, choosing.gallery),
-    "recognise": (Pasted, choosing.recognise),
+    "recognise": (Pasted, recognising.recognise),
     "generate": (Generating, choosing.generate),
     "read": (About, solving.read),
     "solve": (About, solving.solve),
     "count": (About, solving.count),
+    "cheapest": (About, problems.cheapest),
     "blank": (Blank, setting.blank),
     "editor": (About, setting.editor),
     "forced": (About, setting.forced),
     "redundant": (About, setting.redundant),
     "grade": (About, setting.grade),
-    "sheet": (Playing, playing.sheet),
+    "sheet": (About, playing.sheet),
     "work": (Playing, playing.work),
     "check": (Playing, playing.check),
     "hint": (Playing, playing.hint),

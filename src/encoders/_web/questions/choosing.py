@@ -1,27 +1,19 @@
-"""Ways to get a puzzle: from the gallery, from a text, or from the generator."""
+"""Ways to get a puzzle: from the gallery, or from the generator."""
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from dlx_core import InputError
-from dlx_core.files import open_input
-
-from ..._registry import kind_named_in, other_names
+from ..._registry import other_names
 from ..._service.generate import Generator
 from ..._service.grading import LEVELS
 from ..._service.solving import Answers
-from ..._source import Source, read_puzzles
-from ...kit import BoardKind, Flag, Kind, Setter, decode_text
-from ...kit._foreign import foreign
-from ...kit._text import characters_of
-from ..catalogue import checked_flags, offered_flags
+from ...kit import BoardKind, Flag, Kind, Setter
+from ..catalogue import checked_flags, has_marks, offered_flags
 from ..job import Job, Line
 from ..limits import LONGEST_SIDE, MOST_BYTES, MOST_CHARACTERS
-from ..messages import Generating, Message, Pasted, Puzzle
+from ..messages import Generating, Message
 from ..pictures import shown
 from . import problems
 
@@ -39,7 +31,7 @@ def kinds(job: Job, _: Message) -> Iterator[Line]:
 
 def _description(kind: Kind[Any]) -> Line:
     has_editor, modes = isinstance(kind, BoardKind), ["solve"]
-    modes += ["set"] * has_editor + ["play"] * (type(kind).worksheet is not Kind.worksheet)
+    modes += ["set"] * has_editor + ["play"] * has_marks(kind)
     return {
         "rules": kind.rules,
         "full_rules": kind.full_rules or kind.rules,
@@ -77,46 +69,6 @@ def gallery(job: Job, _: Message) -> Iterator[Line]:
                 except Exception:
                     continue
             yield {"name": name, "picture": job.catalogue.thumbnails[name]}
-
-
-def recognise(job: Job, pasted: Pasted) -> Iterator[Line]:
-    """The text, and the kinds that it may be of. If it does not name one, they are all that can read it."""
-    text = pasted.text if pasted.data is None else _unpacked(pasted.data)
-    yield {"text": text}
-    if not decode_text(text).strip():
-        raise InputError("there is no puzzle: the text is empty")
-    named = None
-    with suppress(InputError):  # one of the user's own kinds may still read it
-        named = kind_named_in(text)
-    offered = {name: kind for family in job.catalogue.families().values() for name, kind in family.items()}
-    if named or pasted.kind:  # a link overrules the chosen kind, unless that can read it too
-        is_chosen = not named or (pasted.kind in offered and _reads(job, offered[pasted.kind], text))
-        yield {"kinds": [pasted.kind if is_chosen else named]}
-        return
-    able = [name for name, kind in offered.items() if _reads(job, kind, text)]
-    able += [name for name in problems.FLAGS if problems.reads(job, Puzzle(kind=name, text=text))]
-    job.about.clear()  # they have warned of much that is beside the point
-    if not able:
-        kind_named_in(text)  # which refuses a link to a kind that dlx lacks
-        raise InputError(foreign(text) or "no kind can read this as it stands; choose its kind, to see why")
-    yield {"kinds": able}
-
-
-def _unpacked(data: bytes) -> str:
-    try:
-        with open_input(io.BytesIO(data), MOST_BYTES) as stream:
-            text = characters_of(stream.read())
-    except InputError as error:
-        raise InputError(f"the file {error.cause}" if error.file else error.cause) from None
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"the page takes at most {MOST_CHARACTERS:,} characters; use the command line for this file")
-    return text
-
-
-def _reads(job: Job, kind: Kind[Any], text: str) -> bool:
-    with suppress(InputError), job.reading():
-        return next(read_puzzles(kind, Source(decode_text(text)), None, {})).error is None
-    return False
 
 
 def generate(job: Job, wanted: Generating) -> Iterator[Line]:

@@ -9,7 +9,7 @@ from ..._service.marks.hints import Hints
 from ..._service.marks.mistakes import Mistakes
 from ..._service.marks.sheet import Sheet
 from ..job import Job, Line
-from ..messages import Playing
+from ..messages import About, Playing
 from ..opening import opened
 from ..pad import Pad, key_of
 from ..pictures import shown
@@ -23,21 +23,25 @@ def _pad(job: Job, playing: Playing) -> Pad:
         return Pad(Sheet(found.kind, found.puzzle, search, switching=True), playing.work)
 
 
-def sheet(job: Job, playing: Playing) -> Iterator[Line]:
-    yield _pad(job, playing).description()
+def sheet(job: Job, about: About) -> Iterator[Line]:
+    yield _pad(job, Playing(puzzle=about.puzzle)).description()
 
 
 def work(job: Job, playing: Playing) -> Iterator[Line]:
     """The picture, and then whether it shows an answer."""
     pad = _pad(job, playing)
     yield {"picture": shown(pad.picture())}
-    marks = pad.as_an_answer()
-    may_be_solved = marks is not None and pad.sheet.allows(marks, (literal for literal, _ in pad.sheet.assumptions()))
-    if may_be_solved and _checked(job, pad).status == "right":  # which also tells large numbers apart
-        yield {"solved": True}
+    marks, assumed = pad.as_an_answer(), [literal for literal, _ in pad.sheet.assumptions()]
+    # Only a full check tells large numbers apart, but it is too slow to make after every mark.
+    if marks is not None and pad.sheet.allows(marks, assumed) and _checked(job, pad).status == "right":
+        yield {"verdict": "solved"}
+    elif not pad.marks and not pad.sheet.allows([], assumed):
+        yield {"verdict": "none"}
+    elif pad.misfits:
+        yield {"verdict": "", "note": f"left out, since the puzzle has no place for them: {pad.misfits} of your marks"}
     else:
-        is_full = marks is not None and pad.marks and len(marks) == len(pad.marks)
-        yield {"solved": False, "note": "the grid is full, but not right; Check shows where" if is_full else ""}
+        is_full = pad.marks and marks is not None and len(marks) == len(pad.marks)
+        yield {"verdict": "", "note": "the grid is full, but not right; Check shows where" if is_full else ""}
 
 
 def check(job: Job, playing: Playing) -> Iterator[Line]:
@@ -53,6 +57,7 @@ def hint(job: Job, playing: Playing) -> Iterator[Line]:
     """The mistakes, if there are any, and otherwise the next step."""
     pad = _pad(job, playing)
     result = job.ask(Hints(pad.work, to_the_end=False), pad.sheet.kind, pad.sheet.puzzle)
+    result.remarks = [line for line in result.remarks or () if not line.startswith("difficulty ")]
     yield {**_advice(job, pad, result), "marks": list(map(_entry, (result.extras or {}).get("marks", ())))}
 
 

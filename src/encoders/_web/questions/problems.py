@@ -12,7 +12,7 @@ from dlx_core._questions.refutation import weights_in_words
 from ...kit import Flag, counted
 from ..catalogue import checked_flags
 from ..job import Job, Line, in_digits
-from ..messages import Puzzle
+from ..messages import About, Puzzle
 
 FLAGS = {
     "dlx": [Flag("loop", bool, "Apply Knuth's loop convention to a file without directives.", False)],
@@ -45,6 +45,7 @@ def read(job: Job, given: Puzzle) -> Problem:
         raise InputError(error.cause, line=error.line) from None
     job.about["warnings"] = [warning.replace("<input>:", "line ", 1) for warning in job.about["warnings"]]
     items = counted(len(problem.primary) + len(problem.secondary), "item")
+    job.about["has_costs"] = problem.costs is not None
     job.about["rules"] = [_RULES[given.kind], f"This one has {items} and {counted(len(problem.options), 'option')}."]
     return problem
 
@@ -79,6 +80,13 @@ def _listing(problem: Problem, solution: Sequence[int], other: Sequence[int]) ->
     shared, described = set(other), problem.describe(solution).items()
     options = [(problem.option_text(option), option not in shared) for option in solution] or [("| no options", False)]
     return [*options, *((f"| {name}: {value}", False) for name, value in described)]
+
+
+def cheapest(job: Job, about: About) -> Iterator[Line]:
+    if about.puzzle.kind not in FLAGS:
+        raise InputError("only a DLX file has costs")
+    problem = read(job, about.puzzle)
+    yield {"listings": [_listing(problem, best, best) for best in problem.cheapest(**job.keywords())]}
 
 
 def count(job: Job, given: Puzzle) -> Iterator[Line]:

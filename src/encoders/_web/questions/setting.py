@@ -16,10 +16,11 @@ from ..._service.redundancy import Redundant
 from ..._service.solving import Unique
 from ...kit import Board, BoardKind, Cell, ClueError, ClueType, Kind, Picture, at, check_size
 from ...kit._overlays import Point
+from ..catalogue import has_marks
 from ..drafts import draft_of, empty_board, key_of, places_for, rooms_type
 from ..job import Job, Line
 from ..limits import LONGEST_SIDE
-from ..messages import About, Blank
+from ..messages import About, Blank, Puzzle
 from ..opening import Opened, opened, opened_or_drafted
 from ..pictures import shown
 from .solving import clash, outcome, remarks
@@ -35,8 +36,14 @@ def _with_editor(kind: Kind[Any]) -> BoardKind[Any]:
 
 
 def blank(job: Job, wanted: Blank) -> Iterator[Line]:
+    """The draft of an empty grid. It is refused for a fault that no clue and no room could mend, such as its size."""
     kind = _with_editor(job.catalogue.kind(wanted.puzzle.kind))
-    yield {"draft": msgspec.to_builtins(draft_of(kind, empty_board(kind, wanted.rows, wanted.cols)))}
+    board = empty_board(kind, wanted.rows, wanted.cols)
+    draft = draft_of(kind, board)
+    fault = opened_or_drafted(job, Puzzle(kind=wanted.puzzle.kind, flags=wanted.puzzle.flags, draft=draft)).fault
+    if fault is not None and not isinstance(fault, ClueError) and not board.rooms:
+        raise fault
+    yield {"draft": msgspec.to_builtins(draft)}
 
 
 def editor(job: Job, about: About) -> Iterator[Line]:
@@ -133,7 +140,7 @@ def _for_editing(found: Opened, picture: Picture) -> Line:
 
 
 def forced(job: Job, about: About) -> Iterator[Line]:
-    """First the clues alone, and then with what all answers share, or with the clues that clash."""
+    """First the clues alone, and then the verdict. Its picture has what all answers share, or the clues that clash."""
     found = opened_or_drafted(job, about.puzzle)
     if isinstance(found.fault, ClueError):
         found.picture.mark(*found.fault.cell)
@@ -141,11 +148,15 @@ def forced(job: Job, about: About) -> Iterator[Line]:
     if found.fault is not None:
         yield {"verdict": "draft", "note": found.fault.cause}
         return
-    has_marks = type(found.kind).worksheet is not Kind.worksheet
-    result = job.ask(Forced() if has_marks else Unique(), found.kind, found.puzzle)
-    yield {**outcome(job, result), "picture": _picture_of(found, result)}
+    result = job.ask(Unique(), found.kind, found.puzzle)
+    yield outcome(job, result)
     if result.status == "no-solution":
         yield {**clash(job, result), "picture": _picture_of(found, result)}
+    elif result.unique:
+        yield {"picture": _picture_of(found, result)}
+    elif result.other_answer is not None and has_marks(found.kind):
+        result = job.ask(Forced(), found.kind, found.puzzle)
+        yield {"picture": _picture_of(found, result), "error": job.out_of_time if result.status == "gave-up" else None}
 
 
 def _picture_of(found: Opened, result: Result) -> Line:

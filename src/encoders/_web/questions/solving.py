@@ -39,8 +39,7 @@ def solve(job: Job, about: About) -> Iterator[Line]:
 def outcome(job: Job, result: Result) -> Line:
     """How many answers there are, as far as is known."""
     if result.status == "gave-up":
-        has_answer = result.answer is not None or result.drawing is not None
-        return {"verdict": "some" if has_answer else "unknown", "note": job.out_of_time}
+        return {"verdict": "unknown" if result.answer is None else "some", "note": job.out_of_time}
     return {"verdict": "none" if result.status == "no-solution" else "unique" if result.unique else "several"}
 
 

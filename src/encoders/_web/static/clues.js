@@ -54,6 +54,8 @@ export class ClueEditor {
       tools.length > 0 && "Tap a place, and type its clue or press a key below the grid. Tap again for the next clue.",
       tools.length > 0 && "A right click or Delete removes a clue.",
       rooms && `Drag over cells to draw a ${rooms.name}. Enter makes one of a single cell.`,
+      rooms && `To add cells to a ${rooms.name}, choose Grow, and drag from inside it.`,
+      "Two fingers move a large grid.",
       "The arrow keys move, Space taps, and Shift with the arrow keys drags. Ctrl+Z undoes, and Ctrl+Y redoes.",
     ];
   }

@@ -39,6 +39,7 @@ export class Grid {
   #bounds = null; // of the cursor, for each axis
   #step = 1; // of the cursor
   #nodeShift = 0;
+  #hasLines = false;
   #cursor = null;
   #stroke = null;
   #press = null;
@@ -68,6 +69,7 @@ export class Grid {
   /** `nodeShift` is -0.5 if strokes go from corner to corner. */
   setTargets(targets, nodeShift = 0) {
     [this.#targets, this.#nodeShift] = [targets, nodeShift];
+    this.#hasLines = targets.some(({ ends }) => ends);
     const points = targets.flatMap(({ at, ends }) => ends ?? [at]);
     if (points.length === 0) return;
     const extreme = (choose, axis) => points.reduce((found, point) => choose(found, point[axis]), points[0][axis]);
@@ -117,14 +119,14 @@ export class Grid {
     return AXES.map((axis) => clamp(Math.round(point[axis] - shift) + shift, ...this.#bounds[axis]));
   }
 
-  /** Goes to a node in steps along the grid. A step back takes the last one away. */
+  /** Goes to a node in steps along the grid. In a line, a step back takes the last one away. */
   #extendStroke(node) {
     const stroke = this.#stroke;
     for (let last = stroke.at(-1); !same(last, node); last = stroke.at(-1)) {
       const gaps = AXES.map((axis) => node[axis] - last[axis]);
       const next = Math.abs(gaps[0]) > Math.abs(gaps[1]) ? [Math.sign(gaps[0]), 0] : [0, Math.sign(gaps[1])];
       const reached = AXES.map((axis) => last[axis] + next[axis]);
-      if (stroke.length > 1 && same(reached, stroke.at(-2))) stroke.pop();
+      if (this.#hasLines && stroke.length > 1 && same(reached, stroke.at(-2))) stroke.pop();
       else stroke.push(reached);
     }
     this.#paint();
@@ -176,8 +178,10 @@ export class Grid {
     const { point, secondary, wandered } = this.#press;
     const isTap = !wandered || this.#stroke.length === 1;
     this.#finishStroke(secondary);
-    const target = isTap && this.#targetNear(point, REACH);
-    if (!target || (target.at && AXES.some((axis) => Math.abs(point[axis] - target.at[axis]) > 0.5))) return;
+    if (!isTap) return;
+    const target = this.#targetNear(point, REACH);
+    const isBeside = target?.at && AXES.some((axis) => Math.abs(point[axis] - target.at[axis]) > 0.5);
+    if (!target || isBeside) return this.#moveTo(point.map(Math.round)); // so that no key goes to the earlier place
     const again = target === this.target;
     this.#moveTo(nearestOn(target, point).map((value) => Math.round(2 * value) / 2));
     this.target = target;

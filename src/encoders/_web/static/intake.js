@@ -4,6 +4,9 @@ import { go } from "./address.js";
 import { button, form, html, labelled, put, select, titleOf } from "./dom.js";
 import { Task } from "./task.js";
 
+const WHICH = "The text does not name its kind. These can read it; for another, choose that above.";
+const OWN_ADDRESS = /^http:\/\/(?:127\.0\.0\.1|localhost)[:/][^\s#]*(#\S*kind=\S+)$/; // perhaps with another port
+
 function base64Of(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -37,15 +40,17 @@ export function intake(catalogue, start, mode, leaving) {
     const onLine = (line) => {
       if (line.text != null) text.value = line.text;
     };
-    const reply = await task.run("recognise", { ...source, kind: chosen.value || null }, onLine);
-    if (reply?.kinds.length === 1) return open(reply.kinds[0]);
-    const able = kinds.filter(({ name }) => reply?.kinds.includes(name));
+    const reply = await task.run("recognise", { kind: chosen.value || null, ...source }, onLine);
+    if (reply?.is_sure) return open(reply.kinds[0]);
+    const able = (reply?.kinds ?? []).map((name) => kinds.find((kind) => kind.name === name));
     const choices = able.map((kind) => button(titleOf(kind), () => open(kind.name)));
-    put(offers, reply && html("p", {}, "This text fits several kinds. Which is it?"), choices);
+    put(offers, reply && html("p", {}, WHICH), choices);
   }
 
   function submit() {
-    if (text.value.length <= limits.characters) recognise({ text: text.value });
+    const [, fragment] = OWN_ADDRESS.exec(text.value.trim()) ?? [];
+    if (fragment) location.hash = fragment;
+    else if (text.value.length <= limits.characters) recognise({ text: text.value });
     else task.fail(`the page takes at most ${limits.characters.toLocaleString("en")} characters`);
   }
 
@@ -55,7 +60,7 @@ export function intake(catalogue, start, mode, leaving) {
       return task.fail("this file is too large for the page; use the command line");
     const data = await base64Of(dropped).catch(() => task.fail(`${dropped.name} cannot be read`));
     file.value = "";
-    if (data != null) recognise({ data });
+    if (data != null) recognise(/\.dlx(\.gz)?$/i.test(dropped.name) ? { data, kind: "dlx" } : { data });
   }
 
   const withFile = (handle) => (event) => {

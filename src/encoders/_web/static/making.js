@@ -71,11 +71,11 @@ export function options(workspace) {
   async function apply() {
     const flags = Object.fromEntries(kind.flags.map((flag, k) => [flag.name, flagValue(flag, inputs[k])]));
     const puzzle = { ...workspace.state.puzzle, flags };
-    if (await task.run("read", { puzzle })) go({ mode: workspace.state.mode, puzzle });
+    if (await task.run("read", { puzzle })) go({ ...workspace.state, puzzle });
   }
 
   const fields = kind.flags.map(({ name, help }, k) =>
-    labelled(capitalised(name.replaceAll("_", " ")), inputs[k], help),
+    labelled(capitalised(name.replaceAll("_", " ")), inputs[k], `${help} (--${name.replaceAll("_", "-")})`),
   );
   return form(apply, fields, html("div", { class: "row" }, html("button", {}, "Apply")), task.element);
 }

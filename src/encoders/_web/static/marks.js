@@ -63,6 +63,7 @@ export class MarkEditor {
       has("pieces") && this.#layers.find(({ sort }) => sort === "pieces").help,
       has("pieces") && "Tap a piece to take it away.",
       `The arrow keys move${has("numbers") ? "" : ", Space taps, and Shift with the arrow keys drags"}.`,
+      "Two fingers move a large grid.",
       "Ctrl+Z undoes, and Ctrl+Y redoes.",
     ];
   }

@@ -8,7 +8,7 @@ import { zoomButtons } from "./view.js";
 
 export async function showPlay(workspace) {
   const workOf = () => workspace.state.work ?? {};
-  const sheet = await workspace.ask("sheet", { work: workOf() });
+  const sheet = await workspace.ask("sheet");
   if (!sheet) return;
   const change = (work) => undo.edit({ work });
   const marks = new MarkEditor(sheet, workOf, change, (words) => workspace.say("", words), workspace.leaving);
@@ -21,7 +21,6 @@ export async function showPlay(workspace) {
     put(remarks);
     workspace.ask("work", { work: workOf() }, (line) => {
       if (line.picture && !remarks.hasChildNodes()) marks.grid.show(line.picture);
-      if ("solved" in line) workspace.say(line.solved ? "solved" : "", line.note);
     });
   }
 
@@ -41,6 +40,7 @@ export async function showPlay(workspace) {
       if (line.picture) marks.grid.show(line.picture);
       const offer = line.marks?.length > 0 && button("Write it in", () => take(line.marks), { class: "primary" });
       if (line.remarks) put(remarks, paragraphs(line.remarks), offer);
+      if (line.marks?.length > 0) workspace.say("", line.remarks[0]); // on a phone, the rest is out of sight
     });
   };
   const hint = button("Hint", ask("hint"));

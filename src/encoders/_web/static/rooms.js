@@ -48,7 +48,7 @@ export function clueKey(draft, [r, c]) {
 
 /**
  * The draft with these cells in a "new" room, in the room of the first ("grow"), or in none ("remove").
- * A clue stays with what is left of its room, and goes if nothing is.
+ * A new room that is drawn over one clue takes it. Any other clue stays with what is left of its room, if anything is.
  */
 export function withRoom(draft, cells, action) {
   const rooms = draft.rooms.map((row) => [...row]);
@@ -56,8 +56,11 @@ export function withRoom(draft, cells, action) {
   const label = action === "remove" ? null : action === "grow" ? (rooms[top][left] ?? "new") : "new";
   const touched = new Set(cells.map(([r, c]) => rooms[r][c]));
   for (const [r, c] of cells) rooms[r][c] = label;
-  const clues = {};
-  for (const [key, text] of Object.entries(draft.clues.room ?? {})) {
+  const drawn = new Set(cells.map(String));
+  const earlier = Object.entries(draft.clues.room ?? {});
+  const covered = earlier.filter(([key]) => drawn.has(key));
+  const clues = label === "new" && covered.length === 1 ? Object.fromEntries(covered) : {};
+  for (const [key, text] of earlier.filter(([key]) => !(key in clues))) {
     const [r, c] = cellOf(key);
     const own = draft.rooms[r][c];
     const y = rooms.findIndex((row) => row.includes(own));

@@ -15,7 +15,7 @@ export async function showSet(workspace) {
   const draftOf = () => workspace.state.puzzle.draft ?? editor.draft;
   const change = (draft) => {
     if (JSON.stringify(draft) === JSON.stringify(draftOf())) return;
-    undo.edit({ puzzle: { ...workspace.state.puzzle, draft }, work: {} });
+    undo.edit({ puzzle: { ...workspace.state.puzzle, draft } });
   };
   if (workspace.state.puzzle.draft) workspace.state.puzzle.draft = editor.draft; // the server has filled in any gaps
   const clues = new ClueEditor(editor, draftOf, change, workspace.leaving);
@@ -42,10 +42,9 @@ export async function showSet(workspace) {
         clearTimeout(waiting);
         waiting = setTimeout(giveUpWaiting, showsForced.checked ? BRIEF : 0);
       }
-      if (line.verdict || line.error) {
-        const isShown = line.picture && (showsForced.checked || reply.verdict === "none");
-        if (isShown || reply.clues) show(isShown ? line.picture : reply.clues);
-      }
+      const isLast = line.picture || line.error || line.verdict === "draft";
+      const isShown = line.picture && (showsForced.checked || reply.verdict === "none");
+      if (isLast && reply.clues) show(isShown ? line.picture : reply.clues);
       if (line.remarks) put(remarks, paragraphs(line.remarks));
     });
   }

@@ -39,7 +39,16 @@ export function showSolve(workspace) {
     if (reply) put(count, `${reply.count} ${reply.count === "1" ? "answer" : "answers"}`);
   }
 
-  const counter = html("div", { class: "row" }, button("Count the answers", countAnswers));
+  async function showCheapest() {
+    put(count);
+    const reply = await counting.run("cheapest", { puzzle: workspace.state.puzzle });
+    if (!reply?.listings.length) return;
+    put(stage, figures(reply.listings.map(listing)));
+    put(count, "The answer that is shown is a cheapest one.");
+  }
+
+  const cheapest = button("Find the cheapest", showCheapest, { hidden: true });
+  const counter = html("div", { class: "row" }, button("Count the answers", countAnswers), cheapest);
   put(workspace.actions, remarks, counter, counting.element, count);
   put(
     workspace.tools,
@@ -54,6 +63,7 @@ export function showSolve(workspace) {
   workspace.ask("solve", {}, (line, reply) => {
     if (line.pictures) showPictures(line.pictures, reply.verdict);
     if (line.listings) put(stage, figures(line.listings.map(listing)));
+    if (line.about?.has_costs) cheapest.hidden = false;
     if (line.remarks) put(remarks, paragraphs(line.remarks));
   });
 }

@@ -17,6 +17,7 @@ const VERDICTS = {
   draft: "Not a puzzle yet",
   solved: "Solved. Well done!",
 };
+const leftInBatch = new Map(); // by index: the state in which a puzzle of a batch was left
 const openSections = new Set(["Rules"]); // they stay open from one screen to the next
 
 function section(title, content, onToggle = () => {}) {
@@ -41,6 +42,7 @@ export class Workspace {
   #rules = html("div");
   #help = html("ul");
   #sharing;
+  #intake;
 
   constructor(screen, catalogue, kind, state, leaving) {
     Object.assign(this, { kind, state, leaving, task: new Task(leaving) });
@@ -52,6 +54,7 @@ export class Workspace {
     });
     const { puzzle } = state;
     const text = puzzle.draft ? "" : (puzzle.text ?? kind.example);
+    this.#intake = intake(catalogue, { ...puzzle, text }, state.mode, leaving);
     const title = html("h1", { tabindex: -1 }, titleOf(kind));
     const home = html("a", { class: "brand", ...linkTo(() => ({})), "aria-label": "dlx: all kinds" }, "dlx");
     const news = html("div", { class: "news" }, this.#verdict, this.#note, this.task.element);
@@ -60,7 +63,7 @@ export class Workspace {
       section("Rules", this.#rules),
       section("How to use the grid", state.mode !== "solve" && this.#help),
       section("New puzzle", newPuzzle(this, catalogue)),
-      section("Open a text or a file", intake(catalogue, { ...puzzle, text }, state.mode, leaving)),
+      section("Open a text or a file", this.#intake),
       section("Options", options(this)),
       section("Keep and share", this.#sharing.element, () => this.#sharing.refresh()),
     ];
@@ -69,7 +72,7 @@ export class Workspace {
       html("header", {}, home, title, html("nav", { "aria-label": "Screens" }, tabs)),
       html(
         "main",
-        { class: "workspace" },
+        { class: `workspace ${state.mode}` },
         html("div", { class: "centre" }, this.#batch, news, this.stage, this.tools, this.#warnings),
         html("aside", {}, panel),
       ),
@@ -83,14 +86,16 @@ export class Workspace {
     const isOtherPuzzle = state.puzzle !== this.state.puzzle;
     this.state = state;
     keep(state);
-    if (isOtherPuzzle) this.#sharing.refresh();
+    if (!isOtherPuzzle) return;
+    this.#sharing.refresh();
+    put(this.#intake.querySelector("textarea")); // the text that it opened with is out of date; typed text stays
   }
 
   /** Asks the screen's main question about its puzzle, and shows what the reply says of it in general. */
   ask(question, body, onLine) {
     return this.task.run(question, { puzzle: this.state.puzzle, ...body }, (line, reply) => {
       if (line.about) this.describe(line.about);
-      if (line.verdict) this.say(line.verdict, line.note);
+      if ("verdict" in line) this.say(line.verdict, line.note);
       if ((line.error || line.stopped) && !reply.verdict) this.say(line.stopped ? "unknown" : "");
       onLine?.(line, reply);
     });
@@ -127,8 +132,13 @@ export class Workspace {
     const { mode, puzzle } = this.state;
     const index = puzzle.index ?? 0;
     const step = (label, to) => {
-      const other = { mode, puzzle: { ...puzzle, index: to, draft: null } };
-      return button(label, () => go(other), { disabled: to < 0 || to >= size });
+      const leaf = () => {
+        leftInBatch.set(index, this.state);
+        const left = leftInBatch.get(to);
+        const isSame = left?.puzzle.text === puzzle.text && left.puzzle.kind === puzzle.kind;
+        go(isSame ? { ...left, mode } : { mode, puzzle: { ...puzzle, index: to, draft: null } });
+      };
+      return button(label, leaf, { disabled: to < 0 || to >= size });
     };
     const words = `Puzzle ${index + 1} of ${size}${name === `${index + 1}` ? "" : ` (${name})`}`;
     put(this.#batch, step("Previous", index - 1), html("span", {}, words), step("Next", index + 1));
