@@ -172,7 +172,8 @@ def random_graph_case(rng, bounds=False, costs=False):
 
 def priced(case, rng):
     most = rng.choice([1, 5, 100, 2**40])
-    case.costs = [rng.randint(0, most) for _ in case.options]
+    least = rng.choice([0, -most])
+    case.costs = [rng.randint(least, most) for _ in case.options]
     return case
 
 

@@ -95,6 +95,6 @@ def checked_costs(costs: Any, n_options: int) -> list[int]:
         raise TypeError("costs must be integers, one an option; scale fractions up to whole numbers") from None
     if len(values) != n_options:
         raise ValueError(f"there are {n_options} options but {len(values)} costs")
-    if values and not 0 <= min(values) <= max(values) <= MOST_COST:
-        raise ValueError("costs must lie between 0 and 2**63 - 1")
+    if values and not -MOST_COST <= min(values) <= max(values) <= MOST_COST:
+        raise ValueError("costs must lie between -(2**63 - 1) and 2**63 - 1")
     return values

@@ -40,7 +40,7 @@ cdef class Model(Memory):
     cdef uint8_t* usable  # by option: it has a primary item. The others are dropped, but keep their numbers.
     cdef int* first  # column c has the usable options users[first[c] .. first[c + 1] - 1], in ascending order
     cdef int* users
-    cdef int64_t* cost  # by option, never negative; NULL if the problem has no costs
+    cdef int64_t* cost  # by option; NULL if the problem has no costs
     cdef Ints _start, _column  # the storage of start and column
 
     cdef int _number_facts(self, int* colours) except -1 nogil

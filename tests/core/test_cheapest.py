@@ -1,5 +1,6 @@
 """The cheapest solutions are the oracle's, whichever of the racing searches finds them."""
 
+import pickle
 import random
 from dataclasses import replace
 from itertools import product
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from oracle import Case, assumptions, cases
 from problems import dominoes, grid_edges, queens
 
-from dlx_core import Coloured, GaveUp, InputError, Problem, Solver, Stats
+from dlx_core import Builder, Coloured, GaveUp, InputError, Problem, Solver, Stats
 from dlx_core._engines.settings import Settings
 from dlx_core._questions import optimisation
 from dlx_core._runtime.arguments import ENGINES
@@ -22,6 +23,11 @@ PRICINGS = [
     lambda rng: rng.randrange(2**63),
     lambda rng: 2**63 - 1 - rng.randrange(4),
     lambda rng: rng.choice([0, 0, 2**53, 2**62]) + rng.randrange(3),
+    lambda rng: -rng.randrange(100),
+    lambda rng: rng.randrange(-3, 4),
+    lambda rng: 7 * rng.randrange(-20, 100),
+    lambda rng: rng.randrange(1 - 2**63, 2**63),
+    lambda rng: rng.choice([-1, 1]) * (rng.choice([0, 2**53, 2**63 - 3]) + rng.randrange(3)),
 ]
 
 
@@ -128,6 +134,32 @@ def test_colours_are_priced():
     costs = [0 if (c, d) == (0, 1) else 7 for _ in range(60) for c in (0, 1) for d in (0, 1)]
     problem = Problem(options, secondary=[("s", k) for k in range(61)], costs=costs)
     assert problem.cost(problem.cheapest(max_nodes=10**6)[0]) == 30 * 7
+
+
+def test_negative_costs_maximise():
+    """The heaviest matching of a long path, where every edge is optional, by the recurrence for it."""
+    rng = random.Random(1)
+    weights = [rng.randrange(-20, 100) for _ in range(300)]
+    before = best = 0
+    for weight in weights:
+        before, best = best, max(best, before + weight)
+    bounds = dict.fromkeys(range(301), (0, 1))
+    problem = Problem([[v, v + 1] for v in range(300)], bounds=bounds, costs=[-weight for weight in weights])
+    assert problem.cost(problem.cheapest(max_nodes=10**7)[0]) == -best
+
+
+def test_negative_costs_come_in_every_way(tmp_path):
+    costs = (-12, 1 - 2**63, 5)
+    builder = Builder()
+    builder.add(builder.primary("x", 1)[[[0], [0], [0]]], costs=costs)
+    read = Problem.parse(f"x\nx |-15 |3\nx |{costs[1]}\nx |-0 |5\n")
+    matrix = Problem.from_matrix([[1], [1], [1]], costs=costs)
+    for problem in builder.build(), read, matrix:
+        problem.write(tmp_path / "p.dlx")
+        for copy in problem, pickle.loads(pickle.dumps(problem)), Problem.read(tmp_path / "p.dlx"):
+            assert tuple(copy.costs) == costs and copy.cheapest(3) == [(1,), (0,), (2,)]
+    with pytest.raises(ValueError, match="must lie between"):
+        Problem([["x"]], costs=[-(2**63)])
 
 
 def test_without_costs_any_solutions_will_do():

@@ -57,7 +57,7 @@ def test_bounds():
         ([["a"]], {"bounds": {"a": 1.5}}, "integer"),
         ([["a"]], {"bounds": {"x": 2}, "secondary": "x"}, "cannot have bounds"),
         ([["a"]], {"costs": [1, 2]}, "2 costs"),
-        ([["a"]], {"costs": [-1]}, "between"),
+        ([["a"]], {"costs": [-(2**63)]}, "between"),
         ([["a"]], {"costs": [0.5]}, "integers"),
         ([["a"]], {"labels": []}, "0 labels"),
         ([["a"]], {"constraints": [SingleLoop({"a": "uv"})]}, "not a secondary item"),

@@ -27,7 +27,7 @@ _UNREAD = {
     r"p +w?cnf +\d": "DIMACS CNF",
     r"p +(?:edge|col|sp|max|min) +\d+ +\d": "a DIMACS graph",
     r".*\w:\d+;\d+(?:\s|$)": "miniexact's syntax for bounds (a:2;3, which dlx writes as 2:3|a)",
-    r"[^$\n]*\n(?:[^$\n]*\n)*[^$\n]* \$\d+ *(?:\n|$)": "miniexact's syntax for costs ($5, which dlx writes as |5)",
+    r"[^$\n]*\n(?:[^$\n]*\n)*[^$\n]* \$-?\d+ *(?:\n|$)": "miniexact's syntax for costs ($5, which dlx writes as |5)",
     r"%%MatrixMarket": "a Matrix Market file",
     r"\* *#variable=": "an OPB file",
     r"(?i:(?:\\.*\n)*m(?:in|ax)imi[sz]e)\n": "an LP file",

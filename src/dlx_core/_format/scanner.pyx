@@ -259,7 +259,7 @@ cdef class Scanner(Draft):
             stop = token_end(at, end)
             if at[0] == c"|":
                 cost = self.add_cost(cost, at, stop)
-                if charged or at[1] == c"0":  # a second cost, or one that starts with a zero
+                if charged or at[1 + (at[1] == c"-")] == c"0":  # a second cost, or one that starts with a zero
                     unusual = True
                 charged = True
             else:
@@ -313,20 +313,24 @@ cdef class Scanner(Draft):
             cause += " (a comment is a line that starts with '|')"
         return self.refuse(cause)
 
-    cdef int64_t add_cost(self, int64_t total, const char* at, const char* stop) except -1:
-        """The total plus the cost in a token such as "|12"."""
+    cdef int64_t add_cost(self, int64_t total, const char* at, const char* stop) except? -1:
+        """The total plus the cost in a token such as "|12" or "|-12"."""
         cdef int64_t cost = 0
         cdef Py_ssize_t k
-        cdef bint huge = False
+        cdef bint huge = False, negative = at + 1 < stop and at[1] == c"-"
         cdef int digit
-        for k in range(1, max(stop - at, 2)):  # at least one digit must follow the bar
+        for k in range(1 + negative, max(stop - at, 2 + negative)):  # there must be at least one digit
             if at + k == stop or not c"0" <= at[k] <= c"9":
-                self.refuse(f"{shown(at, stop)}: a cost is '|' and a whole number from 0 up, with no space between")
+                self.refuse(f"{shown(at, stop)}: a cost is '|' and a whole number, with no space between")
             digit = at[k] - c"0"
             if cost > (INT64_MAX - digit) // 10:
                 huge = True
             else:
                 cost = 10 * cost + digit
-        if huge or cost > INT64_MAX - total:
+        if negative:
+            if huge or total < cost - INT64_MAX:
+                self.refuse(f"{shown(at, stop)}: an option must cost at least {-INT64_MAX}")
+            return total - cost
+        if huge or total > INT64_MAX - cost:
             self.refuse(f"{shown(at, stop)}: an option may cost at most {INT64_MAX}")
         return total + cost

@@ -71,7 +71,8 @@ def _share_work(run: Run, local: Team, ranking: Ranking) -> None:
     listing_ends_soon = False
     next_estimate = 0  # the work of links after which `listing_ends_soon` is estimated again
     fruitless = 0  # the slices of LNS since it last improved the ranking
-    while ranking.bound != 0:
+    floor = sum(cost for cost in ranking.costs or () if cost < 0)  # no solution can cost less
+    while ranking.bound != floor:
         if search is lns or not finished.get(search):  # any other whose engine has finished may have the proof
             ready = [other for other in charged if other is not lns or ranking.heap]
             search = min(ready, key=charged.__getitem__)
@@ -206,4 +207,4 @@ def _lns(local: Team, ranking: Ranking) -> Search:
         while not finished and engine.work < LNS_WORK:
             engine.bound = ranking.bound
             finished = yield engine, ranking.batch
-        size = min(size * 1.1, len(solution)) if finished else max(size * 0.8, 2)
+        size = min(size * 1.1, len(solution) or 1) if finished else max(size * 0.8, 2)

@@ -49,6 +49,8 @@ cdef class Lagrangian(Memory):
     cdef double* share  # by option: how much of it the relaxed solutions had, when it was last priced
     cdef double* room  # by option: the part of the gap that choosing it would leave, likewise
     cdef int n_all_rows  # rows, live or not
+    cdef object refund  # the most that the negative costs of one solution can take off its cost
+    cdef double rough_refund
     cdef int longest  # entries in an option
     cdef int64_t work  # estimated nanoseconds, for the owner to collect
 
@@ -92,6 +94,7 @@ cdef class Lagrangian(Memory):
     cdef int exclude(self, State state, double budget, Ints* essential) except -1 nogil
 
     cdef int _choose_homes(self) except -1
+    cdef object _refund(self)
     cdef int _number_rows(self) except -1
     cdef void _pack_blocks(self, State state) noexcept nogil
     cdef int _row(self, State state, int entry) except -2 nogil

@@ -66,6 +66,7 @@ cdef class Lagrangian(Memory):
         self.own(&self.trail)
         self.home, self.row_of = self.ints(n, -1), self.ints(model.n_entries, 0)
         self._choose_homes()
+        self.rough_refund = self.refund = self._refund()
         cdef int n_rows = self._number_rows()
         self.blocks = <Block*>self.zeros(self.homes.size, sizeof(Block))
         self.rows = <Row*>self.zeros(n_rows, sizeof(Row))
@@ -102,6 +103,22 @@ cdef class Lagrangian(Memory):
                 if any_taken:
                     push(&self.homes, x)
         return 0
+
+    cdef object _refund(self):
+        """Adds up the most negative costs of each home, as many as may be chosen together."""
+        cdef Model model = self.model
+        cdef int x, o
+        cdef Py_ssize_t unpolled = 0
+        refund = 0
+        for x in self.homes.data[:self.homes.size]:
+            tick(&unpolled, 1 + model.first[x + 1] - model.first[x])
+            negative = []
+            for o in model.users[model.first[x]:model.first[x + 1]]:
+                if self.cost[o] < 0 and self.home[o] == x:
+                    negative.append(self.cost[o])
+            if negative:
+                refund -= sum(sorted(negative)[:model.upper[x]])
+        return refund
 
     cdef int _number_rows(self) except -1:
         """Gives each entry its row, and returns the number of rows. Row x is that of item x, and colours come later.
@@ -380,7 +397,8 @@ cdef class Lagrangian(Memory):
 
     cdef double least(self, double budget) noexcept nogil:
         cdef double operations = 2 * self.n_rows + self.n_options + self.longest + 8
-        return self.value - operations * ROUNDING * (self.error + budget)
+        cdef double size = fabs(budget) + 2 * self.rough_refund  # of the costs of a solution, without their signs
+        return self.value - operations * ROUNDING * (self.error + size)
 
     cdef int exclude(self, State state, double budget, Ints* essential) except -1 nogil:
         cdef int b, k, n, removed = 0

@@ -60,12 +60,17 @@ cdef enum:
     FREE_PRICING = 300_000_000  # work; until there is a bound, more must be earned by searching
 
 cdef double ROOT_STALL = 0.02, STALL = 0.15  # an ascent ends when a round closes less of the gap than this
+cdef double MARGIN = 1e-14  # far more than the relative error of a few operations
 cdef double SURE = 0.9  # choosing an option with this share leaves the prices as good as they were
 
 
 cdef inline double as_double(Total total) noexcept nogil:
     """Nearly its value, and exactly its sign."""
     return (total.high + (total.low >> 32)) * 4294967296.0 + (total.low & 0xFFFFFFFFLL)
+
+
+cdef Total as_total(number) except *:
+    return Total(number >> 32, number & 0xFFFFFFFF)
 
 
 @cython.final
@@ -77,6 +82,7 @@ cdef class Cheapest(Engine):
     cdef int64_t* cost  # by option. A solution's true cost is offset + unit * (the sum of these).
     cdef object offset, unit, ceiling, bound_as_set
     cdef Total allowed, paid  # the most that a solution may cost, and what the chosen options do
+    cdef Total refund  # the most that negative costs can take off a solution's cost
     cdef bint has_bound
     cdef double lower_bound  # no solution below this node costs less
     cdef double root_lower_bound  # the same, for the node of the first ascent
@@ -96,12 +102,13 @@ cdef class Cheapest(Engine):
         self.simplify_costs(self.model)
         self.state, self.lagrangian = State(self.model, rules), Lagrangian()
         self.lagrangian.prepare(self.model, self.cost)
+        self.refund = as_total(self.lagrangian.refund)
         self.bound = None
 
     cdef int simplify_costs(self, Model model) except -1:
         """Takes out what every solution pays, and any common factor, so that floating point has less to lose."""
         cdef int x, o
-        cdef int64_t least
+        cdef int64_t least, most
         self.cost = <int64_t*>self.zeros(model.n_options, sizeof(int64_t))
         self.offset = self.unit = self.ceiling = 0
         if model.cost:
@@ -110,9 +117,11 @@ cdef class Cheapest(Engine):
                     self.cost[o] = model.cost[o]
         for x in range(model.n_primary):
             if model.lower[x] == model.upper[x]:
-                least = INT64_MAX
+                least, most = INT64_MAX, -INT64_MAX
                 for o in model.users[model.first[x]:model.first[x + 1]]:
-                    least = min(least, self.cost[o])
+                    least, most = min(least, self.cost[o]), max(most, self.cost[o])
+                if least < 0 and most > INT64_MAX + least:  # the difference would overflow
+                    continue
                 for o in model.users[model.first[x]:model.first[x + 1]]:
                     self.cost[o] -= least
                 self.offset += <object>least * model.lower[x]
@@ -122,7 +131,7 @@ cdef class Cheapest(Engine):
         least = self.unit = self.unit or 1
         for o in range(model.n_options):
             self.cost[o] //= least
-            self.ceiling += self.cost[o]
+            self.ceiling += max(self.cost[o], 0)
         return 0
 
     @property
@@ -135,8 +144,8 @@ cdef class Cheapest(Engine):
         self.bound_as_set, self.has_bound = bound, bound is not None
         most = self.ceiling
         if bound is not None:
-            most = max(-1, min((bound - 1 - self.offset) // self.unit, self.ceiling))
-        self.allowed = Total(most >> 32, most & 0xFFFFFFFF)
+            most = max(-1 - self.lagrangian.refund, min((bound - 1 - self.offset) // self.unit, self.ceiling))
+        self.allowed = as_total(most)
 
     def start(self, chosen=(), forbidden=(), path=()):
         """A step of a path is (option, IN or OUT), with the option as this engine numbers it."""
@@ -153,7 +162,7 @@ cdef class Cheapest(Engine):
         self.levels.size = self.essential.size = 0
         self.ascents = self.excluded = self.pricing = self.price_steps = 0
         self.paid = Total(0, 0)
-        self.lower_bound = self.root_lower_bound = 0
+        self.lower_bound = self.root_lower_bound = -as_double(self.refund) * (1 + MARGIN)
         self.stale, self.phase, self.window = True, BACKTRACK, NARROWEST
         self.lagrangian.forget()
         if not self.state.reset(&self.chosen, &self.forbidden) or not self.follow_path():
@@ -190,6 +199,11 @@ cdef class Cheapest(Engine):
         """What the options still to be chosen may cost."""
         return as_double(Total(self.allowed.high - self.paid.high, self.allowed.low - self.paid.low))
 
+    cdef inline bint overspent(self) noexcept nogil:
+        """Whether the chosen options cost too much, whatever negative costs may follow."""
+        cdef Total allowed = Total(self.allowed.high + self.refund.high, self.allowed.low + self.refund.low)
+        return as_double(Total(allowed.high - self.paid.high, allowed.low - self.paid.low)) < 0
+
     cdef int search(self) except -1 nogil:
         while self.phase != BACKTRACK or self.levels.size:
             if self.phase == ROOT:
@@ -198,7 +212,7 @@ cdef class Cheapest(Engine):
                 return 0
             elif self.phase == BACKTRACK:
                 self.backtrack()
-            elif self.budget() < 0 or self.lower_bound > as_double(self.allowed):
+            elif self.overspent() or self.lower_bound > as_double(self.allowed):
                 self.phase = BACKTRACK
             elif self.phase == ASCEND:
                 self.ascend()
@@ -210,7 +224,7 @@ cdef class Cheapest(Engine):
         return 1
 
     cdef int check_solution(self) except -1 nogil:
-        """Records the chosen options if they are a solution. Dearer ones may still lie below."""
+        """Records the chosen options if they are a solution. Larger ones may still lie below."""
         self.phase = EXAMINE
         if not self.state.n_needy and self.budget() >= 0 and self.state.accepts():
             self.solution.size = 0
@@ -275,7 +289,8 @@ cdef class Cheapest(Engine):
         cdef int removed
         self.lagrangian.save()
         self.window = WIDEST
-        cdef double proved = min(least + as_double(self.paid), as_double(self.allowed)) * (1 - 1e-14)
+        cdef double paid = as_double(self.paid)
+        cdef double proved = min(least + paid, as_double(self.allowed)) - MARGIN * (fabs(least) + fabs(paid))
         self.lower_bound = max(self.lower_bound, proved)
         if self.ascents == 1:
             self.root_lower_bound = self.lower_bound
@@ -334,7 +349,7 @@ cdef class Cheapest(Engine):
             self.stale = True
         self.pay(option)
         self.phase = BACKTRACK
-        if self.budget() >= 0 and self.state.choose(option) and self.state.propagate():
+        if not self.overspent() and self.state.choose(option) and self.state.propagate():
             self.check_solution()
         return 0
 
