@@ -69,6 +69,14 @@ class Syntax(str, Enum):
 FileFormat = Annotated[Syntax, Option("--format", help="A matrix has a row of 0 and 1 for each option.")]
 
 
+class Measure(str, Enum):
+    cost = "cost"
+    size = "size"
+
+
+By = Annotated[Measure | None, Option("--by", help="With --count: count each total cost, or each number of options.")]
+
+
 def available_cores() -> int:
     """The cores that this process may use, by its affinity and by its container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

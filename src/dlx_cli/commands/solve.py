@@ -7,9 +7,9 @@ from functools import cache
 from time import perf_counter
 from typing import Any
 
-from dlx_core import GaveUp, Problem, Stats
+from dlx_core import GaveUp, InputError, Problem, Stats
 
-from .._flags import File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax
+from .._flags import By, File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax
 from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
 from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
@@ -21,12 +21,16 @@ Formatter = Callable[[Sequence[int]], str]
 def solve(
     file: File,
     asked: SearchFlags,
+    by: By = None,
     loop: Loop = False,
     format: FileFormat = Syntax.dlx,
     json: Json = False,
     output: OutputFile = None,
 ) -> None:
     """Solve a DLX file, and print the chosen options as they were written."""
+    if by and not asked.count:
+        raise InputError("--by needs --count")
+    counts: dict[int, int] | None = None
     with results_to(output) as out:
         stats, start, status = Stats(), None, "interrupted"
         begun = perf_counter()
@@ -35,9 +39,17 @@ def solve(
             problem, budget = read_problem(file, loop, format, asked.timeout)
             start, begun = perf_counter(), budget.started
             formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
-            status = _ask(problem, replace(asked, timeout=budget.seconds_left()), stats, out, formatter)
-        except GaveUp:  # the time ran out while the file was being read
-            status, start = "gave-up", begun
+            asked = replace(asked, timeout=budget.seconds_left())
+            if by:
+                with Progress(out) as progress:
+                    counts = problem.count(by=by.value, **asked.keywords(), stats=stats, progress=progress)
+                status = "complete"
+            else:
+                status = _ask(problem, asked, stats, out, formatter)
+        except GaveUp as error:  # while the file was being read, or in a count with --by
+            status, start = "gave-up", start or begun
+            if isinstance(error.__cause__, MemoryError):
+                say(error)
         except KeyboardInterrupt:
             pass
         seconds = 0.0 if start is None else perf_counter() - start
@@ -53,7 +65,10 @@ def solve(
         elif not asked.count and count == 0:
             out.worsen(NEGATIVE)
         out.waiting = False
-        out.write(to_json(last) + "\n" if json else _verdict(asked, status, count))
+        if counts is None:
+            out.write(to_json(last) + "\n" if json else _verdict(asked, status, count))
+        else:
+            out.write(to_json({**last, "counts": counts}) + "\n" if json else _table(counts))
         out.flush()
         if out.status >= GAVE_UP:
             doubt = "; not proved cheapest" if asked.cheapest and count else ""
@@ -128,6 +143,11 @@ def _for_terminal(line: str) -> str:
 
 def _word(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _table(counts: dict[int, int]) -> str:
+    """A line for each cost or size, with its number of solutions."""
+    return "".join(f"{value} {to_json(count)}\n" for value, count in counts.items()) or "| no solution\n"
 
 
 def _verdict(asked: SearchFlags, status: str, count: int) -> str:

@@ -12,6 +12,7 @@ from libc.stdint cimport int64_t
 
 from dlx_core._memory cimport Ints, Memory
 from dlx_core._model cimport Model
+from dlx_core._engines.tally.ledger cimport Ledger
 
 cdef struct PathStep:  # choose this option, and none of the column's earlier ones; see Links.frontier
     int column, option
@@ -27,6 +28,7 @@ cdef class Engine(Memory):
     cdef int64_t found  # solutions since start()
     cdef int64_t node_limit, work_limit, solution_limit  # the slice ends when one of these is reached
     cdef bint keep_solutions  # solutions are wanted, and not only their number
+    cdef public Ledger ledger  # in a refined count, each solution is added to this; otherwise None
     cdef readonly bint broken  # an exception cut a slice short, so the engine must not be used again
     cdef Ints chosen, forbidden  # the question's assumptions
     cdef Path path  # narrows the question to a subproblem
@@ -38,6 +40,11 @@ cdef class Engine(Memory):
     cdef int begin(self) except -1 nogil  # forgets the last question and takes up the new assumptions
     cdef int search(self) except -1 nogil  # runs a slice; returns 1 if nothing is left to search
     cdef int record_solution(self) except -1 nogil  # counts self.solution, which has the options in any order
+
+
+cdef inline bint needs_options(Engine engine) noexcept nogil:
+    """Whether record_solution() reads the options of the solution."""
+    return engine.keep_solutions or engine.ledger is not None
 
 
 cdef inline bint slice_is_over(Engine engine) noexcept nogil:

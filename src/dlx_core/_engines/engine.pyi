@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 
+from dlx_core._engines.tally.ledger import Ledger
 from dlx_core._entries import Solution
 
 class Engine:
@@ -8,6 +9,7 @@ class Engine:
     work: int
     count: int
     broken: bool
+    ledger: Ledger | None
     def start(
         self, chosen: Iterable[int] = (), forbidden: Iterable[int] = (), path: Iterable[tuple[int, int]] = ()
     ) -> None: ...

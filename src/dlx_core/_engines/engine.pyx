@@ -2,6 +2,7 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from dlx_core._memory cimport Ints, append, push, reserve, sort_ints
+from dlx_core._engines.tally.ledger cimport Choice
 
 from dlx_core._transform.shuffle import with_order
 
@@ -99,6 +100,10 @@ cdef class Engine(Memory):
     cdef int record_solution(self) except -1 nogil:
         cdef Py_ssize_t k, n = self.solution.size
         self.found += 1
+        if self.ledger is not None:
+            self.ledger.add_solution(Choice(self.solution.data, n, self.model.cost))
+            self.work += self.ledger.work
+            self.ledger.work = 0
         if not self.keep_solutions:
             return 0
         push(&self.output, <int>n)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Hashable, Iterable, Mapping
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from dlx_core._definition import Definition
 from dlx_core._entries import Solution
@@ -32,6 +32,8 @@ from dlx_core._runtime.keywords import (
 from dlx_core._runtime.run import Run
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from dlx_core._questions.estimation import Estimate
     from dlx_core._questions.forcing import Forced
     from dlx_core._questions.refutation import Refutation
@@ -71,11 +73,34 @@ class Questions:
         """Whether there is exactly one solution."""
         return len(self._at_most("is_unique", 2, keywords)) == 1
 
+    @overload
+    def count(self, *, by: None = None, **keywords: Unpack[CountKeywords]) -> int: ...
+    @overload
+    def count(self, *, by: Literal["cost", "size"], **keywords: Unpack[CountKeywords]) -> dict[int, int]: ...
+
     @documents(CountKeywords)
-    def count(self, **keywords: Unpack[CountKeywords]) -> int:
-        """The exact number of solutions."""
+    def count(self, *, by: str | None = None, **keywords: Unpack[CountKeywords]) -> int | dict[int, int]:
+        """The exact number of solutions.
+
+        With `by`, a dict with the number of solutions of each total "cost", or of each "size", which is the number of
+        options. Its keys ascend, and it has no zeros. Such a count cannot use a cluster or a checkpoint.
+        """
+        if by is not None:
+            from dlx_core._questions.refined import count_by
+
+            return count_by(self._run("count", keywords), by)
         with self._run("count", keywords) as run:
             return enumeration.count(run)
+
+    @documents(LocalKeywords)
+    def weighted_count(self, weights: Iterable[int | Fraction], **keywords: Unpack[LocalKeywords]) -> int | Fraction:
+        """The exact sum, over all solutions, of the product of their options' weights.
+
+        `weights` has an integer or a Fraction for each option, of any sign. The sum is an integer if they all are.
+        """
+        from dlx_core._questions.weighting import weighted_count
+
+        return weighted_count(self._run("weighted_count", keywords), weights)
 
     @documents(SampleKeywords)
     def sample(self, k: int = 1, seed: int | None = None, **keywords: Unpack[SampleKeywords]) -> list[Solution]:

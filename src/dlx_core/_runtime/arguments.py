@@ -51,6 +51,12 @@ class Arguments:
         other.chosen, other.forbidden = [*self.chosen, *chosen], [*self.forbidden, *forbidden]
         return other
 
+    def forbidding(self, options: Sequence[int]) -> Arguments:
+        """A copy in which these options are forbidden too."""
+        other = self._copy()
+        other.forbidden = sorted({*self.forbidden, *options})
+        return other
+
     def without_assumptions(self) -> Arguments:
         other = self._copy()
         other.chosen = other.forbidden = ()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dlx_core._engines.engine import Engine
 from dlx_core._engines.links.search import Links
 from dlx_core._engines.settings import Settings
+from dlx_core._engines.tally.ledger import Ledger, Weights
 from dlx_core._model import Model
 from dlx_core._transform.shuffle import shuffled_options
 from dlx_core.constraints._base import AttachedConstraint
@@ -18,8 +19,11 @@ class EngineCache:
     Every engine but links is imported on first use, to keep start-up short.
     """
 
-    def __init__(self, model: Model, rules: Sequence[AttachedConstraint], settings: Settings) -> None:
-        self.model, self.rules, self.settings = model, rules, settings
+    def __init__(
+        self, model: Model, rules: Sequence[AttachedConstraint], settings: Settings, weights: Weights | None = None
+    ) -> None:
+        """With `weights`, it serves one refined count. Each engine that it hands out then has an empty ledger."""
+        self.model, self.rules, self.settings, self.weights = model, rules, settings, weights
         self._idle: dict[str, tuple[int | None, Engine]] = {}  # by name: the seed that it was built with, and itself
 
     def take(self, name: str, seed: int | None) -> Engine:
@@ -32,10 +36,11 @@ class EngineCache:
             assert isinstance(engine, Learn)
             if seed is not None:
                 engine.shuffle(seed % 2**64)
-            return engine
-        if engine is not None and seed == old_seed:
-            return engine
-        return self.build(name, seed)
+        elif engine is None or seed != old_seed:
+            return self.build(name, seed)
+        if self.weights is not None:
+            engine.ledger = Ledger(self.weights)
+        return engine
 
     def give_back(self, name: str, seed: int | None, engine: Engine) -> None:
         if not engine.broken:
@@ -43,6 +48,12 @@ class EngineCache:
 
     def build(self, name: str, seed: int | None) -> Engine:
         """A new engine of any name but "learn"."""
+        engine = self._new(name, seed)
+        if self.weights is not None:
+            engine.ledger = Ledger(self.weights)
+        return engine
+
+    def _new(self, name: str, seed: int | None) -> Engine:
         if name == "cheapest":
             from dlx_core._engines.cheapest.search import Cheapest
 

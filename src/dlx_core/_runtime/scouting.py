@@ -154,7 +154,8 @@ class Scouting:
         if name == "tree":
             from dlx_core._engines.tree.search import Tree
 
-            return Tree(residual, self._memo_width, cache.settings.cache_bytes() // 4, keep=self._question == "sample")
+            most_bytes, keep = cache.settings.cache_bytes() // 4, self._question == "sample"
+            return Tree(residual, self._memo_width, most_bytes, keep, cache.weights)
         assumed, make_links = Case(arguments.chosen, arguments.forbidden, 1), partial(cache.build, "links", None)
         return Symmetry(self._reduction.reducer, residual, assumed, make_links, self._listing, self._eager)
 

@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from dlx_core._memory cimport Ints, extend, pop, push
 from dlx_core._model cimport Model
-from dlx_core._engines.engine cimport Engine, slice_is_over
+from dlx_core._engines.engine cimport Engine, needs_options, slice_is_over
 from dlx_core._engines.learn.analysis cimport Analysis
 from dlx_core._engines.learn.assignment cimport BY_CLAUSE, DECIDED, Assignment, Variable, assign
 from dlx_core._engines.learn.formula cimport ALWAYS, Effects, Formula, Group, Table
@@ -316,7 +316,7 @@ cdef class Learn(Engine):
         cdef int k, row, first_option = self.assignment.formula.first_option
         cdef Table* tables = self.assignment.formula.tables.data
         self.solution.size = 0
-        if self.keep_solutions:
+        if needs_options(self):
             for k in range(first_option, self.assignment.formula.first_ban):
                 if self.assignment.value[2 * k] > 0:
                     push(&self.solution, self.assignment.formula.option[k - first_option])

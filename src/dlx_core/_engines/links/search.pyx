@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from dlx_core._memory cimport Ints, append, extend, out_of_memory, push, reserve
 from dlx_core._model cimport Model
 from dlx_core._engines.links cimport bits
-from dlx_core._engines.engine cimport Engine, slice_is_over
+from dlx_core._engines.engine cimport Engine, needs_options, slice_is_over
 from dlx_core._engines.links.state cimport ANY, LIVE, State
 
 KERNELS = ("portable", "avx2", "avx512")[:bits.best_kernel() + 1]  # those that this CPU can run, fastest last
@@ -231,7 +231,7 @@ cdef class Links(Engine):
         if column == ANY:
             if self.state.accepts():
                 self.solution.size = 0
-                if self.keep_solutions:
+                if needs_options(self):
                     extend(&self.solution, self.state.chosen.data, self.state.chosen.size)
                 self.record_solution()
             if not self.state.n_live:
@@ -248,12 +248,12 @@ cdef class Links(Engine):
         cdef bits.BitsStatus status
         while True:
             s.nodes, s.work, s.solutions = self.nodes, self.work, self.found
-            status = bits.bits_run(s, self.node_limit, self.work_limit, self.solution_limit, self.keep_solutions)
+            status = bits.bits_run(s, self.node_limit, self.work_limit, self.solution_limit, needs_options(self))
             self.credit += 4 * (s.work - self.work)  # links would have been at least that much slower
             self.nodes, self.work = s.nodes, s.work
             if status == bits.BITS_NO_MEMORY:
                 out_of_memory()
-            if status == bits.BITS_SOLUTION and self.keep_solutions:
+            if status == bits.BITS_SOLUTION and needs_options(self):
                 self.solution.size = 0
                 if self.state is not None:
                     extend(&self.solution, self.state.chosen.data, self.state.chosen.size)

@@ -9,7 +9,7 @@ to end in one array of ints, and a slot holds the place of one:
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from dlx_core._memory cimport Ints, Memory
-from dlx_core._engines.memo.naturals cimport Natural, view
+from dlx_core._engines.naturals cimport Natural, view
 
 cdef enum:
     LONGEST_KEY = 1024  # ints

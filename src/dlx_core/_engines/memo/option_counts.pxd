@@ -14,7 +14,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 from dlx_core._memory cimport Ints, Memory
 from dlx_core._engines.memo.cache cimport Entry, extra_of
-from dlx_core._engines.memo.naturals cimport Natural
+from dlx_core._engines.naturals cimport Natural
 
 cdef struct Visits:  # the extra ints of an entry of the cache
     uint32_t low, high  # how often the search comes back to it; in halves, since entries are aligned only for ints

@@ -2,7 +2,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from dlx_core._memory cimport pop, push, reserve
-from dlx_core._engines.memo.naturals cimport add_multiple, to_int, trimmed
+from dlx_core._engines.naturals cimport add_multiple, to_int, trimmed
 
 cdef enum:
     OPENED = -1  # in place of an entry's cell; any later visits came before it was stored

@@ -3,6 +3,8 @@
 One running total serves all questions. A subproblem's count is what the total gained while it was open, and a
 solution's rank is the total when the search comes to it. A subproblem that is found in the cache is added and passed
 over, unless it holds a solution that is wanted.
+
+In a refined count, the ledger also has a sum for each open subproblem, and the cache holds tallies in place of counts.
 """
 
 cimport cython
@@ -13,10 +15,13 @@ from dlx_core._model cimport Model
 from dlx_core._engines.engine cimport Engine, slice_is_over
 from dlx_core._engines.propagators cimport PropagatorSet
 from dlx_core._engines.memo.cache cimport Cache, Entry, count_of, hash_of
-from dlx_core._engines.memo.naturals cimport Natural, add, compare, push_int, subtract, to_int, view, whole
+from dlx_core._engines.naturals cimport Natural, add, compare, push_int, subtract, to_int, view, whole
+from dlx_core._engines.memo.pieces cimport Pieces
 from dlx_core._engines.memo.plan cimport Plan
 from dlx_core._engines.memo.option_counts cimport OptionCounts, Visits, record_visit
 from dlx_core._engines.memo.walk cimport Mark, Walk
+from dlx_core._engines.tally.ledger cimport Choice
+from dlx_core._engines.tally.terms cimport count_in
 
 from dlx_core._engines.memo.order import Ordering
 from dlx_core._transform.ties import with_ties
@@ -55,6 +60,7 @@ cdef class Memo(Engine):
     cdef int width  # the most items on the frontier
     cdef Walk walk
     cdef Cache cache
+    cdef Pieces pieces  # only with a ledger
     cdef OptionCounts counts
     cdef object assumptions  # of the question
     cdef bint assumed  # the walk and the cache are for them
@@ -105,6 +111,8 @@ cdef class Memo(Engine):
         assumptions = tuple(chosen), tuple(forbidden)
         self.assumed = self.assumed and assumptions == self.assumptions and not self.cache.extra
         self.assumptions = assumptions
+        if self.ledger is not None:
+            self.pieces = Pieces(self.cache)
         Engine.start(self, *assumptions)
 
     def pick(self, ranks):
@@ -218,6 +226,9 @@ cdef class Memo(Engine):
             self.record_solution()
             if self.task == PICKING:
                 self.rank += 1 + self.ranks.data[self.rank]
+        if self.ledger is not None:
+            self.ledger.add_solution(self.latest_options())
+            self.charge_tallying()
         return self.gain(view(&one, 1))
 
     cdef inline int wants(self, Natural count) except -1 nogil:
@@ -239,11 +250,26 @@ cdef class Memo(Engine):
 
     cdef void credit(self, Natural count) noexcept nogil:
         """Notes that so many solutions follow from the options taken since the last frame."""
-        cdef int first = self.top().mark.taken if self.frames.size else 0
-        if self.walk.taken.size > first:
-            self.counts.credit(count, self.walk.taken.data + first, self.walk.taken.size - first)
+        cdef Choice latest = self.latest_options()
+        if latest.size:
+            self.counts.credit(count, latest.options, latest.size)
         self.work += self.counts.work
         self.counts.work = 0
+
+    cdef inline Choice latest_options(self) noexcept nogil:
+        """Those taken since the last frame."""
+        cdef int first = self.top().mark.taken if self.frames.size else 0
+        return Choice(self.walk.taken.data + first, self.walk.taken.size - first, self.model.cost)
+
+    cdef int tally(self, Ints following) except -1 nogil:
+        """Adds a subproblem's tally to the sum of the last frame, with the options that led from there to it."""
+        self.ledger.add_extended(following, self.latest_options())
+        self.charge_tallying()
+        return 0
+
+    cdef inline void charge_tallying(self) noexcept nogil:
+        self.walk.work += self.ledger.work + self.cache.work
+        self.ledger.work = self.cache.work = 0
 
     cdef inline int look_up(self, int step, Py_ssize_t choices) except -1 nogil:
         """Takes the count of the current subproblem from the cache, or else opens a frame for it."""
@@ -253,7 +279,9 @@ cdef class Memo(Engine):
         cdef Entry* entry = NULL
         if self.key_sizes < MOST_KEY_SIZES:
             size = self.walk.write_key(step, &self.stack)
-        if size:
+        if size and self.ledger is not None:
+            self.pieces.find(self.stack.data + key, size, &entry)
+        elif size:
             code = hash_of(self.stack.data + key, size)
             entry = self.cache.find(self.stack.data + key, size, code)
         self.walk.work += 80 + min(self.cache.n_entries >> 12, 300)
@@ -265,7 +293,12 @@ cdef class Memo(Engine):
                 self.stack.size, self.choices.size = key, choices
                 if entry.log_cost < self.cache.least_log_cost:  # it will not last, so its cost counts as work done
                     self.unsaved += (<int64_t>3 << entry.log_cost) // 2
-                return self.gain(count_of(entry))
+                if self.ledger is None:
+                    return self.gain(count_of(entry))
+                self.tally(self.pieces.tally)
+                return self.gain(count_in(self.pieces.tally))
+        if self.ledger is not None:
+            self.ledger.open()
         if self.task == WEIGHING:
             self.counts.open(entry)
             reverse(self.choices.data + choices, self.choices.size - choices)
@@ -311,6 +344,10 @@ cdef class Memo(Engine):
         if self.task == WEIGHING:
             self.counts.close()
             self.credit(whole(&self.scratch))
+        elif self.ledger is not None:
+            self.ledger.close()
+            stored = frame.key_size and self.pieces.store(key, frame.key_size, self.ledger.closed, cost)
+            self.tally(self.ledger.closed)
         elif self.task == COUNTING and self.keep_solutions and self.scratch.size:
             pass  # only dead ends are of use in listing
         elif frame.key_size and not stored and (self.task != RECORDING or self.would_last(cost)):

@@ -26,6 +26,7 @@ class Cases:
     def __init__(self, engine: Any, cases: Sequence[Case]) -> None:
         self.engine, self._cases = engine, cases
         self.name: str = engine.name
+        self.ledger = engine.ledger and engine.ledger.blank()
 
     @property
     def broken(self) -> bool:
@@ -61,6 +62,8 @@ class Cases:
         count_before, nodes_before, work_before = engine.count, engine.nodes, engine.work
         finished: bool = engine.advance(work, nodes, solutions, keep_solutions)
         self.count += case.weight * (engine.count - count_before)
+        if self.ledger is not None and engine.count > count_before:
+            self.ledger.add(engine.ledger.take() * self.ledger.weights.constant(case.weight))
         self.nodes += engine.nodes - nodes_before
         self.work += engine.work - work_before
         self._found += engine.take()

@@ -27,6 +27,7 @@ cdef extern from *:
 cdef enum:
     WORK_OF_A_STEP = 200_000  # between yields
     PAIR_WORK = 250
+    TALLY_ROW_BYTES = 300  # apart from its terms
 
 cdef struct Check:  # of one field
     int shift
@@ -130,6 +131,29 @@ cdef class Join(Memory):
                 yield self.collect_work()
         yield self.collect_work()
         return table
+
+    def table_of_tallies(self, int64_t most_bytes):
+        """Yields its work. Returns the joined table and its bytes, or None if those are too many."""
+        cdef dict table = {}
+        cdef int row
+        cdef int64_t n_bytes = 0
+        for state, tally in self.left.items():
+            self.match(state)
+            for row in self.partners.data[:self.partners.size]:
+                key = <object>self.joined(state, row)
+                old = table.get(key)
+                self.work += tally.product_work(self.right_counts[row]) + (0 if old is None else old.n_bytes // 2)
+                if self.work > WORK_OF_A_STEP:
+                    yield self.collect_work()
+                product = tally * self.right_counts[row]
+                table[key] = product if old is None else old + product
+                n_bytes += table[key].n_bytes + (TALLY_ROW_BYTES if old is None else -old.n_bytes)
+                if n_bytes > most_bytes:
+                    return None
+            if self.work > WORK_OF_A_STEP:
+                yield self.collect_work()
+        yield self.collect_work()
+        return table, n_bytes
 
     def completions(self, dict of_joined):
         """Yields its work. Given the ways to complete each joined state to a solution, returns those for both sides."""

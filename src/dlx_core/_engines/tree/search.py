@@ -4,18 +4,23 @@ Each option belongs to the first of its items to be eliminated. When an item's t
 are joined with its options, and the item is dropped from the result. That table waits for the next item of its scope.
 So the joins form a tree, whose leaves are options and whose root has the count. Going down the tree again gives the
 solution that has a certain rank, or the number of solutions that use each option.
+
+In a refined count, the tables hold tallies in place of counts.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from dlx_core._engines.residual import Residual
 from dlx_core._engines.scout import Scout, Steps
+from dlx_core._engines.tally.ledger import Tally, TooLarge, Weights
 from dlx_core._engines.tree.fields import Field, option_states, unplaced_fields
 from dlx_core._engines.tree.join import Join
 from dlx_core._engines.tree.order import STATE_BITS, Order, elimination_order
+
+T = TypeVar("T")
 
 NARROWER = 2 / 3  # memo is faster for each state, so the scopes must be at most this part of its frontier
 HOPEFUL_BITS = 26  # tables with states of up to this many bits are expected to fit in memory
@@ -42,12 +47,22 @@ class Fork(NamedTuple):
 class Tree(Scout):
     name = "tree"
 
-    def __init__(self, residual: Residual, memo_width: Callable[[], int | None], most_bytes: int, keep: bool) -> None:
+    tally: Tally  # of the residual, once a tree with weights has won
+
+    def __init__(
+        self,
+        residual: Residual,
+        memo_width: Callable[[], int | None],
+        most_bytes: int,
+        keep: bool,
+        weights: Weights | None = None,
+    ) -> None:
         """It gives up unless it is narrower than memo. It must `keep` its tables for `pick` and `option_counts`."""
         self.residual, self._memo_width, self._bytes_left, self._keep = residual, memo_width, most_bytes, keep
+        self._weights = weights
         self.width = 0  # the most items in a scope, once the order is chosen
         self._nodes: list[Leaf | Fork] = []
-        self._tables: list[dict[int, int]] = []  # by node
+        self._tables: list[dict[int, Any]] = []  # by node
         super().__init__()
 
     def counters(self) -> dict[str, int]:
@@ -62,37 +77,35 @@ class Tree(Scout):
         if not (yield from self._fill()):
             self._tables.clear()
             return False
-        self.count = self._tables[-1].get(0, 0)
+        if self._weights is None:
+            self.count = self._tables[-1].get(0, 0)
+        else:
+            self.tally = self._tables[-1].get(0, self._weights.constant(0))
+            self.count = self.tally.count
         return True
 
     def pick(self, ranks: Sequence[int]) -> Steps[list[list[int]]]:
         """The residual's solutions that have these ranks, in some fixed order of all solutions."""
         solutions: list[list[int]] = [[] for _ in ranks]
-        wanted = {len(self._nodes) - 1: {0: [(rank, tag) for tag, rank in enumerate(ranks)]}}
-        for number, node in self._from_the_root():
-            picks = wanted.pop(number)
-            if isinstance(node, Fork):
-                join = yield from self._join(node)
-                wanted[node.left], wanted[node.right] = yield from join.picks(picks)
-                continue
+
+        def take_options(leaf: Leaf, picks: dict[int, list[tuple[int, int]]]) -> None:
             for state in picks.keys() - {0}:
                 for rank, tag in picks[state]:
-                    solutions[tag].append(node.options[state][rank])
+                    solutions[tag].append(leaf.options[state][rank])
+
+        yield from self._descend({0: [(rank, tag) for tag, rank in enumerate(ranks)]}, Join.picks, take_options)
         return solutions
 
     def option_counts(self) -> Steps[list[int]]:
         """By option of the residual: the number of solutions that use it."""
         counts = [0] * self.residual.model.n_options
-        completions = {len(self._nodes) - 1: {0: 1}}
-        for number, node in self._from_the_root():
-            ways = completions.pop(number)
-            if isinstance(node, Fork):
-                join = yield from self._join(node)
-                completions[node.left], completions[node.right] = yield from join.completions(ways)
-                continue
-            for state, options in node.options.items():
+
+        def count_options(leaf: Leaf, completions: dict[int, int]) -> None:
+            for state, options in leaf.options.items():
                 for option in options:
-                    counts[option] = ways.get(state, 0)
+                    counts[option] = completions.get(state, 0)
+
+        yield from self._descend({0: 1}, Join.completions, count_options)
         return counts
 
     def _order(self) -> Steps[Order | None]:
@@ -112,8 +125,18 @@ class Tree(Scout):
         memo_width = self._memo_width()
         return STATE_BITS - 1 if memo_width is None else min(int(NARROWER * memo_width), STATE_BITS - 1)
 
-    def _from_the_root(self) -> Iterator[tuple[int, Leaf | Fork]]:
-        return zip(reversed(range(len(self._nodes))), reversed(self._nodes))
+    def _descend(
+        self, at_root: T, divide: Callable[[Join, T], Steps[tuple[T, T]]], at_leaf: Callable[[Leaf, T], None]
+    ) -> Steps[None]:
+        """Hands a value down the tree. Each fork divides its value into one for each side."""
+        values = {len(self._nodes) - 1: at_root}
+        for number in reversed(range(len(self._nodes))):
+            node, value = self._nodes[number], values.pop(number)
+            if isinstance(node, Leaf):
+                at_leaf(node, value)
+            else:
+                join = yield from self._join(node)
+                values[node.left], values[node.right] = yield from divide(join, value)
 
     def _plan(self, order: Order) -> Steps[None]:
         """Makes the nodes, each after its children."""
@@ -159,24 +182,37 @@ class Tree(Scout):
         tables, sizes = self._tables, []
         for node in self._nodes:
             if isinstance(node, Leaf):
-                tables.append({0: 1, **{state: len(options) for state, options in node.options.items()}})
+                tables.append(self._leaf_table(node))
                 sizes.append(0)
                 continue
-            sides = tables[node.left], tables[node.right]
-            if self._index_size(node) > LARGEST_INDEX:
+            if self._index_size(node) > LARGEST_INDEX or (joined := (yield from self._fork_table(node))) is None:
                 return False
-            row_bytes = ROW_BYTES + sum(max(side.values(), default=0).bit_length() for side in sides) // 7
-            join = yield from self._join(node)
-            table = yield from join.table(self._bytes_left // row_bytes)
-            if table is None:
-                return False
-            tables.append(table)
-            sizes.append(len(table) * row_bytes)
+            tables.append(joined[0])
+            sizes.append(joined[1])
             self._bytes_left -= sizes[-1]
             for child in () if self._keep else (node.left, node.right):
                 tables[child] = {}
                 self._bytes_left += sizes[child]
         return True
+
+    def _leaf_table(self, leaf: Leaf) -> dict[int, Any]:
+        if self._weights is None:
+            return {0: 1, **{state: len(options) for state, options in leaf.options.items()}}
+        model, tally = self.residual.model, self._weights.tally
+        return {0: tally(model, [()]), **{state: tally(model, zip(options)) for state, options in leaf.options.items()}}
+
+    def _fork_table(self, fork: Fork) -> Steps[tuple[dict[int, Any], int] | None]:
+        """The table and its bytes, or None if it is too large."""
+        join = yield from self._join(fork)
+        if self._weights is not None:
+            try:
+                return (yield from join.table_of_tallies(self._bytes_left))
+            except TooLarge:  # its state may be in no solution, so the whole tally may yet be small
+                return None
+        sides = self._tables[fork.left], self._tables[fork.right]
+        row_bytes = ROW_BYTES + sum(max(side.values(), default=0).bit_length() for side in sides) // 7
+        table = yield from join.table(self._bytes_left // row_bytes)
+        return None if table is None else (table, len(table) * row_bytes)
 
     def _join(self, fork: Fork) -> Steps[Join]:
         yield 5000 + 1000 * len(fork.shared) + self._index_size(fork) + 50 * len(self._tables[fork.right])

@@ -33,6 +33,7 @@ class Threads(Pool):
         self._jobs = min(arguments.jobs, THREADS_A_CORE * (os.cpu_count() or 1))
         self._changed = threading.Condition(self._lock)
         self._first = Walker(self._cache.take(name, arguments.seed), *self._assumptions)
+        self.ledger = self._first.ledger and self._first.ledger.blank()
         self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
         self._alone = 0 if arguments.checkpoint is not None else SLICES_ALONE * self._cache.settings.slice
         self._searching = 0  # walkers that are in a slice, and must not be looked at
@@ -132,6 +133,8 @@ class Threads(Pool):
 
     def _report(self, walker: Walker, quota: Quota, gain: Gain) -> None:
         with self._lock:
+            if self.ledger is not None and gain.count:  # first, so that the pool cannot finish if this fails
+                self.ledger.add(walker.ledger.take())
             if walker.stack is None:
                 self._holders -= 1
                 self._shares[walker] = 0.0

@@ -52,6 +52,7 @@ class Walker:
     ) -> None:
         self.engine, self._assumptions = engine, (chosen, forbidden)
         self._search: Any = engine if cases is None else Cases(engine, cases)
+        self.ledger = self._search.ledger  # in a refined count, for the pool to empty
         self.stack: Stack | None = None  # None when there is nothing to do
         self._started = False  # the engine is partway through the subproblem at the end of the path
         self._patience = 0  # the engine's work on it before it is worth looking at its frontier again
