@@ -75,6 +75,7 @@ class Measure(str, Enum):
 
 
 By = Annotated[Measure | None, Option("--by", help="With --count: count each total cost, or each number of options.")]
+UpToSymmetry = Annotated[bool, Option("--up-to-symmetry", help="With --count: solutions that are alike count once.")]
 
 
 def available_cores() -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 from dlx_core import GaveUp, InputError, Problem, Stats
 
-from .._flags import By, File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax
+from .._flags import By, File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax, UpToSymmetry
 from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
 from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
@@ -22,12 +22,17 @@ def solve(
     file: File,
     asked: SearchFlags,
     by: By = None,
+    up_to_symmetry: UpToSymmetry = False,
     loop: Loop = False,
     format: FileFormat = Syntax.dlx,
     json: Json = False,
     output: OutputFile = None,
 ) -> None:
     """Solve a DLX file, and print the chosen options as they were written."""
+    if up_to_symmetry and not asked.count:
+        raise InputError("--up-to-symmetry needs --count")
+    if up_to_symmetry and by:
+        raise InputError("--up-to-symmetry and --by cannot be combined")
     if by and not asked.count:
         raise InputError("--by needs --count")
     counts: dict[int, int] | None = None
@@ -45,7 +50,7 @@ def solve(
                     counts = problem.count(by=by.value, **asked.keywords(), stats=stats, progress=progress)
                 status = "complete"
             else:
-                status = _ask(problem, asked, stats, out, formatter)
+                status = _ask(problem, asked, stats, out, formatter, up_to_symmetry)
         except GaveUp as error:  # while the file was being read, or in a count with --by
             status, start = "gave-up", start or begun
             if isinstance(error.__cause__, MemoryError):
@@ -56,6 +61,8 @@ def solve(
         count = stats.count if asked.count else out.writes
         out.answered = out.writes > 0
         last = {"status": status, "count": count, "nodes": stats.nodes, "seconds": round(seconds, 6)}
+        if up_to_symmetry:
+            last["symmetries"] = stats.counters.get("symmetries")
         if status in ("gave-up", "interrupted"):
             out.worsen(GAVE_UP if status == "gave-up" else INTERRUPTED)
         elif asked.unique:
@@ -74,11 +81,15 @@ def solve(
             doubt = "; not proved cheapest" if asked.cheapest and count else ""
             found = summary(stats, count)
             say(f"{status.replace('-', ' ')} after {perf_counter() - begun:.2f} s, having found {found}{doubt}")
+        elif up_to_symmetry and not json and not asked.stats:
+            say(f"symmetries: {to_json(last['symmetries'])}")
         if asked.stats:
             show_stats(stats)
 
 
-def _ask(problem: Problem, asked: SearchFlags, stats: Stats, out: Output, formatter: Formatter) -> str:
+def _ask(
+    problem: Problem, asked: SearchFlags, stats: Stats, out: Output, formatter: Formatter, up_to_symmetry: bool
+) -> str:
     """Write the solutions, and return the status."""
 
     def show(solutions: Iterable[Sequence[int]]) -> None:
@@ -90,7 +101,7 @@ def _ask(problem: Problem, asked: SearchFlags, stats: Stats, out: Output, format
         keywords: dict[str, Any] = {**asked.keywords(), "stats": stats, "progress": progress}
         try:
             if asked.count:
-                stats.count = problem.count(**keywords)
+                stats.count = problem.count(up_to_symmetry=up_to_symmetry, **keywords)
             elif asked.cheapest:
                 show(problem.cheapest(asked.cheapest, **keywords))
             elif asked.sample:

@@ -74,22 +74,50 @@ class Questions:
         return len(self._at_most("is_unique", 2, keywords)) == 1
 
     @overload
-    def count(self, *, by: None = None, **keywords: Unpack[CountKeywords]) -> int: ...
+    def count(
+        self,
+        *,
+        by: None = None,
+        up_to_symmetry: bool = False,
+        generators: Iterable[Any] | None = None,
+        **keywords: Unpack[CountKeywords],
+    ) -> int: ...
     @overload
     def count(self, *, by: Literal["cost", "size"], **keywords: Unpack[CountKeywords]) -> dict[int, int]: ...
 
     @documents(CountKeywords)
-    def count(self, *, by: str | None = None, **keywords: Unpack[CountKeywords]) -> int | dict[int, int]:
+    def count(
+        self,
+        *,
+        by: str | None = None,
+        up_to_symmetry: bool = False,
+        generators: Iterable[Any] | None = None,
+        **keywords: Unpack[CountKeywords],
+    ) -> int | dict[int, int]:
         """The exact number of solutions.
 
         With `by`, a dict with the number of solutions of each total "cost", or of each "size", which is the number of
         options. Its keys ascend, and it has no zeros. Such a count cannot use a cluster or a checkpoint.
+
+        With `up_to_symmetry`, it counts the classes of solutions under the problem's symmetries, or under the group of
+        some `generators`. Each lists the image of every option, or maps items to items. The size of the group is
+        `stats.counters["symmetries"]`.
         """
+        if not is_flag(up_to_symmetry):
+            raise TypeError("up_to_symmetry is True or False; give permutations as generators=")
+        if generators is not None and not up_to_symmetry:
+            raise ValueError("generators= needs up_to_symmetry=True")
+        if up_to_symmetry and by is not None:
+            raise InputError("up_to_symmetry= and by= cannot be combined")
         if by is not None:
             from dlx_core._questions.refined import count_by
 
             return count_by(self._run("count", keywords), by)
         with self._run("count", keywords) as run:
+            if up_to_symmetry:
+                from dlx_core._questions.classes import count_classes
+
+                return count_classes(run, self._definition(), generators)
             return enumeration.count(run)
 
     @documents(LocalKeywords)

@@ -68,6 +68,11 @@ class Arguments:
         other.jobs, other.cluster = 1, None
         return other
 
+    def without_checkpoint(self) -> Arguments:
+        other = self._copy()
+        other.checkpoint = None
+        return other
+
     def refuse_checkpoint(self) -> None:
         if self.checkpoint is not None:
             raise InputError("only a count can keep a checkpoint")

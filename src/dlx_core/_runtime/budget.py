@@ -112,7 +112,7 @@ class Budget:
         self._enforce(self.publish())
         part, earlier_count = Stats(), self.stats.count
 
-        def count_solutions() -> None:
+        def count_solutions(part: Stats) -> None:
             self.stats.count = earlier_count + part.count
             self.stats.complete, self.stats.done = part.complete, part.done
 
@@ -125,13 +125,18 @@ class Budget:
             add_counters(self.stats, part.counters)
             self.publish()
 
-    def side_question(self, max_nodes: int | None = None) -> AbstractContextManager[BudgetKeywords]:
-        """Like `question`, for one that is only a means to an end. Its nodes and time count, but not its solutions."""
-        return self._sharing(Stats(), max_nodes, None)
+    def side_question(
+        self, max_nodes: int | None = None, also_record: Callable[[Stats], None] | None = None
+    ) -> AbstractContextManager[BudgetKeywords]:
+        """Like `question`, for one that is only a means to an end. Its nodes and time count, but not its solutions.
+
+        `also_record` is given the question's statistics whenever the budget's are brought up to date.
+        """
+        return self._sharing(Stats(), max_nodes, also_record)
 
     @contextmanager
     def _sharing(
-        self, part: Stats, own_limit: int | None, also_record: Callable[[], None] | None
+        self, part: Stats, own_limit: int | None, also_record: Callable[[Stats], None] | None
     ) -> Iterator[BudgetKeywords]:
         """Gives what is left to a question, which fills in `part`, and keeps `stats` in step with that."""
         stats, earlier_nodes = self.stats, self.stats.nodes
@@ -140,7 +145,7 @@ class Budget:
             stats.nodes, stats.engine = earlier_nodes + part.nodes, part.engine
             stats.seconds = self.elapsed()
             if also_record:
-                also_record()
+                also_record(part)
 
         def report_progress(_: Stats) -> None:
             record()

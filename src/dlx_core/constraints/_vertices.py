@@ -77,7 +77,8 @@ class VertexConstraint(Constraint):
         return parts
 
     def _edge_sets(self) -> list[tuple[Hashable, Iterable[int]]]:
-        return [("edge", ends) for ends in zip(self._ends[::2], self._ends[1::2])]
+        """Each edge comes once, however often it was given."""
+        return [("edge", ends) for ends in dict.fromkeys(map(frozenset, zip(self._ends[::2], self._ends[1::2])))]
 
     def _places(self) -> tuple[array[int], array[int]]:
         return self._ends, array("i", (k // 2 for k in range(len(self._ends))))

@@ -6,6 +6,7 @@ There is a vertex for each option, then for each column, and then for each fact 
          `----------------------------'
 
 An automorphism keeps labels. They tell the sorts of vertex apart, and hold an option's cost and an item's bounds.
+A dropped option has no edges, and nor has a colour that only dropped options give.
 
 BLISS finds automorphisms, but it cannot be stopped, and on a few regular graphs it takes minutes. So the graph also
 offers the cheap tests that decide whether to call it. They rest on *colour refinement*: each vertex starts with a hash
@@ -64,12 +65,14 @@ cdef class Graph(Memory):
         self.own(&self.ends)
         for option in range(model.n_options):
             push(&self.labels, self.label(("cost", model.cost[option])) if model.cost else OPTION)
-            for entry in range(model.start[option], model.start[option + 1]):
-                self.add_edge(option, model.n_options + model.column[entry])
+            if model.usable[option]:
+                for entry in range(model.start[option], model.start[option + 1]):
+                    self.add_edge(option, model.n_options + model.column[entry])
         for column in range(model.n_columns):
             if column >= model.n_items:
                 push(&self.labels, COLOUR)
-                self.add_edge(model.n_options + column, model.n_options + model.owner[column])
+                if self.is_given(column):
+                    self.add_edge(model.n_options + column, model.n_options + model.owner[column])
             elif column >= model.n_primary:
                 push(&self.labels, SECONDARY)
             elif model.lower[column] == model.upper[column] == 1:
@@ -91,6 +94,9 @@ cdef class Graph(Memory):
         self.work += 100
         return self.numbers.setdefault(meaning, N_COMMON_LABELS + len(self.numbers))
 
+    cdef bint is_given(self, int column) noexcept:
+        return self.model.first[column] < self.model.first[column + 1]
+
     cdef int add_edge(self, int one, int other) except -1:
         push(&self.ends, one)
         return push(&self.ends, other)
@@ -100,7 +106,7 @@ cdef class Graph(Memory):
         cdef int fact, column, first_fact = <int>self.labels.size
         for fact, column in enumerate(columns):
             push(&self.labels, self.label(("fact", number, fact if sets is None else None)))
-            if column >= 0:
+            if column >= 0 and self.is_given(column):
                 self.add_edge(first_fact + fact, self.model.n_options + column)
         for name, facts in sets or ():
             for fact in facts:
@@ -110,6 +116,13 @@ cdef class Graph(Memory):
 
     def vertex_labels(self):
         return [self.labels.data[vertex] for vertex in range(self.n_vertices)]
+
+    def mark(self, marks):
+        """Tells vertices apart if their marks differ. There is one for each vertex, and it may be any hashable."""
+        cdef int vertex
+        cdef dict numbers = {}
+        for vertex, mark in zip(range(self.n_vertices), marks, strict=True):
+            self.labels.data[vertex] = numbers.setdefault((self.labels.data[vertex], mark), len(numbers))
 
     def edges(self):
         return [(self.ends.data[k], self.ends.data[k + 1]) for k in range(0, self.ends.size, 2)]
@@ -125,12 +138,22 @@ cdef class Graph(Memory):
         memcpy(self.refined, self.codes, self.n_vertices * sizeof(uint64_t))
 
     def has_like_options(self):
-        """Whether refine(), which must be the last call, left two options alike. If not, no symmetry moves any."""
+        """Whether refinement, which must be the last call, left two options alike. If not, no symmetry moves any."""
         cdef int option
         for option in range(self.model.n_options):
             if self.class_of(self.codes[option]).size > 1:
                 return True
         return False
+
+    def single_out_an_option(self):
+        """Labels an option that is still like another, and refines again. It comes after refine(), or after itself."""
+        cdef int option = 0
+        while self.class_of(self.codes[option]).size == 1:
+            option += 1
+        self.codes[option] = mixed(~self.codes[option])
+        self.n_classes += 1
+        while not self.refine_for_a_step():
+            yield
 
     def probe(self, int most_depth):
         """Follows a random path down the tree that BLISS searches, after refine(). It yields now and then.
@@ -224,15 +247,15 @@ cdef class Graph(Memory):
         return code
 
 
-def option_orbits(Model model, generators):
-    """By option: the lowest option to which the generators can take it. Each lists the image of every vertex."""
+def lowest_of_orbits(int n_points, generators):
+    """By point: the lowest point to which the generators can take it. Each lists the images of at least those."""
     cdef Py_ssize_t n
-    cdef int option
-    result = array("i", range(model.n_options))
+    cdef int point
+    result = array("i", range(n_points))
     cdef int* parent = borrow(result, &n)
     for images in generators:
-        for option in range(model.n_options):
-            join(parent, option, images[option])
-    for option in range(model.n_options):
-        parent[option] = parent[parent[option]]
+        for point in range(n_points):
+            join(parent, point, images[point])
+    for point in range(n_points):
+        parent[point] = parent[parent[point]]
     return result

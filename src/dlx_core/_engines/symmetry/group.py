@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Generator, Sequence
-from functools import cache
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import cache, cached_property
 from math import isqrt
 from typing import Any, TypeVar
 
@@ -62,24 +62,32 @@ class Group:
 
     def order(self) -> int | None:
         """The number of ways in which the symmetries permute the options. It includes leaving them as they are."""
-        labels = self._graph.vertex_labels()
-        n_options, unused_label = self._model.n_options, max(labels) + 1
-        options_fixed = [*range(unused_label, unused_label + n_options), *labels[n_options:]]
         try:
-            every, idle = (self._bliss("count_automorphisms", some) for some in (labels, options_fixed))
+            return self._automorphisms(self._graph.vertex_labels()) // self._idle_automorphisms
         except ValueError:  # igraph makes the number from a string, and Python limits its digits
             return None
-        return int(every) // int(idle)
+
+    def _automorphisms(self, labels: list[int], arcs: list[tuple[int, int]] | None = None) -> int:
+        return int(bliss(self._igraph(arcs).count_automorphisms, color=labels))
+
+    @cached_property
+    def _idle_automorphisms(self) -> int:
+        """The number of those that move no option."""
+        return self._automorphisms(self._labels_with(range(self._model.n_options)))
 
     def _generators(self) -> Generators:
-        return self._bliss("automorphism_group", self._graph.vertex_labels())
+        return bliss(self._igraph().automorphism_group, color=self._graph.vertex_labels())
 
-    def _bliss(self, method: str, labels: list[int]) -> Any:
-        try:
-            graph = _igraph().GraphBase(self._graph.n_vertices, self._graph.edges())
-            return getattr(graph, method)(sh=SPLITTING, color=labels)
-        except SystemError as error:  # igraph runs signal handlers, and wraps what they raise, such as Ctrl-C
-            raise error.__cause__ or error from None
+    def _labels_with(self, numbers: Iterable[int]) -> list[int]:
+        """The labels of the vertices, but each option has a new one that stands for its entry in `numbers`."""
+        labels = self._graph.vertex_labels()
+        unused = max(labels, default=0) + 1
+        return [*(unused + number for number in numbers), *labels[self._model.n_options :]]
+
+    def _igraph(self, arcs: list[tuple[int, int]] | None = None) -> Any:
+        """The graph as igraph has it. With further `arcs`, it is directed."""
+        edges = self._graph.edges() + (arcs or [])
+        return _compiled_igraph().GraphBase(self._graph.n_vertices, edges, arcs is not None)
 
     def _charging(self, job: Generator[None, None, T]) -> Steps[T]:
         """Runs a job of the graph, and yields the work that the graph records."""
@@ -94,6 +102,14 @@ class Group:
     def _new_work(self) -> int:
         before, self._charged = self._charged, self._graph.work
         return self._charged - before
+
+
+def bliss(method: Callable[..., Any], **arguments: Any) -> Any:
+    """Calls one of the methods of igraph's graph that run BLISS."""
+    try:
+        return method(**{"sh1" if "other" in arguments else "sh": SPLITTING}, **arguments)
+    except SystemError as error:  # igraph runs signal handlers, and wraps what they raise, such as Ctrl-C
+        raise error.__cause__ or error from None
 
 
 def pattern_symmetries(constraint: Constraint) -> Generators:
@@ -118,7 +134,7 @@ def _pattern(constraint: Constraint) -> list[tuple[Any, Sequence[int]]] | None:
 
 
 @cache
-def _igraph() -> Any:
+def _compiled_igraph() -> Any:
     """The compiled part of igraph alone. The whole package also imports Matplotlib, which takes half a second."""
     from importlib.machinery import PathFinder
     from importlib.util import find_spec, module_from_spec

@@ -17,7 +17,7 @@ from dlx_core._engines.engine import Engine
 from dlx_core._engines.residual import Reducer, Residual
 from dlx_core._engines.scout import Scout, Steps
 from dlx_core._engines.symmetry.cases import Case
-from dlx_core._engines.symmetry.graph import option_orbits
+from dlx_core._engines.symmetry.graph import lowest_of_orbits
 from dlx_core._engines.symmetry.group import IMPORT_WORK, Group
 from dlx_core._engines.symmetry.splitting import Split, Splitter
 
@@ -131,7 +131,7 @@ class Symmetry(Scout):
             self.hopeful = True
             yield IMPORT_WORK
         generators = yield from group.generators()
-        orbits = option_orbits(model, generators)
+        orbits = lowest_of_orbits(model.n_options, generators)
         if len(set(orbits)) == len(orbits):
             return None
         if residual is self._root:

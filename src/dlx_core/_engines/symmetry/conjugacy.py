@@ -1,0 +1,88 @@
+"""The conjugacy classes of a group that is too large to list.
+
+Two members are conjugate if the problem's graph, with an arc from each option to its image, has the same canonical form
+for both. Members are drawn at random from the centralisers of those that were met before, which reaches small classes
+about as often as large ones (Jerrum's Burnside process). The draws decide only how long it takes: the search ends when
+the sizes of the classes add up to that of the group, which proves that none is missing.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count, islice
+from random import Random
+
+from dlx_core._engines.symmetry.chain import Permutation, TooLarge, identity
+from dlx_core._engines.symmetry.graph import lowest_of_orbits
+from dlx_core._engines.symmetry.whole import WholeGroup
+from dlx_core.polling import poll
+
+MOST_DIGITS = 40  # in the size of a group; the 35! permutations of 35 things have 41, and 14,883 classes
+MOST_CLASSES = 10_000  # by the estimate
+MOST_DRAWS = 50 * MOST_CLASSES  # in case the estimate was far too low
+DRAWS = 4  # from one centraliser at a time
+LAG = 20  # steps of the walk, after which it has forgotten where it was
+ENOUGH_REPEATS = 6
+
+
+def sampled_classes(group: WholeGroup, n_options: int) -> list[tuple[Permutation, int]]:
+    """A member of each class, and the size of the class. The identity comes first."""
+    if group.size >= 10**MOST_DIGITS:
+        raise TooLarge(f"it has 10^{MOST_DIGITS} symmetries or more")
+    random, first = Random(0), identity(n_options)
+    if _has_too_many_classes(group, first, random):
+        raise TooLarge(f"its {group.size:,} symmetries seem to have over {MOST_CLASSES:,} conjugacy classes")
+    classes, keys, missing = [(first, 1)], {group.class_key(first)}, group.size - 1
+
+    def draws() -> Iterator[Permutation]:
+        while True:
+            for member, _ in classes:  # which grows meanwhile
+                yield from islice(_random_members(group.centraliser(member), random), DRAWS)
+
+    for member in islice(draws(), MOST_DRAWS):
+        poll()
+        key = group.class_key(member)
+        if key not in keys:
+            keys.add(key)
+            classes.append((member, group.class_size(member)))
+            missing -= classes[-1][1]
+            if not missing:
+                return classes
+    raise TooLarge(f"{MOST_DRAWS:,} of its symmetries, drawn at random, did not meet all their conjugacy classes")
+
+
+def _has_too_many_classes(group: WholeGroup, member: Permutation, random: Random) -> bool:
+    """A walk from each member to one that commutes with it is in each of n classes equally often.
+
+    So one in n pairs of its steps are in the same class, as in the birthday problem.
+    """
+    orbits = lowest_of_orbits(len(member), [each.tolist() for each in group.centraliser(member)])
+    recent: deque[Hashable] = deque()
+    earlier: Counter[Hashable] = Counter()
+    pairs = repeats = 0
+    while repeats < ENOUGH_REPEATS:
+        if pairs > MOST_CLASSES * (repeats + 2):
+            return True
+        poll()
+        member = next(_random_members(group.centraliser(member), random))
+        lengths = Counter(lowest_of_orbits(len(member), [member.tolist()]))
+        shape = Counter((orbits[cycle], length) for cycle, length in lengths.items())
+        recent.append((group.class_size(member), frozenset(shape.items())))  # far cheaper than a canonical form
+        pairs, repeats = pairs + earlier.total(), repeats + earlier[recent[-1]]
+        if len(recent) > LAG:
+            earlier[recent.popleft()] += 1
+    return False
+
+
+def _random_members(generators: Sequence[Permutation], random: Random) -> Iterator[Permutation]:
+    """Nearly uniform members of the group that they generate, by product replacement."""
+    pool = [*generators, *[generators[0]] * 5]
+    member = pool[0]
+    for turn in count():
+        for _ in pool:
+            one, other = random.sample(range(len(pool)), 2)
+            pool[one] = pool[one][pool[other]]
+            member = member[pool[one]]
+        if turn >= 4:
+            yield member
