@@ -34,6 +34,7 @@ COMMANDS = {  # for each command, the module in `commands` that holds the functi
     "estimate": "analyse",
     "explain": "explain",
     "export": "analyse",
+    "certify": "certify",
     "kinds": "kinds",
     "serve": "serve",
 }

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_core._entries import Coloured
 from dlx_core._errors import GaveUp, InputError, ProblemWarning
+from dlx_core._formula import Formula
 from dlx_core._problem import Problem
 from dlx_core._solver import Solver
 from dlx_core._stats import Stats
@@ -17,6 +18,7 @@ from dlx_core.constraints.hook import Propagator
 
 if TYPE_CHECKING:
     from dlx_core._builder import Builder
+    from dlx_core._certify.evidence import Certificate
     from dlx_core._checker import BrokenPromise, check_constraint
     from dlx_core._questions.estimation import Estimate
     from dlx_core._questions.forcing import Forced
@@ -25,11 +27,13 @@ if TYPE_CHECKING:
 __all__ = [
     "BrokenPromise",
     "Builder",
+    "Certificate",
     "Coloured",
     "Connected",
     "Constraint",
     "Estimate",
     "Forced",
+    "Formula",
     "GaveUp",
     "InputError",
     "NoCycle",
@@ -50,6 +54,7 @@ __all__ = [
 _LAZY_MODULES = {
     "BrokenPromise": "_checker",
     "Builder": "_builder",
+    "Certificate": "_certify.evidence",
     "Estimate": "_questions.estimation",
     "Forced": "_questions.forcing",
     "Refutation": "_questions.refutation",

@@ -1,4 +1,4 @@
-"""Tests a constraint's propagator against the constraint's own `holds`.
+"""Tests a constraint's propagator, symmetry pattern and clauses against the constraint's own `holds`.
 
 An *assignment* gives every fact a value, and is a number whose bit k is the value of fact k. A set of assignments is a
 larger number, whose bit a says whether it has the assignment a.
@@ -12,20 +12,23 @@ from random import Random
 
 from dlx_core._engines.harness import Harness
 from dlx_core._engines.symmetry.group import pattern_symmetries
+from dlx_core._formula import Formula
 from dlx_core._problem import Problem
 from dlx_core.constraints._base import Constraint
+from dlx_core.constraints._inheritance import has_clauses
 
 MOST_FACTS = 16  # every assignment is tried
 MOST_MOVED = 200  # the accepted assignments that each symmetry is tried on
+FIRST_LITERAL = 1001  # so that the number of a fact cannot pass for its literal
 
 Demand = tuple[int, bool, int, int]  # a fact, its value, and what the harness needs to explain it
 Values = Mapping[int, bool]  # by fact
 
 
 class BrokenPromise(AssertionError):
-    """A propagator has done something that would make a search give wrong answers.
+    """A constraint has done something that would make a search, or a formula, give wrong answers.
 
-    `promise` is "propagation", "reason", "key" or "symmetry", and `constraint` is the one on which it happened.
+    `promise` is "propagation", "reason", "key", "symmetry" or "clauses", and `constraint` is the one that broke it.
     """
 
     def __init__(self, promise: str, details: str, constraint: Constraint) -> None:
@@ -36,7 +39,7 @@ class BrokenPromise(AssertionError):
 def check_constraint(
     constraint: Constraint | Callable[[Random], Constraint], *, cases: int = 30, dives: int = 60, seed: int = 0
 ) -> None:
-    """Raise `BrokenPromise` if the propagator, in some random searches, or the symmetry pattern disagrees with `holds`.
+    """Raise `BrokenPromise` if the propagator, in random searches, the symmetries or the clauses disagree with `holds`.
 
     `constraint` has at most 16 facts. It may instead be a function that makes such a constraint from a `Random`.
     `cases` is how many searches are run, each with a new propagator, and `dives` is how often each of them settles
@@ -48,6 +51,8 @@ def check_constraint(
         if truth is None or truth.constraint is not instance:
             truth = _Truth(instance)
             _check_pattern(truth, random)
+            if has_clauses(instance):
+                _check_clauses(truth)
         _Search(truth, random, keyed=case % 2 == 1).run(dives)
 
 
@@ -98,6 +103,34 @@ def _check_pattern(truth: _Truth, random: Random) -> None:
             if (truth.possible & ~truth.accepted) >> sum(1 << fact for fact in moved) & 1:
                 details = f"its pattern treats {true} and {moved} alike, but holds accepts only the first"
                 raise BrokenPromise("symmetry", details, truth.constraint)
+
+
+def _check_clauses(truth: _Truth) -> None:
+    """Runs unit propagation on all assignments at once. That settles every variable, since each is a gate's output."""
+    lines: list[bytes] = []
+    literals = range(FIRST_LITERAL, FIRST_LITERAL + len(truth.facts))
+    formula = Formula(literals.stop - 1, lines.append)
+    truth.constraint.write_clauses(formula, list(literals))
+    clauses = [{*map(int, line.split()[:-1])} for line in lines]
+    true_in = {sign * k: 0 for k in range(literals.start, formula._variables + 1) for sign in (1, -1)}  # by literal
+    if strays := set().union(*clauses) - true_in.keys():
+        raise BrokenPromise("clauses", f"it uses {min(strays)}, which is no literal of the formula", truth.constraint)
+    for literal, assignments in zip(literals, truth.with_true):
+        true_in[literal], true_in[-literal] = truth.possible & assignments, truth.possible & ~assignments
+    satisfied, before = truth.possible, None
+    while before != true_in:
+        before = dict(true_in)
+        for clause in clauses:
+            all_false, one_left = satisfied, 0
+            for literal in clause:
+                one_left = one_left & true_in[-literal] | all_false & ~true_in[-literal]
+                all_false &= true_in[-literal]
+            satisfied &= ~all_false
+            for literal in clause if one_left else ():
+                true_in[literal] |= one_left & ~true_in[-literal]
+    for wrong, deed in (satisfied & ~truth.accepted, "accept"), (truth.accepted & ~satisfied, "reject"):
+        if wrong:
+            raise BrokenPromise("clauses", f"they {deed} {truth.example(wrong)}, but holds does not", truth.constraint)
 
 
 def _in_words(values: Values) -> str:

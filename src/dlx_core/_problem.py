@@ -7,7 +7,7 @@ import os
 import warnings
 from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dlx_core._definition import Definition
 from dlx_core._drafts import ObjectDraft
@@ -17,9 +17,14 @@ from dlx_core._errors import ProblemWarning
 from dlx_core._format import reading, writing
 from dlx_core._option_sets import is_flag
 from dlx_core._questions.methods import Questions
+from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
+from dlx_core._runtime.keywords import BudgetKeywords, Unpack, check_names, documents, names
 from dlx_core.constraints._base import Constraint
 from dlx_core.files import File, open_output
+
+if TYPE_CHECKING:
+    from dlx_core._certify.evidence import Certificate
 
 _DEFAULTS = Settings()
 
@@ -136,10 +141,21 @@ class Problem(Definition, Questions):
             writing.write(text, stream)
 
     def write_cnf(self, file: File) -> None:
-        """Writes DIMACS CNF with one model a solution; variable k + 1 is option k. Constraints are refused."""
+        """Writes DIMACS CNF with one model a solution; variable k + 1 is option k."""
         from dlx_core._format import cnf
 
-        cnf.write(self, file)
+        cnf.export(self, file)
+
+    @documents(BudgetKeywords)
+    def certify(self, folder: str | os.PathLike[str], **keywords: Unpack[BudgetKeywords]) -> Certificate:
+        """Writes evidence to the folder that there is no solution, or exactly one. It can be checked without dlx.
+
+        If there are more solutions, the result has two of them, and there is no evidence.
+        """
+        from dlx_core._certify.evidence import certify
+
+        check_names("certify", keywords, names(BudgetKeywords))
+        return certify(self, folder, Budget(**keywords))
 
     def verify(self, solution: Iterable[int]) -> bool:
         """Whether these options are a solution, checked without any search code."""

@@ -154,7 +154,8 @@ def test_export(dlx):
 
     with Solver(bootstrap_with=CNF(from_string=dlx("export", "-", "--to", "cnf", stdin=queens(6)).out)) as solver:
         assert len(list(solver.enum_models())) == 4
-    assert dlx("export", "-", "--loop", stdin=SQUARE)[:2] == (2, "")
+    with Solver(bootstrap_with=CNF(from_string=dlx("export", "-", "--loop", stdin=SQUARE).out)) as solver:
+        assert [model[:4] for model in solver.enum_models()] == [[1, 2, 3, 4]]
 
 
 def test_a_matrix(dlx):

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import Any, ClassVar
 
+from dlx_core._formula import Formula
 from dlx_core.constraints.hook import Propagator
 
 _NAMED: dict[str, type[Constraint]] = {}
@@ -46,6 +47,17 @@ class Constraint:
         a fact, and so it is for a class that only inherits this method.
         """
         return None
+
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        """Adds clauses that can be satisfied just when `holds` is true. `literals[k]` says that fact k is true.
+
+        Export to CNF and `certify` need it. A subclass that changes `holds` must define this again too.
+        """
+        raise NotImplementedError(f"{type(self).__name__} does not define write_clauses()")
+
+    def _expected_clauses(self) -> int:
+        """Roughly how many clauses `write_clauses` adds, so that far too many are refused before any is written."""
+        return 0
 
     def _places(self) -> tuple[array[int], array[int]]:
         """A hint for memo's order of items: some facts, and for each a numbered place, such as an end of its edge.

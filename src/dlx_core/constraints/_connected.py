@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence, Set
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from dlx_core._formula import Formula
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints._components import Components
 from dlx_core.constraints._vertices import VertexConstraint
 from dlx_core.constraints.hook import Propagator
+
+if TYPE_CHECKING:
+    from dlx_core.constraints._clauses import Encoding
 
 C = TypeVar("C", bound="Connected")
 
@@ -54,6 +58,19 @@ class Connected(VertexConstraint):
 
     def propagator(self) -> Propagator:
         return Components(self._ends, len(self.facts), self.may_be_empty)
+
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        if not self.may_be_empty:
+            formula.add(*literals)
+        self._encoding().write(formula, literals)
+
+    def _expected_clauses(self) -> int:
+        return self._encoding().expected()
+
+    def _encoding(self) -> Encoding:
+        from dlx_core.constraints._clauses import regions
+
+        return regions(len(self.facts), self._ends, 1, len(self.facts), single=True, root=None)
 
     def _settings(self) -> list[str]:
         return [_MAY_BE_EMPTY] if self.may_be_empty else []

@@ -62,7 +62,20 @@ def _replaced_rule(constraint: Constraint) -> Holds | None:
     for older in authors[1:]:  # an override may only hand on what its parent makes
         if _propagator_type(classes[older], constraint) is type(constraint.propagator()):
             author = older
-    # An abstract class may supply the propagator, and leave `holds` to its nearest subclass.
+    return _rule_of_author(constraint, author)
+
+
+def has_clauses(constraint: Constraint) -> bool:
+    """Whether it has a `write_clauses` that was written for its own `holds`."""
+    classes = type(constraint).__mro__
+    author = next(place for place, cls in enumerate(classes) if "write_clauses" in vars(cls))
+    return classes[author] is not Constraint and _rule_of_author(constraint, author) is None
+
+
+def _rule_of_author(constraint: Constraint, author: int) -> Holds | None:
+    """The `holds` of the class at this place among the constraint's ancestors, unless that is the constraint's own."""
+    classes = type(constraint).__mro__
+    # An abstract class may supply a method, and leave `holds` to its nearest subclass.
     rules = (getattr(cls, "holds", Constraint.holds) for cls in classes[author::-1])
     rule = next((rule for rule in rules if rule is not Constraint.holds), None)
     return None if rule is getattr(constraint.holds, "__func__", None) else rule

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 from dlx_core._entries import Coloured
 from dlx_core._errors import InputError
+from dlx_core._formula import Formula
 from dlx_core._words import distinct_words
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints._edges import Edge, checked_ends, items_and_ends
@@ -65,6 +66,16 @@ class _GraphConstraint(Constraint):
 
     def _places(self) -> tuple[array[int], array[int]]:
         return array("i", (k // 2 for k in range(len(self._ends)))), self._ends
+
+    def _expected_clauses(self) -> int:
+        from dlx_core.constraints._clauses import Lines
+
+        return Lines(len(self.vertices), self._ends).expected()
+
+    def _write_lines(self, formula: Formula, literals: Sequence[int], closed: bool) -> None:
+        from dlx_core.constraints._clauses import Lines
+
+        Lines(len(self.vertices), self._ends).write(formula, literals, closed)
 
     def _neighbours(self, true: Set[int]) -> dict[int, list[int]]:
         neighbours: dict[int, list[int]] = {}
@@ -139,6 +150,9 @@ class SingleLoop(_GraphConstraint):
         rule_is_unchanged = type(self).holds is SingleLoop.holds
         return Fragments(self._ends, len(self.vertices), True, rule_is_unchanged)
 
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        self._write_lines(formula, literals, closed=True)
+
     def describe(self, true: Set[int]) -> dict[str, Any]:
         if not self.holds(true):
             return {}
@@ -185,6 +199,9 @@ class NoCycle(_GraphConstraint):
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is NoCycle.holds
         return Fragments(self._ends, len(self.vertices), False, rule_is_unchanged)
+
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        self._write_lines(formula, literals, closed=False)
 
 
 def _named_edges(primary: Iterable[Hashable], secondary: Iterable[Hashable]) -> dict[Hashable, Edge]:

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Sequence, Set
 from operator import index
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from dlx_core._formula import Formula
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints._extents import Extents
 from dlx_core.constraints._vertices import VertexConstraint
 from dlx_core.constraints.hook import Propagator
+
+if TYPE_CHECKING:
+    from dlx_core.constraints._clauses import Encoding
 
 R = TypeVar("R", bound="Regions")
 Size = int | tuple[int, int | None]
@@ -83,6 +87,17 @@ class Regions(VertexConstraint):
     def propagator(self) -> Propagator:
         root = -1 if self._root is None else self._root
         return Extents(self._ends, len(self.facts), self._least, self._most, root, self._single)
+
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        self._encoding().write(formula, literals)
+
+    def _expected_clauses(self) -> int:
+        return self._encoding().expected()
+
+    def _encoding(self) -> Encoding:
+        from dlx_core.constraints._clauses import regions
+
+        return regions(len(self.facts), self._ends, self._least, self._most, self._single, self._root)
 
     def _settings(self) -> list[str]:
         last = [_SINGLE] if self._single else [] if self._root is None else [str(self._root)]

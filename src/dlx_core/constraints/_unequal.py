@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence, Set
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from dlx_core._entries import Coloured, joined_facts
+from dlx_core._formula import Formula
 from dlx_core.constraints._base import Constraint
 from dlx_core.constraints.hook import Propagator
+
+if TYPE_CHECKING:
+    from dlx_core.constraints._clauses import Encoding
 
 Fact = tuple[Hashable, Hashable]
 
@@ -46,6 +50,17 @@ class UnequalRegions(Constraint):
 
     def propagator(self) -> Propagator:
         return _Cuts()
+
+    def write_clauses(self, formula: Formula, literals: Sequence[int]) -> None:
+        self._encoding().write(formula, literals)
+
+    def _expected_clauses(self) -> int:
+        return self._encoding().expected()
+
+    def _encoding(self) -> Encoding:
+        from dlx_core.constraints._clauses import UnequalParts
+
+        return UnequalParts(len(self._arcs), [end for ends in self._ends.values() for end in ends], self._least)
 
     def directive(self, spell: Callable[[Hashable, Hashable], str], problem: Any) -> list[list[str]] | None:
         """A line for each vertex with its fact, and then one for each edge with its fact and its vertices."""
