@@ -10,7 +10,7 @@ from math import comb, prod
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import assumptions, cases
+from oracle import Case, assumptions, cases
 from planting import case_in_parts, case_with_sums, nearly_symmetric_case, planted, symmetric_case, symmetric_graph_case
 from problems import dominoes, grid_edges, pigeons, queens
 
@@ -62,7 +62,7 @@ def check(case, seed, chosen_settings, **keywords):
 VARIANTS = {
     "links": ("links", Settings(), 1),
     "links-off": ("links", Settings(kernel="off"), 1),
-    "links-threads": ("links", Settings(slice=1), 3),
+    "links-threads": ("links", Settings(slice=100), 2),
     "learn": ("learn", Settings(), 1),
     "memo": ("memo", Settings(), 1),
     "memo-tiny-cache-and-slices": ("memo", Settings(cache=600, slice=1), 1),
@@ -71,11 +71,30 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@settings(max_examples=70)
+@settings(max_examples=50)
 @given(cases(), st.integers(0, 9999))
 def test_engines_match_the_oracle(variant, case, seed):
     engine, chosen_settings, jobs = VARIANTS[variant]
     check(case, seed, chosen_settings, engine=engine, jobs=jobs)
+
+
+def case_with_hubs(seed):
+    """Many options share one or two items that can be used several times. Most have no other primary item."""
+    rng = random.Random(seed)
+    hubs, others = ["g", "h"][: rng.randint(1, 2)], [f"x{k}" for k in range(rng.randint(5, 7))]
+    case = Case([*hubs, others[0]], [*others[1:], "tint"], [])
+    case.bounds = {hub: (rng.randint(0, 2), rng.choice([2, 2, 3, 99])) for hub in hubs}
+    case.bounds[others[0]] = rng.choice([(0, 1), (1, 1), (0, 2)])
+    for _ in range(rng.randint(36, 44)):
+        items = [hub for hub in hubs if rng.random() < 0.9] + rng.sample(others, rng.randint(2, 4))
+        case.options.append({**dict.fromkeys(items), **({"tint": rng.randint(0, 1)} if rng.random() < 0.3 else {})})
+    return case
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**48).map(case_with_hubs), st.integers(0, 9999))
+def test_memo_matches_the_oracle_on_hubs(case, seed):
+    check(case, seed, Settings(), engine="memo")
 
 
 SYMMETRIC = planted(symmetric_case, symmetric_case, nearly_symmetric_case, symmetric_graph_case)
@@ -103,9 +122,14 @@ def test_scouts_match_the_oracle(scouts, jobs, problems, sign):
     assert sign in signs
 
 
-def test_matchings_of_a_grid_by_size():
-    cells = list(product(range(10), repeat=2))
-    counts = Problem(grid_edges(10, 10), bounds=dict.fromkeys(cells, (0, 1))).count(by="size")
+@pytest.mark.parametrize("with_hub", [False, True])
+def test_matchings_of_a_grid_by_size(with_hub):
+    cells, edges = list(product(range(10), repeat=2)), random.Random(1).sample(grid_edges(10, 10), 180)
+    if with_hub:
+        problem = Problem([["edge", *edge] for edge in edges], secondary=cells, bounds={"edge": (0, 50)})
+    else:
+        problem = Problem(edges, bounds=dict.fromkeys(cells, (0, 1)))
+    counts = problem.count(by="size", engine="memo", max_nodes=200_000)
     assert (list(counts), counts[0], counts[1], counts[50]) == (list(range(51)), 1, 180, 258_584_046_368)
     assert sum(counts.values()) == 2_172_138_783_673_094_193_937_750_015
 

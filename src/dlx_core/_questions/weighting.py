@@ -9,7 +9,9 @@ from numbers import Integral, Rational
 
 from dlx_core._model import Model
 from dlx_core._questions.refined import polynomial
+from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.run import Run
+from dlx_core._transform.slack import with_slack
 
 
 def weighted_count(run: Run, given: Iterable[int | Fraction]) -> int | Fraction:
@@ -20,6 +22,12 @@ def weighted_count(run: Run, given: Iterable[int | Fraction]) -> int | Fraction:
     weights = _checked(given, run.cache.model.n_options)
     if all(isinstance(weight, int) for weight in weights):
         return polynomial(run, ((int(weight), 0) for weight in weights), "weighted count").get(0, 0)
+    cache, optional = run.cache, _items_for_slack(run.cache.model, weights)
+    if optional:
+        run = Run(
+            EngineCache(with_slack(cache.model, optional), cache.rules, cache.settings), run.arguments, run.budget
+        )
+        weights += [1] * len(optional)
     scale = _scale_by_items(run.cache.model, weights)
     common = lcm(*{weight.denominator for weight in weights})
     monomials = ((int(weight), 0) if weight.denominator == 1 else (int(weight * common), 1) for weight in weights)
@@ -46,6 +54,15 @@ def _checked(given: Iterable[int | Fraction], n_options: int) -> list[int | Frac
     if len(weights) < n_options:
         raise ValueError(f"there are {n_options} options, but only {len(weights)} weights")
     return weights
+
+
+def _items_for_slack(model: Model, weights: list[int | Fraction]) -> list[int]:
+    """The items with the bounds 0 to 1 that `_scale_by_items` needs, and can use once they are covered exactly once."""
+    bounds = model.bounds()
+    exact = [item for item in range(model.n_primary) if item not in bounds or bounds[item][0] == bounds[item][1]]
+    left = {option for option, weight in enumerate(weights) if weight.denominator > 1}
+    left.difference_update(*map(model.options_of, exact))
+    return [item for item, pair in bounds.items() if pair == (0, 1) and not left.isdisjoint(model.options_of(item))]
 
 
 def _scale_by_items(model: Model, weights: list[int | Fraction]) -> int:

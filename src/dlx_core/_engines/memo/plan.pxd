@@ -1,8 +1,10 @@
 """A problem laid out as a fixed sequence of steps over a packed state.
 
-Each option belongs to the earliest of its primary items. An item that can be used once makes one step, which takes one
-of its options or none. Any other item makes a step of each option. The *frontier* is the items that both earlier and
-later steps mention. With the options "a b", "a c", "b d" and "c d":
+Each option belongs to the earliest of its primary items, unless the order gives it a place of its own. An item that can
+be used once makes one step, which takes one of its options or none. Any other item makes a step of each option. The
+*frontier* is the items that both earlier and later steps mention.
+
+With the options "a b", "a c", "b d" and "c d":
 
     step of a    takes "a b" or "a c"           the frontier is then b and c
     step of b    takes "b d", unless b is used  the frontier is then c and d
@@ -65,6 +67,7 @@ cdef struct Exits:
 
 cdef struct Field:  # the bits of the state that belong to one item
     int word, shift, size
+    int upper  # of a primary item; INT_MAX if its bound can never be exceeded
     int left  # steps not yet laid out that mention the item
     int step  # the last one so far that did
     int watched  # its place among the watched items, or -1
@@ -88,5 +91,6 @@ cdef class Plan(Memory):
     cdef uint32_t* codes  # by column
     cdef int* place  # by word: where it last went in touches or exits
     cdef Ints[33] vacant  # by size: 32 * word + shift of the fields that are free again
+    cdef int* seen  # by item, for cannot_overflow()
     cdef int n_bits
     cdef Ints mentioned  # the items of one step

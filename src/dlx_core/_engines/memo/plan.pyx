@@ -1,8 +1,10 @@
 cimport cython
+from libc.limits cimport INT_MAX
 from libc.stdint cimport uint64_t
 
 from dlx_core._memory cimport append, pop, push
 from dlx_core._engines.propagators cimport PropagatorSet, watched
+from dlx_core._engines.memo.hubs cimport cannot_overflow, is_hub
 
 cdef enum:
     PAUSE = 100_000  # work between yields
@@ -26,7 +28,8 @@ cdef class Plan(Memory):
     def lay_out(self, const int[::1] order, PropagatorSet propagators):
         """A generator that makes the steps, a little at a time.
 
-        `order` has the primary items. `propagators` is None if the problem has no constraints.
+        `order` has the primary items, and ~option for each loose option (see hubs.pyx), whose hubs it leaves out.
+        `propagators` is None if the problem has no constraints.
         """
         cdef Model model = self.model
         cdef int k, step
@@ -36,9 +39,13 @@ cdef class Plan(Memory):
         self.choices = <Choice*>self.zeros(2 * <Py_ssize_t>model.n_options + 1, sizeof(Choice))
         self.choice_of = self.ints(model.n_options, 0)
         self.place = self.ints(model.n_items + 1, 0)
+        self.seen = self.ints(model.n_items if model.bounded else 0, 0)
         self.n_words = 1
-        for k in range(model.n_primary):
-            add_steps(self, order[k])
+        for k in range(len(order)):
+            if order[k] < 0:
+                add_loose_step(self, ~order[k])
+            else:
+                add_steps(self, order[k])
             if self.work > PAUSE:
                 yield
         self.steps[self.n_steps].choices = self.n_choices
@@ -76,21 +83,38 @@ cdef void add_steps(Plan plan, int item) noexcept:
     """
     cdef Model model = plan.model
     cdef int k, option, end = model.first[item + 1]
-    cdef Step* step = plan.steps + plan.n_steps
     for k in range(model.first[item], end):
         option = model.users[k]
         if not plan.choice_of[option]:
-            plan.choices[plan.n_choices].option = option
-            plan.n_choices += 1
-            plan.choice_of[option] = True
-        if plan.n_choices > step.choices and (k == end - 1 or is_counted(model, item)):
-            plan.choices[plan.n_choices].option = -1
-            plan.n_choices += 1
-            step.item, step.optional = item, is_counted(model, item) or not model.lower[item]
-            plan.n_steps += 1
-            step += 1
-            step.choices = plan.n_choices
+            add_choice(plan, option)
+        if plan.n_choices > plan.steps[plan.n_steps].choices and (k == end - 1 or is_counted(model, item)):
+            end_choices(plan, item)
     plan.work += 40 + 10 * (end - model.first[item])
+
+
+cdef void add_loose_step(Plan plan, int option) noexcept:
+    cdef int* column = plan.model.column + plan.model.start[option]
+    while column[0] >= plan.model.n_primary:
+        column += 1
+    add_choice(plan, option)
+    end_choices(plan, column[0])
+    plan.work += 50
+
+
+cdef inline void add_choice(Plan plan, int option) noexcept:
+    plan.choices[plan.n_choices].option = option
+    plan.n_choices += 1
+    plan.choice_of[option] = True
+
+
+cdef inline void end_choices(Plan plan, int item) noexcept:
+    """Makes a step of the latest choices, which are options of this item."""
+    cdef Step* step = plan.steps + plan.n_steps
+    plan.choices[plan.n_choices].option = -1
+    plan.n_choices += 1
+    step.item, step.optional = item, is_counted(plan.model, item) or not plan.model.lower[item]
+    plan.n_steps += 1
+    step[1].choices = plan.n_choices
 
 
 cdef void count_mentions(Plan plan, int step) noexcept:
@@ -126,7 +150,12 @@ cdef int size_field(Plan plan, int item, PropagatorSet propagators) except -1:
         if model.lower[item] > min(field.left, model.upper[item]):
             plan.impossible = True
     if is_counted(model, item):
-        while min(model.upper[item], field.left) >> (field.size - 1):
+        field.upper = model.upper[item]
+        if is_hub(model, item) and field.upper < field.left:
+            plan.work += 20 * <int64_t>(model.first[item + 1] - model.first[item])
+            if cannot_overflow(model, item, plan.seen):
+                field.upper = INT_MAX
+        while min(field.upper, field.left) >> (field.size - 1):
             field.size += 1
     elif n_colours == 1 and model.first[item] == model.first[item + 1] and field.watched == -1:
         field.size = 0  # nothing can conflict
@@ -235,7 +264,7 @@ cdef int end_step(Plan plan, int number) except -1:
         field.left -= 1
         if is_counted(model, item):
             append(&plan.counters, Counter(
-                field.word, field.shift, ones(field.size - 1), model.lower[item], model.upper[item], field.left
+                field.word, field.shift, ones(field.size - 1), model.lower[item], field.upper, field.left
             ))
         if not field.left:
             leave_frontier(plan, step, item)

@@ -7,6 +7,8 @@ over, unless it holds a solution that is wanted.
 In a refined count, the ledger also has a sum for each open subproblem, and the cache holds tallies in place of counts.
 """
 
+from array import array
+
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
@@ -23,6 +25,7 @@ from dlx_core._engines.memo.walk cimport Mark, Walk
 from dlx_core._engines.tally.ledger cimport Choice
 from dlx_core._engines.tally.terms cimport count_in
 
+from dlx_core._engines.memo.hubs import with_loose_options
 from dlx_core._engines.memo.order import Ordering
 from dlx_core._transform.ties import with_ties
 
@@ -372,13 +375,15 @@ cdef void reverse(int* values, Py_ssize_t n) noexcept nogil:
 def prepare(Model model, rules):
     """Sets up a little at a time. Yields the work done, the width of the frontier and, the last time, the walk."""
     cdef int slowness = 1 + min(model.n_entries >> 20, 2)  # large problems miss the processor's caches
-    ordering = Ordering(with_ties(model, rules))
-    yield 1000 + (15 * <int64_t>model.n_entries if rules else 0), 0, None
+    to_order, meanings = with_loose_options(with_ties(model, rules))
+    ordering = Ordering(to_order)
+    yield 1000 + ((15 if rules else 0) + (40 if meanings else 0)) * <int64_t>model.n_entries, 0, None
     for work in ordering.improve():
         yield slowness * work, ordering.width, None
     cdef Plan plan = Plan(model)
     cdef PropagatorSet propagators = PropagatorSet(model, rules) if rules else None
-    for _ in plan.lay_out(ordering.best, propagators):
+    order = ordering.best if meanings is None else array("i", [meanings[item] for item in ordering.best])
+    for _ in plan.lay_out(order, propagators):
         yield slowness * plan.work, ordering.width, None
         plan.work = 0
     yield plan.work + 20_000 + 10 * <int64_t>model.n_columns, ordering.width, Walk(plan, propagators)

@@ -241,19 +241,34 @@ cdef inline Exponent total_exponent(Ledger ledger, Choice choice) noexcept nogil
 cdef int* weight_of(Ledger ledger, Choice choice) except NULL nogil:
     """The product of the options' weights, as a term in `ledger.factor`."""
     cdef Py_ssize_t k
-    cdef int one = 1
+    cdef uint32_t small = 1  # the product of the magnitudes that are not yet in the term
+    cdef bint negative = False
     cdef int* term
-    cdef Exponent exponent = total_exponent(ledger, choice)
-    cdef Natural a, b
+    cdef Natural magnitude
     ledger.factor.size = 0
-    push_term(&ledger.factor, exponent, False, view(&one, 1))
+    push_term(&ledger.factor, total_exponent(ledger, choice), False, view(<int*>&small, 1))
     for k in range(0 if ledger.weights.powers else choice.size):
         term = ledger.weights.terms.data + ledger.weights.place[choice.cost[choice.options[k]]]
-        a, b, ledger.spare.size = magnitude_of(ledger.factor.data), magnitude_of(term), 0
-        push_product(&ledger.spare, exponent, is_negative(term) != is_negative(ledger.factor.data), a, b)
-        ledger.factor, ledger.spare = ledger.spare, ledger.factor
-        ledger.work += 12 + a.size * b.size
+        magnitude, negative = magnitude_of(term), negative != is_negative(term)
+        if magnitude.size > 1:
+            multiply_factor(ledger, magnitude, False)
+        elif <uint64_t>small * magnitude.limbs[0] >> 32:
+            multiply_factor(ledger, view(<int*>&small, 1), False)
+            small = magnitude.limbs[0]
+        else:
+            small *= magnitude.limbs[0]
+    multiply_factor(ledger, view(<int*>&small, 1), negative)
     return ledger.factor.data
+
+
+cdef inline int multiply_factor(Ledger ledger, Natural magnitude, bint negative) except -1 nogil:
+    """Multiplies the magnitude of `ledger.factor`, and sets its sign."""
+    cdef int* term = ledger.factor.data
+    ledger.spare.size = 0
+    ledger.work += 12 + magnitude_of(term).size * magnitude.size
+    push_product(&ledger.spare, exponent_of(term), negative, magnitude_of(term), magnitude)
+    ledger.factor, ledger.spare = ledger.spare, ledger.factor
+    return 0
 
 
 cdef int add_one(Ledger ledger, Choice choice) except -1 nogil:
