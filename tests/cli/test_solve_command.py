@@ -191,3 +191,41 @@ def test_the_time_that_is_reported_includes_reading(dlx, monkeypatch, command):
     done = dlx(*command.split(), "-", "--timeout", 0.5, stdin=queens(30))
     assert done.status == 3
     assert float(done.err.partition("gave up after ")[2].split()[0]) >= 0.5
+
+
+PROFITS = "0:1|a 0:1|b\na |-12\nb |9223372036854775807\nb |12\n"
+
+
+@pytest.mark.parametrize("engine", ["auto", "links", "memo", "learn"])
+def test_counts_by_cost_and_size(dlx, engine):
+    asked = "solve", "-", "--count", "--engine", engine, "--by"
+    by_cost = f"-12 1\n0 2\n12 1\n{2**63 - 13} 1\n{2**63 - 1} 1\n"
+    assert dlx(*asked, "cost", stdin=PROFITS) == (0, by_cost, "")
+    last = {"status": "complete", "count": 6, "counts": {"0": 1, "1": 3, "2": 2}}
+    assert dlx(*asked, "size", "--json", stdin=PROFITS).json == [last]
+    assert dlx(*asked, "size", stdin=NONE) == (0, "| no solution\n", "")
+    assert dlx(*asked, "size", "--json", stdin=NONE).json == [{"status": "complete", "count": 0, "counts": {}}]
+
+
+def test_an_unfinished_distribution_is_not_printed(dlx, monkeypatch):
+    asked = "solve", "-", "--count", "--by", "size", "--max-nodes", "1000", "--engine", "links"
+    assert dlx(*asked, stdin=queens(10))[:2] == (3, "")
+    [last] = dlx(*asked, "--json", stdin=queens(10)).json
+    assert last["status"] == "gave-up" and last["count"] > 0 and "counts" not in last
+    monkeypatch.setenv("DLX_CACHE_MB", "1")
+    binary = " ".join(f"0:1|x{k}" for k in range(50)) + "".join(f"\nx{k} |{2**k}" for k in range(50))
+    status, out, err = dlx("solve", "-", "--count", "--by", "cost", stdin=binary)
+    assert (status, out) == (3, "") and "raise DLX_CACHE_MB" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--by size", "--by needs --count"),
+        ("--count --by colour", "'cost', 'size'"),
+        ("--count --by size --checkpoint saved", "a count by size cannot use a checkpoint"),
+    ],
+)
+def test_flags_that_do_not_go_with_by(dlx, flags, message):
+    status, out, err = dlx("solve", "-", *flags.split(), stdin=TWINS)
+    assert (status, out) == (2, "") and message in err
