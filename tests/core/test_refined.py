@@ -79,14 +79,14 @@ def test_engines_match_the_oracle(variant, case, seed):
 
 
 def case_with_hubs(seed):
-    """Many options share one or two items that can be used several times. Most have no other primary item."""
+    """Many options share an item that can be used several times. Often they have no other primary item."""
     rng = random.Random(seed)
-    hubs, others = ["g", "h"][: rng.randint(1, 2)], [f"x{k}" for k in range(rng.randint(5, 7))]
-    case = Case([*hubs, others[0]], [*others[1:], "tint"], [])
-    case.bounds = {hub: (rng.randint(0, 2), rng.choice([2, 2, 3, 99])) for hub in hubs}
-    case.bounds[others[0]] = rng.choice([(0, 1), (1, 1), (0, 2)])
-    for _ in range(rng.randint(36, 44)):
-        items = [hub for hub in hubs if rng.random() < 0.9] + rng.sample(others, rng.randint(2, 4))
+    others, mixing = [f"x{k}" for k in range(rng.randint(5, 7))], rng.choice([0, 0, 0.2])
+    bounds = {"hub": (rng.randint(0, 2), rng.choice([2, 2, 3, 99])), "p": rng.choice([(0, 1), (1, 1), (0, 2)])}
+    case = Case(rng.sample(list(bounds), 2), [*others, "tint"], [], bounds)
+    for k in range(rng.randint(36, 40)):
+        primary = ["p"] if k % 10 == 5 else ["hub", "p"] if rng.random() < mixing else ["hub"]
+        items = primary + rng.sample(others, rng.randint(2, 4))
         case.options.append({**dict.fromkeys(items), **({"tint": rng.randint(0, 1)} if rng.random() < 0.3 else {})})
     return case
 

@@ -12,25 +12,22 @@ cdef enum:
 def with_loose_options(Model model):
     """A model to order in place of this one, and what each of its primary items stands for: an item, or ~option.
 
-    An option is *loose* if all its primary items are hubs. It gets a primary item of its own, and so its own place in
-    the order. Its hubs become secondary, with a colour for each value of their counters. If no option is loose, the
-    result is the same model and None.
+    A hub's options are *loose* if none of them has another primary item, so that no order of the items can arrange
+    them. Each then gets a primary item of its own, and the hub becomes secondary, with a colour for each value of its
+    counter. If no option is loose, the result is the same model and None.
     """
-    cdef int item, k, option
+    cdef int item, k
     cdef dict own_items = {}  # by loose option
     cdef list meanings = []
     if not model.bounded or model.n_entries > MOST_ENTRIES:
         return model, None
     cdef int[::1] number = array("i", [-1]) * (model.n_items + 1)
     for item in range(model.n_primary):
-        loose = False
-        for k in range(model.first[item], model.first[item + 1]) if is_hub(model, item) else ():
-            option = model.users[k]
-            if option not in own_items and is_loose(model, option):
-                own_items[option] = len(meanings)
-                meanings.append(~option)
-            loose = loose or option in own_items
-        if not loose:
+        if is_hub(model, item) and has_loose_options(model, item):
+            for k in range(model.first[item], model.first[item + 1]):
+                own_items[model.users[k]] = len(meanings)
+                meanings.append(~model.users[k])
+        else:
             number[item] = len(meanings)
             meanings.append(item)
     if not own_items:
@@ -44,11 +41,12 @@ def with_loose_options(Model model):
     return renumbered(model, number, own_items, len(meanings)).finish(len(meanings), n_items, bounds), meanings
 
 
-cdef bint is_loose(Model model, int option) noexcept:
-    cdef int e
-    for e in range(model.start[option], model.start[option + 1]):
-        if model.column[e] < model.n_primary and not is_hub(model, model.column[e]):
-            return False
+cdef bint has_loose_options(Model model, int hub) noexcept:
+    cdef int k, e
+    for k in range(model.first[hub], model.first[hub + 1]):
+        for e in range(model.start[model.users[k]], model.start[model.users[k] + 1]):
+            if hub != model.column[e] < model.n_primary:
+                return False
     return True
 
 

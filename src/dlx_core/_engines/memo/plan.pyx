@@ -28,7 +28,7 @@ cdef class Plan(Memory):
     def lay_out(self, const int[::1] order, PropagatorSet propagators):
         """A generator that makes the steps, a little at a time.
 
-        `order` has the primary items, and ~option for each loose option (see hubs.pyx), whose hubs it leaves out.
+        `order` has the primary items, and ~option for each loose option (see hubs.pyx), whose hub it leaves out.
         `propagators` is None if the problem has no constraints.
         """
         cdef Model model = self.model
