@@ -22,6 +22,7 @@ from ._status import BAD_INPUT, report_failure, say
 COMMANDS = {  # for each command, the module in `commands` that holds the function of the same name
     "solve": "solve",
     "puzzle": "puzzle",
+    "merge": "merge",
     "encode": "encode",
     "decode": "decode",
     "check": "check",

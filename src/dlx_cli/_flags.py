@@ -128,6 +128,9 @@ class SearchFlags:
         float | None,
         Option("--checkpoint-every", metavar="S", callback=_seconds, help="Seconds between saves.  [default: 30]"),
     ] = None
+    shard: Annotated[
+        str | None, Option("--shard", metavar="I/N", help="Count only share I, from 0, of N. Prints JSON for `merge`.")
+    ] = None
     stats: Annotated[bool, Option("--stats", help="Print work counters on standard error.")] = False
 
     def __post_init__(self) -> None:
@@ -137,6 +140,12 @@ class SearchFlags:
             raise InputError(f"{' and '.join(asked)} are different questions: ask one at a time")
         if self.checkpoint_every is not None and self.checkpoint is None:
             raise InputError("--checkpoint-every needs --checkpoint FILE")
+        if self.shard is not None:
+            from dlx_core._shard import shard_numbers
+
+            object.__setattr__(self, "shard", "{}/{}".format(*shard_numbers(self.shard)))
+            if not self.count:
+                raise InputError("--shard needs --count")
 
     @property
     def most(self) -> int | None:

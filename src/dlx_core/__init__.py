@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from dlx_core._builder import Builder
     from dlx_core._certify.evidence import Certificate
     from dlx_core._checker import BrokenPromise, check_constraint
+    from dlx_core._merging import merge
     from dlx_core._questions.estimation import Estimate
     from dlx_core._questions.forcing import Forced
     from dlx_core._questions.refutation import Refutation
+    from dlx_core._shard import Shard
 
 __all__ = [
     "BrokenPromise",
@@ -42,11 +44,13 @@ __all__ = [
     "Propagator",
     "Refutation",
     "Regions",
+    "Shard",
     "SingleLoop",
     "Solver",
     "Stats",
     "UnequalRegions",
     "check_constraint",
+    "merge",
 ]
 
 
@@ -58,7 +62,9 @@ _LAZY_MODULES = {
     "Estimate": "_questions.estimation",
     "Forced": "_questions.forcing",
     "Refutation": "_questions.refutation",
+    "Shard": "_shard",
     "check_constraint": "_checker",
+    "merge": "_merging",
 }
 
 

@@ -16,7 +16,7 @@ LOCAL = {"chosen", "forbidden", "engine", "seed", "timeout", "max_nodes", "stats
 TAKEN = {
     **dict.fromkeys(["sample", "option_counts", "estimate", "explain"], LOCAL),
     **dict.fromkeys(["solutions", "first", "is_unique", "cheapest"], LOCAL | {"cluster"}),
-    "count": LOCAL | {"cluster", "checkpoint", "checkpoint_every"},
+    "count": LOCAL | {"cluster", "checkpoint", "checkpoint_every", "shard"},
 }
 
 GOOD = """\

@@ -29,4 +29,5 @@ def puzzle(
         asked.most, asked.unique, asked.count, asked.sample, asked.cheapest, explain, forced, redundant
     )
     search = {**asked.keywords(), "stats": Stats()} if asked.stats else asked.keywords()
+    json = json or asked.shard is not None  # a bare number could be taken for the total
     ask_and_report(question, kind, input, format, flags, search, json, svg, output)

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from dlx_core import GaveUp, InputError, Problem, Stats
 
@@ -14,6 +14,9 @@ from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
 from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
 from ..output.progress import Progress, show_stats, summary
+
+if TYPE_CHECKING:
+    from dlx_core import Shard
 
 Formatter = Callable[[Sequence[int]], str]
 
@@ -36,6 +39,7 @@ def solve(
     if by and not asked.count:
         raise InputError("--by needs --count")
     counts: dict[int, int] | None = None
+    json = json or asked.shard is not None  # a bare number could be taken for the total
     with results_to(output) as out:
         stats, start, status = Stats(), None, "interrupted"
         begun = perf_counter()
@@ -63,6 +67,8 @@ def solve(
         last = {"status": status, "count": count, "nodes": stats.nodes, "seconds": round(seconds, 6)}
         if up_to_symmetry:
             last["symmetries"] = stats.counters.get("symmetries")
+        if asked.shard is not None:
+            last.update(cast("Shard", count).json() if status == "complete" else {"shard": asked.shard})
         if status in ("gave-up", "interrupted"):
             out.worsen(GAVE_UP if status == "gave-up" else INTERRUPTED)
         elif asked.unique:

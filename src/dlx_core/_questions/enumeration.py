@@ -24,11 +24,11 @@ def count(run: Run) -> int:
     if run.arguments.checkpoint is not None:
         from dlx_core._runtime.parallel import resuming
 
-        return resuming.count(run, _count)
-    return _count(run)
+        return resuming.count(run, search_count)
+    return search_count(run)
 
 
-def _count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
+def search_count(run: Run, between_slices: Callable[[], None] | None = None) -> int:
     winner = race_to_count(run, "count", between_slices)
     total = _count_parts(run, cast("Parts", winner)) if winner.name == "parts" else winner.count
     run.stats.count = total

@@ -102,6 +102,8 @@ class Questions:
         With `up_to_symmetry`, it counts the classes of solutions under the problem's symmetries, or under the group of
         some `generators`. Each lists the image of every option, or maps items to items. The size of the group is
         `stats.counters["symmetries"]`.
+
+        With `shard`, a `Shard`: the number of solutions in one share of the search, for `merge` to add up.
         """
         if not is_flag(up_to_symmetry):
             raise TypeError("up_to_symmetry is True or False; give permutations as generators=")
@@ -113,6 +115,10 @@ class Questions:
             from dlx_core._questions.refined import count_by
 
             return count_by(self._run("count", keywords), by)
+        if keywords.get("shard") is not None and not up_to_symmetry:  # otherwise the run refuses it
+            from dlx_core._questions.shards import counting
+
+            return counting.count(self._run("count", {**keywords, "shard": None, "seed": None}), keywords["shard"])
         with self._run("count", keywords) as run:
             if up_to_symmetry:
                 from dlx_core._questions.classes import count_classes
@@ -244,6 +250,8 @@ class Questions:
     def _run(self, question: str, keywords: Mapping[str, Any]) -> Run:
         if keywords:
             check_names(question, keywords, _NAMES)
+            if keywords.get("shard") is not None:
+                raise InputError("only a plain count can be split into shards")
         cache, given = self._engine_cache(), keywords.get
         budget = Budget(given("timeout"), given("max_nodes"), given("stats"), given("progress"))
         return Run(cache, Arguments(keywords, cache.model.n_options), budget)

@@ -49,15 +49,15 @@ def ask_once_if_equal(run: Run, parts: Sequence[Residual], question: Callable[[R
     for key, part in _distinct(parts).items():
         answers[key] = ask(run, part, question)
         run.check()
-    return [answers[_key(part)] for part in parts]
+    return [answers[part_key(part)] for part in parts]
 
 
 def _distinct(parts: Sequence[Residual]) -> dict[Hashable, Residual]:
     """One of each set of parts that are written alike, by its key. The smallest come first."""
-    return {_key(part): part for part in sorted(parts, key=lambda part: part.model.n_entries)}
+    return {part_key(part): part for part in sorted(parts, key=lambda part: part.model.n_entries)}
 
 
-def _key(part: Residual) -> Hashable:
+def part_key(part: Residual) -> Hashable:
     return id(part) if part.rules else part.model.__reduce__()[1]
 
 

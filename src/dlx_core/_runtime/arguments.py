@@ -73,6 +73,11 @@ class Arguments:
         other.checkpoint = None
         return other
 
+    def with_engine(self, engine: str) -> Arguments:
+        other = self._copy()
+        other.engine = engine
+        return other
+
     def refuse_checkpoint(self) -> None:
         if self.checkpoint is not None:
             raise InputError("only a count can keep a checkpoint")

@@ -57,6 +57,10 @@ class CheckpointKeywords(TypedDict, total=False):
     checkpoint_every: float
 
 
+class ShardKeywords(TypedDict, total=False):
+    shard: tuple[int, int] | str | None
+
+
 class ForcedKeywords(AssumptionKeywords, BudgetKeywords):
     """The keywords of `forced`, which always uses the engine learn."""
 
@@ -73,7 +77,7 @@ class ListingKeywords(LocalKeywords, ClusterKeywords):
     """The keywords of a question that a cluster can share."""
 
 
-class CountKeywords(ListingKeywords, CheckpointKeywords):
+class CountKeywords(ListingKeywords, CheckpointKeywords, ShardKeywords):
     """The keywords of `count`, which takes them all."""
 
 
@@ -81,7 +85,7 @@ class AnswerKeywords(EngineKeywords, BudgetKeywords, SeedKeywords, ClusterKeywor
     """The keywords of a listing whose assumptions are already fixed."""
 
 
-class SearchKeywords(AnswerKeywords, CheckpointKeywords):
+class SearchKeywords(AnswerKeywords, CheckpointKeywords, ShardKeywords):
     """The keywords that do not refer to the options of one problem, and so suit a series of problems."""
 
 
@@ -98,6 +102,7 @@ MEANINGS = {
     "cluster": "a Dask client, or the address of a scheduler",
     "checkpoint": "a file in which a count saves its progress, and from which it resumes",
     "checkpoint_every": "the seconds between saves (by default, 30)",
+    "shard": "(I, N), to count only share I, from 0, of N; `merge` adds the shares up",
 }
 
 

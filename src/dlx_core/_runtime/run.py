@@ -38,6 +38,10 @@ class Run:
         if observed:
             self.budget.publish()
 
+    def keep_to(self, engine: str) -> None:
+        """From now on the run goes as if the caller had named that engine."""
+        self.arguments = self.team.arguments = self.arguments.with_engine(engine)
+
     def step(self, engine: Engine, solutions: int, keep_solutions: bool, work: int | None = None) -> bool:
         """Runs one slice, and says whether the engine has finished.
 

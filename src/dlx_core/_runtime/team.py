@@ -61,6 +61,12 @@ class Team:
         self.engines[name] = cast(Engine, pool)
         return pool
 
+    def go_on_from(self, progress: Progress) -> Pool:
+        """Makes links a pool that has only that work left. The other engines take up its cases."""
+        if progress.cases is not None:
+            self.use_cases({"links": progress.cases, "learn": progress.cases})
+        return self.start_pool("links", progress)
+
     def pool(self, name: str) -> Pool | None:
         return self._pools.get(name)
 

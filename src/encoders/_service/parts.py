@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import accumulate, islice
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dlx_core import InputError
 
 from ..kit import Encoding, Kind
 from .search import Search
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 
 def answers(kind: Kind[Any], puzzle: Any, limit: int | None, search: Search) -> Iterator[Any]:
@@ -70,7 +73,7 @@ def _ask(encoding: Encoding, search: Search, question: Callable[..., Any], *argu
         return question(*arguments, **{**keywords, **changes})
 
 
-def _size(part: Encoding, search: Search) -> int:
+def size(part: Encoding, search: Search) -> int:
     """The number of a part's answers. A kind's choice of engine is for finding answers, not for counting them."""
     if part.keep is None:
         return _ask(part, search, part.problem.count, engine=search.engine)
@@ -78,14 +81,19 @@ def _size(part: Encoding, search: Search) -> int:
         return sum(map(part.keep, part.problem.solutions(**keywords)))
 
 
+def census(kind: Kind[Any], puzzle: Any, search: Search) -> Iterable[tuple[int | Fraction, Encoding]]:
+    """The problems that are to be counted, each after its weight."""
+    weighted = kind.census(puzzle)
+    if "checkpoint" in search.keywords:
+        weighted = list(islice(weighted, 2))
+        if len(weighted) > 1:
+            raise InputError("a checkpoint belongs to one problem, but this puzzle is several")
+    return weighted
+
+
 def count(kind: Kind[Any], puzzle: Any, search: Search) -> int:
     """The exact number of answers."""
-    census = kind.census(puzzle)
-    if "checkpoint" in search.keywords:
-        census = list(islice(census, 2))
-        if len(census) > 1:
-            raise InputError("a checkpoint belongs to one problem, but this puzzle is several")
-    return int(sum(weight * _size(part, search) for weight, part in census))
+    return int(sum(weight * size(part, search) for weight, part in census(kind, puzzle, search)))
 
 
 def _draw(part: Encoding, k: int, search: Search, random: Random) -> list[Any]:
@@ -105,13 +113,13 @@ def sample(kind: Kind[Any], puzzle: Any, k: int, search: Search) -> list[Any]:
     parts = kind.parts(puzzle)
     if isinstance(parts, Sequence) and len(parts) == 1:
         return _draw(parts[0], k, search, random)
-    sizes = [_size(part, search) for part in parts]
+    sizes = [size(part, search) for part in parts]
     if not sum(sizes):
         return []
     draws = [random.randrange(sum(sizes)) for _ in range(k)]
     drawn: dict[int, Any] = {}
-    for low, size, part in zip(accumulate(sizes, initial=0), sizes, kind.parts(puzzle)):
-        places = [place for place, draw in enumerate(draws) if low <= draw < low + size]
+    for low, n, part in zip(accumulate(sizes, initial=0), sizes, kind.parts(puzzle)):
+        places = [place for place, draw in enumerate(draws) if low <= draw < low + n]
         drawn.update(zip(places, _draw(part, len(places), search, random)))
     return [drawn[place] for place in range(k)]
 

@@ -50,6 +50,10 @@ def serve(request: Request, cancel: Event | None = None) -> Reply:
 
 def _reply(request: Request) -> Reply:
     start = perf_counter()
+    if "shard" in request.search:
+        from .sharding import ShardCount
+
+        request = request._replace(question=ShardCount(request.question, request.search["shard"]))
     if request.flags:
         request.kind.settings(request.flags)  # this refuses a flag that the kind does not have
     if isinstance(request.source, Source):
@@ -65,8 +69,9 @@ def _reply(request: Request) -> Reply:
         return Reply(False, puzzle_results(request, 0, head[0], spent=perf_counter() - start))
 
     several = len(head) > 1
-    if several and "checkpoint" in request.search:
-        raise InputError("a checkpoint belongs to one puzzle, but this is a batch", request.source.file)
+    for keyword in "checkpoint", "shard":
+        if several and keyword in request.search:
+            raise InputError(f"a {keyword} belongs to one puzzle, but this is a batch", request.source.file)
     numbered = enumerate(chain(head, entries))
     jobs = request.search.get("jobs", request.batch_jobs)
     # Endless results cannot wait their turn in memory, and the caller's statistics belong to one thread.

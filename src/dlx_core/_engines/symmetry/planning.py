@@ -51,13 +51,14 @@ class Symmetry(Scout):
         make_links: Callable[[], Engine],
         refuting: bool,
         eager: bool,
+        worth: int = WORTH,
     ) -> None:
         """`root` is the residual under what is `assumed`. `make_links` makes an engine for trying cases briefly.
 
-        If it is `eager`, it splits cases however small they are.
+        If it is `eager`, it splits cases however small they are. `worth` is larger if every shard repeats the planning.
         """
         self._reducer, self._root, self._assumed, self._pilot = reducer, root, assumed, cache(make_links)
-        self._refuting, self._eager = refuting, eager
+        self._refuting, self._eager, self._worth = refuting, eager, worth
         self.cases: list[Case] = []
         self.share = 1.0  # the estimated part of the plain search that the cases make up
         self.one_case = Case((), (), 1)  # when refuting: this has a solution if any case has one
@@ -92,10 +93,10 @@ class Symmetry(Scout):
         case, work, residual = node.case, node.work, self._root
         if case.chosen:
             chosen, forbidden = [*self._assumed.chosen, *case.chosen], [*self._assumed.forbidden, *case.forbidden]
-            least = 0 if self._eager else WORTH * (100_000 + 200 * residual.model.n_entries)
+            least = 0 if self._eager else self._worth * (100_000 + 200 * residual.model.n_entries)
             if room < 2 or work < least:
                 return None
-            work = yield from self._projected_work(chosen, forbidden, least // WORTH)
+            work = yield from self._projected_work(chosen, forbidden, least // self._worth)
             if work < least:
                 return None
             before = self._reducer.work

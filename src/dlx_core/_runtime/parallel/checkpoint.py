@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from dlx_core._engines.symmetry.cases import CASE, Case
 from dlx_core._errors import InputError
@@ -19,25 +19,46 @@ VERSION = 2  # which added the cases; a checkpoint that has none is written as v
 MOST_BYTES = 1 << 28
 
 
-def write(file: str, problem: str, progress: Progress, nodes: int) -> None:
+class Label(NamedTuple):
+    """What is being counted."""
+
+    problem: str
+    shard: str | None = None  # "I/N"
+    split: str = ""  # of a shard
+
+    def identity(self) -> str:
+        """That of a shard is not its problem's, so that a release that knows no shards refuses its checkpoint."""
+        return hashlib.sha256(f"{self.problem} {self.shard}".encode()).hexdigest() if self.shard else self.problem
+
+
+class Saved(NamedTuple):
+    label: Label
+    progress: Progress
+    nodes: int  # that the progress took
+
+
+def write(file: str, saved: Saved) -> None:
     """Replaces the file atomically."""
+    label, progress, nodes = saved
     record: dict[str, Any] = {
         "format": FORMAT,
         "version": 1 if progress.cases is None else 2,
-        "problem": problem,
+        "problem": label.identity(),
         "count": _digits(progress.found),
         "nodes": nodes,
         "stacks": progress.stacks,
     }
     if progress.cases is not None:
         record["cases"] = [[case.chosen, case.forbidden, _digits(case.weight)] for case in progress.cases]
+    if label.shard is not None:
+        record.update(shard=label.shard, split=label.split)
     text = json.dumps({**record, "checksum": _checksum(record)}, separators=(",", ":"))
     with open_output(file) as stream:
         stream.write(text.encode() + b"\n")
 
 
-def read(file: str, problem: str, model: Model) -> tuple[Progress, int] | None:
-    """The progress and the nodes that it took, or None if there is no such file."""
+def read(file: str, label: Label, model: Model) -> Saved | None:
+    """None if there is no such file. It must have the label's problem and shard, but has a split of its own."""
     if not os.path.exists(file):
         return None
     if not os.path.isfile(file):
@@ -55,12 +76,17 @@ def read(file: str, problem: str, model: Model) -> tuple[Progress, int] | None:
         raise _refusal(file, f"is a checkpoint of version {version}, which needs a newer dlx")
     if record.pop("checksum", None) != _checksum(record) or version not in (1, 2):
         raise _refusal(file, "is a damaged checkpoint: its checksum is wrong")
-    if record.get("problem") != problem:
+    shard, split = record.get("shard"), record.get("split", "")
+    if record.get("problem") != Label(label.problem, shard).identity():
         raise _refusal(file, "is the checkpoint of another problem, or of other constraints or assumptions")
+    if shard != label.shard:
+        held, wanted = ("the whole count" if name is None else f"shard {name}" for name in (shard, label.shard))
+        raise _refusal(file, f"is the checkpoint of {held}, and not of {wanted}")
     count, nodes, stacks = record.get("count"), record.get("nodes"), record.get("stacks")
     cases = record.get("cases") if version == 2 else None
     if not (
         _is_number(count)
+        and isinstance(split, str)
         and (version == 1 or (isinstance(cases, list) and all(_is_case(case, model) for case in cases)))
         and _within(nodes, 0, 1 << 256)
         and isinstance(stacks, list)
@@ -69,7 +95,8 @@ def read(file: str, problem: str, model: Model) -> tuple[Progress, int] | None:
         raise _refusal(file, "is a damaged checkpoint: its contents do not fit the problem")
     if cases is not None:
         cases = [Case(chosen, forbidden, _number(weight)) for chosen, forbidden, weight in cases]
-    return Progress(_number(count), [[tuple(level) for level in stack] for stack in stacks], cases), record["nodes"]
+    progress = Progress(_number(count), [[tuple(level) for level in stack] for stack in stacks], cases)
+    return Saved(label._replace(split=split), progress, record["nodes"])
 
 
 def _digits(number: int) -> str:

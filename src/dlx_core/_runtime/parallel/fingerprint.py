@@ -19,7 +19,11 @@ from dlx_core.constraints._regions import Regions
 
 
 def fingerprint(
-    model: Model, rules: Sequence[AttachedConstraint], chosen: Sequence[int], forbidden: Sequence[int]
+    model: Model,
+    rules: Sequence[AttachedConstraint],
+    chosen: Sequence[int],
+    forbidden: Sequence[int],
+    needed_by: str = "a checkpoint",
 ) -> str:
     """Names and labels are left out. Checkpoints hold this, so a change to it needs a new version of their format."""
     parts: list[Any] = [model.__reduce__()[1], chosen, forbidden]
@@ -28,7 +32,7 @@ def fingerprint(
             parts.append([_digest(_parameters(constraint), ()), columns])
         except (TypeError, RecursionError) as error:
             raise InputError(
-                f"a checkpoint cannot recognise the constraint {type(constraint).__name__} again: {error}. "
+                f"{needed_by} cannot recognise the constraint {type(constraint).__name__} again: {error}. "
                 "Give it a __getstate__ that returns its parameters as plain data"
             ) from error
     return _digest(parts, ()).hex()

@@ -12,39 +12,46 @@ from time import monotonic
 
 from dlx_core._errors import InputError
 from dlx_core._runtime.parallel import checkpoint
+from dlx_core._runtime.parallel.checkpoint import Label, Saved
 from dlx_core._runtime.parallel.fingerprint import fingerprint
 from dlx_core._runtime.parallel.pool import Pool, Progress
 from dlx_core._runtime.run import Run
 
+Search = Callable[[Run, Callable[[], None]], int]  # it does the counting, and calls its second argument between slices
 
-def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
-    """`search` does the counting, and calls its second argument between slices."""
-    arguments, model = run.arguments, run.cache.model
-    assert arguments.checkpoint is not None
-    if os.fsdecode(arguments.checkpoint) in ("", "-"):
-        raise InputError("a checkpoint needs the name of a file")
-    if not arguments.checkpoint_every >= 0:
+
+def count(run: Run, search: Search) -> int:
+    """Counts the whole problem."""
+    label = Label(fingerprint(run.cache.model, run.cache.rules, run.arguments.chosen, run.arguments.forbidden))
+    return go_on(run, search, read(run, label) or Saved(label, Progress(0, [[]]), 0))
+
+
+def read(run: Run, label: Label) -> Saved | None:
+    """What the run's checkpoint holds, or None if there is no such file yet."""
+    if not run.arguments.checkpoint_every >= 0:
         raise ValueError("checkpoint_every must be a number of seconds from 0 up")
-    file = os.fsdecode(arguments.checkpoint)
-    problem = fingerprint(model, run.cache.rules, arguments.chosen, arguments.forbidden)
-    saved = checkpoint.read(file, problem, model)
-    start, earlier_nodes = saved or (Progress(0, [[]]), 0)
+    return checkpoint.read(_file(run), label, run.cache.model)
+
+
+def go_on(run: Run, search: Search, saved: Saved) -> int:
+    """Counts from that point on."""
+    arguments, team, file = run.arguments, run.team, _file(run)
+    label, start, earlier_nodes = saved
     run.stats.count, run.stats.counters["earlier_nodes"] = start.found, earlier_nodes
     if not start.stacks:
+        if not os.path.exists(file):  # a shard may have nothing to search
+            checkpoint.write(file, saved)
         run.finish()
         return start.found
 
-    team = run.team
-    if start.cases is not None:
-        team.use_cases({"links": start.cases, "learn": start.cases})
-    pool = team.start_pool("links", start)
+    pool = team.go_on_from(start)
     due = 0.0
 
     def save(progress: Progress | None) -> None:
         nonlocal due
         if progress is not None:
             run.stats.count = max(run.stats.count, progress.found)
-            checkpoint.write(file, problem, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes())
+            checkpoint.write(file, Saved(label, progress, earlier_nodes + run.stats.nodes + pool.unreported_nodes()))
         due = monotonic() + arguments.checkpoint_every
 
     def current_pool() -> Pool:
@@ -72,6 +79,14 @@ def count(run: Run, search: Callable[[Run, Callable[[], None]], int]) -> int:
         except OSError as error:  # the answer matters more than its record
             warnings.warn(f"the total could not be saved in {file}: {error.strerror}", stacklevel=1)
     return total
+
+
+def _file(run: Run) -> str:
+    assert run.arguments.checkpoint is not None
+    file = os.fsdecode(run.arguments.checkpoint)
+    if file in ("", "-"):
+        raise InputError("a checkpoint needs the name of a file")
+    return file
 
 
 @contextmanager

@@ -60,6 +60,13 @@ def split(stack: Stack) -> Stack | None:
     return None
 
 
+def subproblems(stack: Stack) -> list[Stack]:
+    """A stack for each of its subproblems. They have no `rest`, and share their levels, so copy one to change it."""
+    bare: Stack = [(*level[:3], []) for level in stack]
+    levels = enumerate(stack)
+    return [bare, *([*bare[:k], (column, o, width, [])] for k, (column, _, width, rest) in levels for o in rest)]
+
+
 def spread(stacks: Iterable[Stack], wanted: int) -> list[Stack]:
     """Splits the largest until there are that many, or none can be split. The largest comes last."""
     serial = count()

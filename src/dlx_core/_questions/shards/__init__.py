@@ -1,0 +1,1 @@
+"""Counts in *shards*: shares of one count, which machines take on without talking to each other."""
