@@ -54,7 +54,7 @@ def run(bench: Bench) -> None:
             measure(bench)
 
 
-def _problem(bench: Bench, name: str) -> tuple[Path, int]:
+def known_problem(bench: Bench, name: str) -> tuple[Path, int]:
     if name in bench.counts():
         return bench.problem(name), bench.counts()[name]
     n = next((n for n in QUEENS if name == f"queens-{n}"), None)
@@ -74,7 +74,7 @@ def _problem(bench: Bench, name: str) -> tuple[Path, int]:
 def _threads(bench: Bench) -> None:
     jobs, rows = bench.args.jobs, []
     for name in bench.args.problems or bench.counts():
-        path, total = _problem(bench, name)
+        path, total = known_problem(bench, name)
         runs = [bench.once(count, path, bench.args.engine, *how) for how in [(1, 1), (jobs, 1), (1, jobs)]]
         if all(bench.finished(bench.expect(each, total, name), name) for each in runs):
             one, many, copies = (each.wall for each in runs)
@@ -89,7 +89,7 @@ def _threads(bench: Bench) -> None:
 def _simulation(bench: Bench) -> None:
     workers, latency, rows = bench.args.workers, bench.args.latency, []
     for name in bench.args.simulate:
-        path, total = _problem(bench, name)
+        path, total = known_problem(bench, name)
         alone = bench.expect(bench.once(count, path, "links", 1), total, name)
         split = bench.once(simulated, path, workers, latency)
         if bench.finished(alone, name) and bench.finished(split, f"the simulation of {name}"):
@@ -108,7 +108,7 @@ def _simulation(bench: Bench) -> None:
 
 def _kills(bench: Bench) -> None:
     name, rng = bench.args.kill, random.Random(1)
-    path, total = _problem(bench, name)
+    path, total = known_problem(bench, name)
     file = bench.scratch / "checkpoint.json"
     words = ["solve", path, "--count", "--engine", "links", "--jobs", bench.args.jobs]
     saving = ["--checkpoint", file, "--checkpoint-every", 0.02]

@@ -80,8 +80,9 @@ def test_a_rival_that_finishes_first_records_the_total(file, monkeypatch):
 
 
 def test_a_count_may_have_any_number_of_digits(file):
-    checkpoints.write(str(file), "hash", Progress(7**9000, []), 0)
-    assert checkpoints.read(str(file), "hash", queens(1)._model) == (Progress(7**9000, []), 0)
+    saved = checkpoints.Saved(checkpoints.Label("hash"), Progress(7**9000, []), 0)
+    checkpoints.write(str(file), saved)
+    assert checkpoints.read(str(file), saved.label, queens(4)._model) == saved
 
 
 def test_saving_at_every_chance_changes_nothing(file):

@@ -77,6 +77,12 @@ def test_counts_the_cases_of_a_symmetric_problem(cluster):
     assert stats.counters["cases"] > 1 and stats.counters["tasks"] >= 1
 
 
+def test_counts_a_shard(cluster):
+    problem, stats = queens(12), Stats()
+    assert problem.count(shard=(1, 9), cluster=cluster.client, stats=stats).json() == problem.count(shard=(1, 9)).json()
+    assert stats.counters["tasks"] > 1
+
+
 def test_short_tasks_are_not_cancelled_when_the_pool_closes(cluster, monkeypatch):
     """Dask would log a traceback now and then, and a pool closes whenever a count takes up cases."""
     cancelled = []
