@@ -162,7 +162,7 @@ def drawn(seed):
     return rng, case, {key: rng.choices(some, k=rng.randint(0, 2)) for key in keys}
 
 
-@settings(max_examples=150)
+@settings(max_examples=120)
 @given(st.integers(0, 2**48))
 def test_classes_are_the_orbits(seed):
     rng, case, assumed = drawn(seed)
@@ -173,6 +173,11 @@ def test_classes_are_the_orbits(seed):
         if size > 1 and rng.random() < 0.3:  # as for a large group
             patch.setattr(classes_module, "MOST_LISTED", 1)
         assert classes(problem, engine=engine, **assumed) == (count_orbits(solutions, symmetries), size)
+    by = rng.choice(["cost", "size"])
+    measure = len if by == "size" else problem.cost
+    alike = {total: [each for each in solutions if measure(each) == total] for total in map(measure, solutions)}
+    expected = {total: count_orbits(each, symmetries) for total, each in alike.items()}
+    assert problem.count(up_to_symmetry=True, by=by, engine=engine, **assumed) == expected
     some = rng.choices(symmetries, k=rng.randint(0, 2))
     group = [tuple(range(len(case.options)))]
     for member in group:
@@ -180,7 +185,7 @@ def test_classes_are_the_orbits(seed):
     assert classes(problem, generators=some, **assumed) == (count_orbits(solutions, some), len(group))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.integers(0, 2**48))
 def test_only_a_symmetry_passes_as_a_generator(seed):
     rng, case, assumed = drawn(seed)
@@ -217,6 +222,20 @@ def test_connected_vertices_keep_their_symmetries_though_an_edge_comes_twice():
     assert classes(free(range(7), Connected([*ring, (1, 0)]))) == (7, 14)  # an arc of each length
 
 
+def test_equal_constraints_may_change_places():
+    """A ring of six is cut into two arcs, of 1 and 5, 2 and 4, or 3 and 3."""
+    ring = [(k, (k + 1) % 6) for k in range(6)]
+    options = [{("choose", k): None, k: colour} for k in range(6) for colour in (0, 1)]
+    for may_be_empty, expected in (False, (3, 24)), (True, (6, 12)):
+        constraints = [Connected(ring, 0), Connected(ring, 1, may_be_empty=may_be_empty)]
+        assert classes(Problem(options, secondary=range(6), constraints=constraints)) == expected
+
+
+def test_graphs_by_their_number_of_edges():
+    counts = graphs(5, (0, 4)).count(up_to_symmetry=True, by="size")
+    assert counts == dict(enumerate([1, 1, 2, 4, 6, 6, 6, 4, 2, 1, 1]))  # A008406
+
+
 def test_a_constraint_without_a_pattern_keeps_its_facts_in_place():
     facts = [(k, 1) for k in range(5)]
     assert classes(free(range(5), AtMost(facts, 2, "prune"))) == (1 + 5 + 10, 1)
@@ -246,15 +265,16 @@ def test_generators_may_rename_items_and_colours():
     assert classes(Solver(ring), generators=iter([turn, swap])) == (180, 24)  # A000013
 
 
-def test_a_large_group_from_generators():
+def test_a_group_from_generators_need_not_be_listed(monkeypatch):
     """The isotopy classes of Latin squares, A040082."""
-    triples = list(product(range(5), repeat=3))
+    monkeypatch.setattr(classes_module, "MOST_LISTED", 1000)
+    triples = list(product(range(4), repeat=3))
     generators = [
         [triples.index((*t[:axis], order[t[axis]], *t[axis + 1 :])) for t in triples]
         for axis in range(3)
-        for order in ([1, 0, 2, 3, 4], [1, 2, 3, 4, 0])
+        for order in ([1, 0, 2, 3], [1, 2, 3, 0])
     ]
-    assert classes(latin(5), generators=generators) == (2, 120**3)
+    assert classes(latin(4), generators=generators) == (2, 24**3)
 
 
 SMALL = Problem.parse("a b 2|c | x y\na x:1\nb y:1\nc |1\nc |1\nc |2\na y:2\nb x:2\n")

@@ -34,8 +34,6 @@ def solve(
     """Solve a DLX file, and print the chosen options as they were written."""
     if up_to_symmetry and not asked.count:
         raise InputError("--up-to-symmetry needs --count")
-    if up_to_symmetry and by:
-        raise InputError("--up-to-symmetry and --by cannot be combined")
     if by and not asked.count:
         raise InputError("--by needs --count")
     counts: dict[int, int] | None = None
@@ -51,7 +49,9 @@ def solve(
             asked = replace(asked, timeout=budget.seconds_left())
             if by:
                 with Progress(out) as progress:
-                    counts = problem.count(by=by.value, **asked.keywords(), stats=stats, progress=progress)
+                    counts = problem.count(
+                        by=by.value, up_to_symmetry=up_to_symmetry, **asked.keywords(), stats=stats, progress=progress
+                    )
                 status = "complete"
             else:
                 status = _ask(problem, asked, stats, out, formatter, up_to_symmetry)

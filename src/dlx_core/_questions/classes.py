@@ -7,6 +7,7 @@ is the count of a quotient.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
@@ -24,7 +25,7 @@ from dlx_core._errors import InputError
 from dlx_core._questions import enumeration
 from dlx_core._questions.generators import GeneratorReader
 from dlx_core._questions.parts import TINY
-from dlx_core._runtime.arguments import Arguments
+from dlx_core._questions.refined import polynomial, values_of
 from dlx_core._runtime.budget import Budget, add_counters
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.run import Run
@@ -42,8 +43,12 @@ class _Group(NamedTuple):
     twins: Sequence[Sequence[int]] = ()
 
 
-def count_classes(run: Run, problem: Definition, generators: Iterable[Any] | None) -> int:
-    """Call it inside `with run`. The counter "symmetries" gets the size of the group."""
+def count_classes(run: Run, problem: Definition, generators: Iterable[Any] | None, by: str | None) -> dict[int, int]:
+    """The number of classes of each total "cost" or "size". Without `by`, they all have the total 0.
+
+    Call it inside `with run`. The counter "symmetries" gets the size of the group.
+    """
+    values = None if by is None else values_of(run, by)
     with run.budget.watching():
         items, roles = items_of(problem._model, problem._rules), _roles(run)
         try:
@@ -57,11 +62,11 @@ def count_classes(run: Run, problem: Definition, generators: Iterable[Any] | Non
                 " Fix a part of the solution, or from Python give generators of a smaller group"
             ) from None
     run.stats.counters["symmetries"] = group.size * prod(factorial(len(twins)) for twins in group.twins)
-    total = _Terms(run, items, roles, group).total()
-    if total % group.size:
+    sums = _Terms(run, items, roles, group, values).sums()
+    if any(each % group.size for each in sums.values()):
         raise ValueError("a constraint is less symmetric than its symmetry_pattern() says: try check_constraint()")
     run.finish()
-    return total // group.size
+    return {total: sums[total] // group.size for total in sorted(sums)}
 
 
 def _roles(run: Run) -> list[str]:
@@ -130,9 +135,12 @@ def _orbits(n_options: int, n_columns: int, items: Sequence[Item], generators: S
 class _Terms:
     """Adds up the terms within one budget. Meanwhile `stats.count` is the least number of classes that there can be."""
 
-    def __init__(self, run: Run, items: Sequence[Item], roles: Sequence[str], group: _Group) -> None:
-        self._run, self._items, self._group = run, items, group
-        self._total = 0
+    def __init__(
+        self, run: Run, items: Sequence[Item], roles: Sequence[str], group: _Group, values: Sequence[int] | None
+    ) -> None:
+        """Solutions are counted by the total of their options' `values`. Without any, all totals are 0."""
+        self._run, self._items, self._group, self._values = run, items, group, values
+        self._sums: Counter[int] = Counter()
         self._forbidden = list(run.arguments.forbidden)
         self._queues = []  # of twins that a solution may have several of
         for twins in (twins for twins in group.twins if roles[twins[0]] == "free"):
@@ -141,48 +149,47 @@ class _Terms:
             else:
                 self._queues.append(twins)
 
-    def total(self) -> int:
-        run, counts = self._run, dict[bytes, int]()
-        if self._assumptions_clash():
-            return 0
+    def sums(self) -> Counter[int]:
+        run, terms = self._run, dict[bytes, dict[int, int]]()
+        if not set(run.arguments.chosen).isdisjoint([*self._forbidden, *run.cache.model.dropped()]):
+            return self._sums
         for member, size in run.budget.watched(iter(self._group.classes)):
             cycle = lowest_of_orbits(len(member), [member.tolist()])
             key = blake2b(cycle).digest()  # symmetries with the same cycles, as sets, leave the same solutions
-            if key not in counts:
-                counts[key] = self._count(cycle, size, is_identity=not counts)
-                run.stats.counters["terms"] = len(counts)
-            self._total += size * counts[key]
+            if key not in terms:
+                terms[key] = self._term(cycle, size, is_identity=not terms)
+                run.stats.counters["terms"] = len(terms)
+            self._sums.update({total: size * count for total, count in terms[key].items() if count})
             self._record(0)
-            if not self._total:
+            if not self._sums:
                 break
-        return self._total
+        return self._sums
 
-    def _assumptions_clash(self) -> bool:
-        arguments = self._run.arguments
-        return not set(arguments.chosen).isdisjoint([*arguments.forbidden, *self._run.cache.model.dropped()])
-
-    def _count(self, cycle: Sequence[int], size: int, is_identity: bool) -> int:
-        run = self._run
-        cache, arguments = run.cache, run.arguments.without_assumptions()
-        if is_identity and not self._queues:
-            arguments = arguments.assuming(run.arguments.chosen, sorted(self._forbidden))
-        else:
+    def _term(self, cycle: Sequence[int], size: int, is_identity: bool) -> dict[int, int]:
+        run, values = self._run, self._values
+        cache, arguments = run.cache, run.arguments.forbidding(self._forbidden)
+        if not is_identity or self._queues:
             with run.budget.watching():
-                smaller = quotient(self._items, cache.rules, cycle, run.arguments.chosen, self._forbidden, self._queues)
+                smaller = quotient(self._items, cache.rules, cycle, arguments.chosen, self._forbidden, self._queues)
             if smaller is None:
-                return 0
+                return {}
             cache = EngineCache(smaller.model, smaller.rules, cache.settings)
-            arguments = arguments.assuming(smaller.chosen, ())
+            arguments = arguments.without_assumptions().assuming(smaller.chosen, ())
+            values = values and smaller.added_up(values, cycle)
         if not is_identity:
             arguments = arguments.without_checkpoint()
             if cache.model.n_options <= TINY:
                 arguments = arguments.on_one_thread()
-        with self._term(cache, arguments, size, is_identity) as term:
-            return enumeration.count(term)
+        with self._share_of_budget(size, is_identity) as budget:
+            term = Run(cache, arguments, budget)
+            if values is not None:
+                return polynomial(term, ((1, value) for value in values), "count by cost or size")
+            with term:
+                return {0: enumeration.count(term)}
 
     @contextmanager
-    def _term(self, cache: EngineCache, arguments: Arguments, size: int, is_identity: bool) -> Iterator[Run]:
-        """The identity's term is nearly all the work, so its engine, counters and share done stand for the whole."""
+    def _share_of_budget(self, size: int, is_identity: bool) -> Iterator[Budget]:
+        """The identity's term is most of the work, so its engine, counters and share done stand for the whole."""
         stats, engine = self._run.stats, self._run.stats.engine
 
         def record(part: Stats) -> None:
@@ -193,8 +200,7 @@ class _Terms:
         with self._run.budget.side_question(also_record=record) as limits:
             budget = Budget(**limits)
             try:
-                with Run(cache, arguments, budget) as term:
-                    yield term
+                yield budget
             finally:
                 if is_identity:
                     add_counters(stats, {name: n for name, n in budget.stats.counters.items() if name != "symmetries"})
@@ -202,4 +208,4 @@ class _Terms:
             stats.engine = engine
 
     def _record(self, further: int) -> None:
-        self._run.stats.count = -(-(self._total + further) // self._group.size)
+        self._run.stats.count = -(-(self._sums.total() + further) // self._group.size)

@@ -83,7 +83,14 @@ class Questions:
         **keywords: Unpack[CountKeywords],
     ) -> int: ...
     @overload
-    def count(self, *, by: Literal["cost", "size"], **keywords: Unpack[CountKeywords]) -> dict[int, int]: ...
+    def count(
+        self,
+        *,
+        by: Literal["cost", "size"],
+        up_to_symmetry: bool = False,
+        generators: Iterable[Any] | None = None,
+        **keywords: Unpack[CountKeywords],
+    ) -> dict[int, int]: ...
 
     @documents(CountKeywords)
     def count(
@@ -109,21 +116,21 @@ class Questions:
             raise TypeError("up_to_symmetry is True or False; give permutations as generators=")
         if generators is not None and not up_to_symmetry:
             raise ValueError("generators= needs up_to_symmetry=True")
-        if up_to_symmetry and by is not None:
-            raise InputError("up_to_symmetry= and by= cannot be combined")
+        if up_to_symmetry:
+            from dlx_core._questions.classes import count_classes
+
+            with self._run("count", keywords) as run:
+                counts = count_classes(run, self._definition(), generators, by)
+            return sum(counts.values()) if by is None else counts
         if by is not None:
             from dlx_core._questions.refined import count_by
 
             return count_by(self._run("count", keywords), by)
-        if keywords.get("shard") is not None and not up_to_symmetry:  # otherwise the run refuses it
+        if keywords.get("shard") is not None:
             from dlx_core._questions.shards import counting
 
             return counting.count(self._run("count", {**keywords, "shard": None, "seed": None}), keywords["shard"])
         with self._run("count", keywords) as run:
-            if up_to_symmetry:
-                from dlx_core._questions.classes import count_classes
-
-                return count_classes(run, self._definition(), generators)
             return enumeration.count(run)
 
     @documents(LocalKeywords)

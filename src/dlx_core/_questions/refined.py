@@ -30,11 +30,15 @@ SMALL_TALLY = 250_000  # bytes that a tally may take however low the cap is
 
 def count_by(run: Run, by: str) -> dict[int, int]:
     """The number of solutions of each total "cost", or of each "size". Like `polynomial`, it enters the run itself."""
+    return polynomial(run, ((1, value) for value in values_of(run, by)), f"count by {by}")
+
+
+def values_of(run: Run, by: str) -> Sequence[int]:
+    """What each option adds to a solution's "cost" or "size". It is empty for the costs of a problem without any."""
     if by not in ("cost", "size"):
         raise ValueError(f'by= must be "cost" or "size", not {by!r}')
     model = run.cache.model
-    exponents = [1] * model.n_options if by == "size" else model.costs() or ()
-    return polynomial(run, ((1, exponent) for exponent in exponents), f"count by {by}")
+    return [1] * model.n_options if by == "size" else model.costs() or ()
 
 
 def polynomial(run: Run, monomials: Iterable[Monomial], name: str) -> dict[int, int]:

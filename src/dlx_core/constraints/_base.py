@@ -59,6 +59,10 @@ class Constraint:
         """Roughly how many clauses `write_clauses` adds, so that far too many are refused before any is written."""
         return 0
 
+    def _parameters(self) -> Hashable:
+        """All that the rule depends on besides its pattern. Instances that agree in it may change places."""
+        raise NotImplementedError
+
     def _places(self) -> tuple[array[int], array[int]]:
         """A hint for memo's order of items: some facts, and for each a numbered place, such as an end of its edge.
 

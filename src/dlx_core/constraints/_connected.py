@@ -56,6 +56,9 @@ class Connected(VertexConstraint):
     def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
         return self._edge_sets()
 
+    def _parameters(self) -> Hashable:
+        return self.may_be_empty
+
     def propagator(self) -> Propagator:
         return Components(self._ends, len(self.facts), self.may_be_empty)
 

@@ -146,6 +146,9 @@ class SingleLoop(_GraphConstraint):
     def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
         return self._stars()
 
+    def _parameters(self) -> Hashable:
+        return ()
+
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is SingleLoop.holds
         return Fragments(self._ends, len(self.vertices), True, rule_is_unchanged)
@@ -195,6 +198,9 @@ class NoCycle(_GraphConstraint):
 
     def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
         return self._stars()
+
+    def _parameters(self) -> Hashable:
+        return ()
 
     def propagator(self) -> Propagator:
         rule_is_unchanged = type(self).holds is NoCycle.holds

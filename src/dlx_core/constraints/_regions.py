@@ -84,6 +84,9 @@ class Regions(VertexConstraint):
     def symmetry_pattern(self) -> list[tuple[Hashable, Iterable[int]]]:
         return [*self._edge_sets(), ("root", [] if self._root is None else [self._root])]
 
+    def _parameters(self) -> Hashable:
+        return self._least, self._most, self._single
+
     def propagator(self) -> Propagator:
         root = -1 if self._root is None else self._root
         return Extents(self._ends, len(self.facts), self._least, self._most, root, self._single)

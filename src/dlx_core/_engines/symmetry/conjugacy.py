@@ -80,9 +80,8 @@ def _random_members(generators: Sequence[Permutation], random: Random) -> Iterat
     pool = [*generators, *[generators[0]] * 5]
     member = pool[0]
     for turn in count():
-        for _ in pool:
-            one, other = random.sample(range(len(pool)), 2)
-            pool[one] = pool[one][pool[other]]
+        for one, shift in enumerate(random.choices(range(1, len(pool)), k=len(pool))):
+            pool[one] = pool[one][pool[one - shift]]
             member = member[pool[one]]
         if turn >= 4:
             yield member

@@ -8,7 +8,9 @@ class Graph:
     n_edges: int
     work: int
     def __init__(
-        self, model: Model, patterns: Iterable[tuple[Sequence[int], Sequence[tuple[Hashable, Sequence[int]]] | None]]
+        self,
+        model: Model,
+        patterns: Sequence[tuple[Hashable, Sequence[int], Sequence[tuple[Hashable, Sequence[int]]] | None]],
     ) -> None: ...
     def vertex_labels(self) -> list[int]: ...
     def mark(self, marks: Iterable[Hashable]) -> None: ...

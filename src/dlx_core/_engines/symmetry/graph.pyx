@@ -14,6 +14,7 @@ of its label, and takes in the hashes of its neighbours until no more vertices a
 """
 
 from array import array
+from collections import Counter
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
@@ -58,7 +59,10 @@ cdef class Graph(Memory):
     cdef uint64_t random
 
     def __init__(self, Model model, patterns):
-        """`patterns` has a pair for each constraint: the columns of its facts, and its sets of facts or None."""
+        """`patterns` has, for each constraint, its sort, the columns of its facts, and its sets of facts or None.
+
+        Constraints of one sort may change places. Each then has a further vertex, which holds its others together.
+        """
         cdef int option, entry, column
         self.model, self.numbers = model, {}
         self.own(&self.labels)
@@ -79,8 +83,9 @@ cdef class Graph(Memory):
                 push(&self.labels, EXACTLY_ONCE)
             else:
                 push(&self.labels, self.label(("bounds", model.lower[column], model.upper[column])))
-        for number, (columns, sets) in enumerate(patterns):
-            self.add_constraint(number, columns, sets)
+        sorts = Counter([sort for sort, _, _ in patterns])
+        for sort, columns, sets in patterns:
+            self.add_constraint(sort, columns, sets, sorts[sort] > 1)
         self.n_vertices, self.n_edges, self.n_slots = <int>self.labels.size, <int>(self.ends.size // 2), 4
         while self.n_slots < 2 * self.n_vertices:
             self.n_slots *= 2
@@ -101,17 +106,21 @@ cdef class Graph(Memory):
         push(&self.ends, one)
         return push(&self.ends, other)
 
-    cdef int add_constraint(self, int number, columns, sets) except -1:
+    cdef int add_constraint(self, sort, columns, sets, bint has_peers) except -1:
         """Without sets, each fact gets a label of its own, and so no automorphism moves it."""
-        cdef int fact, column, first_fact = <int>self.labels.size
+        cdef int fact, column, vertex, first_fact = <int>self.labels.size
         for fact, column in enumerate(columns):
-            push(&self.labels, self.label(("fact", number, fact if sets is None else None)))
+            push(&self.labels, self.label(("fact", sort, fact if sets is None else None)))
             if column >= 0 and self.is_given(column):
                 self.add_edge(first_fact + fact, self.model.n_options + column)
         for name, facts in sets or ():
             for fact in facts:
                 self.add_edge(<int>self.labels.size, first_fact + fact)
-            push(&self.labels, self.label(("set", number, name)))
+            push(&self.labels, self.label(("set", sort, name)))
+        if has_peers:
+            for vertex in range(first_fact, <int>self.labels.size):
+                self.add_edge(<int>self.labels.size, vertex)
+            push(&self.labels, self.label(("constraint", sort)))
         return 0
 
     def vertex_labels(self):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from functools import cache, cached_property
 from math import isqrt
 from typing import Any, TypeVar
@@ -30,7 +30,9 @@ class Group:
 
     def __init__(self, model: Model, rules: Sequence[AttachedConstraint]) -> None:
         self._model = model
-        self._graph = Graph(model, [(columns, _pattern(constraint)) for constraint, columns in rules])
+        self._graph = Graph(
+            model, [(_sort(rule, k), columns, _pattern(rule)) for k, (rule, columns) in enumerate(rules)]
+        )
         self._charged = 0  # of the graph's work
         self._bliss_work = 20_000 + 350 * self._graph.n_edges + 400 * self._graph.n_vertices
 
@@ -118,6 +120,13 @@ def pattern_symmetries(constraint: Constraint) -> Generators:
         return []
     alone = Group(Draft().finish(0, 0, {}), [(constraint, array("i", [-1]) * len(constraint.facts))])
     return alone._generators()
+
+
+def _sort(constraint: Constraint, number: int) -> Hashable:
+    """Constraints of one sort state the same rule about their patterns. That is known only of the built-in ones."""
+    if "_parameters" not in vars(type(constraint)) or "holds" in vars(constraint):
+        return number
+    return id(type(constraint)), constraint._parameters()
 
 
 def _pattern(constraint: Constraint) -> list[tuple[Any, Sequence[int]]] | None:

@@ -26,6 +26,12 @@ class Quotient(NamedTuple):
     model: Model
     rules: Sequence[AttachedConstraint]
     chosen: Sequence[int]
+    cycles: Sequence[int]  # those that its first options stand for; the other options only help
+
+    def added_up(self, values: Sequence[int], cycle: Sequence[int]) -> list[int]:
+        """A value for each of its options, from one for each of the problem's. A cycle's options have equal values."""
+        lengths = Counter(cycle)
+        return [lengths[each] * values[each] for each in self.cycles] + [0] * (self.model.n_options - len(self.cycles))
 
 
 def quotient(
@@ -154,4 +160,4 @@ class _Writer:
             return model.columns(array("i", [item for item, _ in facts]), array("i", [colour for _, colour in facts]))
 
         chosen = [number for number, cycle in enumerate(cycles) if cycle in needed]
-        return Quotient(model, [(rule, renumbered(columns)) for rule, columns in rules], chosen)
+        return Quotient(model, [(rule, renumbered(columns)) for rule, columns in rules], chosen, cycles)
