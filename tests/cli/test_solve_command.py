@@ -224,6 +224,7 @@ def test_an_unfinished_distribution_is_not_printed(dlx, monkeypatch):
         ("--by size", "--by needs --count"),
         ("--count --by colour", "'cost', 'size'"),
         ("--count --by size --checkpoint saved", "a count by size cannot use a checkpoint"),
+        ("--count --by size --shard 0/2", "only a plain count can be split into shards"),
     ],
 )
 def test_flags_that_do_not_go_with_by(dlx, flags, message):

@@ -104,7 +104,7 @@ class Questions:
         """The exact number of solutions.
 
         With `by`, a dict with the number of solutions of each total "cost", or of each "size", which is the number of
-        options. Its keys ascend, and it has no zeros. Such a count cannot use a cluster or a checkpoint.
+        options. Its keys ascend, and it has no zeros. Such a count cannot use a cluster, checkpoint or shard.
 
         With `up_to_symmetry`, it counts the classes of solutions under the problem's symmetries, or under the group of
         some `generators`. Each lists the image of every option, or maps items to items. The size of the group is
