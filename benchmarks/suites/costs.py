@@ -1,5 +1,6 @@
-"""The cheapest solution, proved, beside CP-SAT on one worker and DLX5. Times are CPU seconds, set-up included."""
+"""The cheapest solution, proved, beside CP-SAT, DLX5 and HiGHS. Times are CPU seconds, set-up included."""
 
+import json
 import re
 from argparse import ArgumentParser
 from pathlib import Path
@@ -11,11 +12,13 @@ from ..cost_problems import FAMILIES
 from ..harness import Bench, Run, seconds, speed_up, timed
 
 MAKERS = {family.__name__: family for family, _ in FAMILIES}
-NAMES = list(MAKERS)
+NAMES = [*MAKERS, "crews"]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--families", nargs="+", default=NAMES, choices=NAMES, help="the families to run")
+    parser.add_argument("--problems", nargs="+", metavar="NAME", help="only these, such as aa03 or queens-16")
+    parser.add_argument("--no-peers", action="store_true", help="only dlx")
     parser.add_argument("--small", action="store_true", help="only the smaller problem of each family")
     parser.add_argument("--seed", type=int, default=1, help="draws the problems")
     parser.add_argument("--dlx5", metavar="PATH", help="Knuth's DLX5, for the families without bounds or a loop")
@@ -35,8 +38,32 @@ def with_cp_sat(family: str, size: int, seed: int, linearization: int) -> int | 
         return least_cost(problem, linearization)
 
 
+def crew_with_dlx(path: str) -> int | None:
+    """The time includes importing HiGHS, where dlx uses it."""
+    problem = Problem.read(path)
+    with timed():
+        best = problem.cheapest()[0]
+    return problem.cost(best) if problem.verify(best) else None
+
+
+def crew_with_highs(path: str, presolve: str) -> int | None:
+    from ..peers.highs import least_cost
+
+    problem = Problem.read(path)
+    with timed():
+        return least_cost(problem, presolve)
+
+
+def _wanted(bench: Bench, family: str, name: str) -> bool:
+    return family in bench.args.families and name in (bench.args.problems or [name])
+
+
+def _fastest(runs: list[Run]) -> Run | None:
+    return min(runs, key=lambda run: (bool(run.failure), run.cpu), default=None)
+
+
 def _with_dlx5(bench: Bench, problem: Problem, path: Path) -> Run | None:
-    if not bench.args.dlx5 or problem.bounds or problem.constraints:
+    if bench.args.no_peers or not bench.args.dlx5 or problem.bounds or problem.constraints:
         return None
     problem.write(path)
     run = bench.program([bench.args.dlx5], path)
@@ -47,20 +74,52 @@ def _with_dlx5(bench: Bench, problem: Problem, path: Path) -> Run | None:
 
 
 def run(bench: Bench) -> None:
+    if not _families(bench) + _crews(bench):
+        bench.check(False, "no problem has any of those names")
+
+
+def _crews(bench: Bench) -> int:
+    """Airline crew schedules from the OR-Library, whose optima are known. Returns how many were run."""
+    folder, rows = bench.args.shared / "data/costs", []
+    for file, known in json.loads((folder / "optima.json").read_text()).items():
+        name, path = file.partition(".")[0], str(folder / file)
+        if _wanted(bench, "crews", name):
+            bench.note(name)
+            ours = bench.expect(bench.once(crew_with_dlx, path), known["optimum"], f"dlx on {name}")
+            bench.finished(ours, name)
+            runs = [
+                bench.once(crew_with_highs, path, presolve) for presolve in ("on", "off") if not bench.args.no_peers
+            ]
+            peer = _fastest([bench.expect(run, known["optimum"], f"HiGHS on {name}") for run in runs])
+            rows.append([name, known["items"], known["options"], seconds(ours), seconds(peer), speed_up(peer, ours)])
+    if rows:
+        header = ["problem", "items", "options", "dlx", "HiGHS", "times faster"]
+        bench.table("Crew schedules (HiGHS: the better of with and without presolve)", header, rows)
+    return len(rows)
+
+
+def _families(bench: Bench) -> int:
+    """Returns how many problems were run."""
     rows = []
     for family, sizes in FAMILIES:
-        for size in sizes[: 1 if bench.args.small else None] if family.__name__ in bench.args.families else ():
-            name, problem = f"{family.__name__}-{size}", family(Random(bench.args.seed), size)
+        for size in sizes[: 1 if bench.args.small else None]:
+            name = f"{family.__name__}-{size}"
+            if not _wanted(bench, family.__name__, name):
+                continue
+            problem = family(Random(bench.args.seed), size)
             bench.note(name)
             which, tiny = (family.__name__, size, bench.args.seed), ("salesman", 5, 0)
             ours = bench.once(with_dlx, *which, warm_up=tiny)
-            cp_sat = [bench.once(with_cp_sat, *which, level, warm_up=(*tiny, level)) for level in (1, 2)]
+            levels = () if bench.args.no_peers else (1, 2)
+            cp_sat = [bench.once(with_cp_sat, *which, level, warm_up=(*tiny, level)) for level in levels]
             dlx5 = _with_dlx5(bench, problem, bench.scratch / f"{name}.dlx")
             bench.finished(ours, name)
             costs = {run.value for run in (ours, *cp_sat, dlx5) if run and not run.failure}
             bench.check(len(costs) <= 1, f"{name}: the solvers disagree: {costs}")
-            peer = min(cp_sat, key=lambda run: (bool(run.failure), run.cpu))
+            peer = _fastest(cp_sat)
             times = seconds(ours), seconds(peer), speed_up(peer, ours), seconds(dlx5), speed_up(dlx5, ours)
             rows.append([name, len(problem.options), *times])
     header = ["problem", "options", "dlx", "CP-SAT", "times faster", "DLX5", "times faster"]
-    bench.table("The cheapest solution (CP-SAT: the better of linearization levels 1 and 2)", header, rows)
+    if rows:
+        bench.table("The cheapest solution (CP-SAT: the better of linearization levels 1 and 2)", header, rows)
+    return len(rows)

@@ -85,6 +85,7 @@ cdef class Lagrangian(Memory):
     cdef int prepare(self, Model model, const int64_t* cost) except -1
     cdef void forget(self) noexcept nogil  # sets all prices to 0
     cdef int load(self, State state) except -1 nogil  # packs a state in which propagation has succeeded
+    cdef void adopt(self, const double* prices, const double* shares) noexcept nogil  # by row and by option
     cdef void step(self) noexcept nogil  # tries new prices, and takes them if the bound rises
     cdef int save(self) except -1 nogil  # ends an ascent: copies out prices and shares
     cdef void undo(self, Py_ssize_t size) noexcept nogil  # goes back to the prices of when the trail had that size
@@ -93,6 +94,7 @@ cdef class Lagrangian(Memory):
     # Lists as essential those whose absence would. The bound itself must be within the budget.
     cdef int exclude(self, State state, double budget, Ints* essential) except -1 nogil
 
+    cdef void _begin_ascent(self) noexcept nogil
     cdef int _choose_homes(self) except -1
     cdef object _refund(self)
     cdef int _number_rows(self) except -1

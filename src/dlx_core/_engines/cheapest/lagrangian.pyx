@@ -174,6 +174,11 @@ cdef class Lagrangian(Memory):
             self.start[k + 1], self.costs[k], self.average[k] = size, <double>self.cost[o], 0
             self.work += 5 * (self.model.start[o + 1] - self.model.start[o])
         self.work += self.model.n_items + 2 * self.homes.size
+        self._begin_ascent()
+        return 0
+
+    cdef void _begin_ascent(self) noexcept nogil:
+        cdef int k
         self.steps, self.converged = 0, False
         self.value = self._evaluate()
         self.error = self.magnitude
@@ -182,7 +187,17 @@ cdef class Lagrangian(Memory):
             self.rows[k].usage = self.usage[k]
         for k in range(self.n_taken):
             self.average[self.taken[k]] = 1
-        return 0
+
+    cdef void adopt(self, const double* prices, const double* shares) noexcept nogil:
+        """Replaces the prices of the loaded state. They need not be good, or even finite, for the bound to hold."""
+        cdef int k
+        cdef double price
+        for k in range(self.n_rows):
+            price = prices[self.rows[k].name]
+            self.rows[k].price = self.trial[k] = price if fabs(price) < 1e40 else 0
+        self._begin_ascent()
+        for k in range(self.n_options):
+            self.average[k] = shares[self.options[k]]
 
     cdef void _pack_blocks(self, State state) noexcept nogil:
         """Lists the live options, block by block."""

@@ -1,7 +1,8 @@
 """Branch and bound: finds the solutions that cost less than a bound, which the caller lowers as they come.
 
 A node has two branches: it chooses an option (IN), and then forbids it (OUT). The Lagrangian bound prunes nodes, its
-reduced costs remove options, and its relaxed solutions say which option to try.
+reduced costs remove options, and its relaxed solutions say which option to try. Its prices come from an
+ascent, or after use_program() from the linear program of linear.py, which then also chooses the branches.
 """
 
 from math import gcd
@@ -46,6 +47,7 @@ cdef enum:  # what is to be done next
     ROOT  # see whether the assumptions alone are a solution
     EXAMINE  # branch at the current node, or start an ascent there
     ASCEND  # improve its Lagrangian bound
+    SOLVE  # solve its linear program
     BACKTRACK
 
 cdef enum:
@@ -89,6 +91,8 @@ cdef class Cheapest(Engine):
     cdef double round_start  # the bound when this round of the ascent began
     cdef int phase, window
     cdef bint stale  # the prices are worth improving before the next branch
+    cdef object program, solving  # None, or the linear program and its steps at this node
+    cdef int advised  # the option on which the program would branch at this node, or NOWHERE
     cdef Levels levels
     cdef Ints essential  # options that the prices say must be chosen
     cdef Branches branches  # the path given to start()
@@ -135,6 +139,29 @@ cdef class Cheapest(Engine):
         return 0
 
     @property
+    def rows(self):
+        """The number of rules that the relaxation has."""
+        return self.lagrangian.n_all_rows
+
+    def use_program(self):
+        """Makes the linear program give the prices. It learns from each search, so keep the engine to one question."""
+        from dlx_core._engines.cheapest.linear import Program
+
+        cdef Model model = self.model
+        cdef int k, n_rows = self.lagrangian.n_all_rows
+        costs = [<double>self.cost[k] for k in range(model.n_options)]
+        starts = [model.start[k] for k in range(model.n_options + 1)]
+        rows = [self.lagrangian.row_of[k] for k in range(model.n_entries)]
+        lower = [model.lower[k] if k < model.n_primary else -INFINITY for k in range(n_rows)]
+        upper = [model.upper[k] if k < model.n_primary else int(k < model.n_items) for k in range(n_rows)]
+        rows_of = {}  # by colour
+        for k in range(model.n_entries):
+            if self.lagrangian.row_of[k] >= model.n_items:
+                rows_of.setdefault(model.column[k], set()).add(rows[k])
+        colours = [(model.owner[k], sorted(its_rows)) for k, its_rows in rows_of.items()]
+        self.program = Program(costs, starts, rows, lower, upper, colours)
+
+    @property
     def bound(self):
         """Only solutions that cost less are wanted; None for all. It may be lowered between slices."""
         return self.bound_as_set
@@ -165,6 +192,7 @@ cdef class Cheapest(Engine):
         self.lower_bound = self.root_lower_bound = -as_double(self.refund) * (1 + MARGIN)
         self.stale, self.phase, self.window = True, BACKTRACK, NARROWEST
         self.lagrangian.forget()
+        self.advised = NOWHERE
         if not self.state.reset(&self.chosen, &self.forbidden) or not self.follow_path():
             return 0
         if self.state.propagate():
@@ -216,6 +244,9 @@ cdef class Cheapest(Engine):
                 self.phase = BACKTRACK
             elif self.phase == ASCEND:
                 self.ascend()
+            elif self.phase == SOLVE:
+                with gil:
+                    self.solve()
             else:
                 self.examine()
             self.work += self.state.work + self.lagrangian.work + 20
@@ -246,11 +277,17 @@ cdef class Cheapest(Engine):
             self.phase = BACKTRACK
         elif column != ANY and self.state.columns[column].size == self.state.columns[column].need:
             self.descend(self.state.first_live(column, -1), True)
-        elif self.stale and (self.has_bound or self.pricing < FREE_PRICING + 3 * (self.work - self.pricing)):
+        elif self.stale and (self.has_bound or self.program is not None or self.may_price()):
             self.start_ascent()
+        elif self.advised != NOWHERE and self.state.removed[self.advised] == LIVE:
+            self.stale = True
+            self.descend(self.advised, False)
         else:
             self.descend(self.likeliest(self.tightest() if self.has_bound else column), False)
         return 0
+
+    cdef inline bint may_price(self) noexcept nogil:
+        return self.pricing < FREE_PRICING + 3 * (self.work - self.pricing)
 
     cdef int start_ascent(self) except -1 nogil:
         self.lagrangian.load(self.state)
@@ -273,6 +310,9 @@ cdef class Cheapest(Engine):
         if least > budget:
             self.phase = BACKTRACK
             return 0
+        if self.program is not None:
+            with gil:
+                return self.start_solving()
         if self.lagrangian.steps and self.lagrangian.steps % length == 0:
             gain = (self.lagrangian.value - self.round_start) / min(budget - least + 1, fabs(least) + 1)
             if gain < (ROOT_STALL if self.ascents == 1 else STALL):
@@ -282,6 +322,34 @@ cdef class Cheapest(Engine):
             return self.end_ascent(budget, least)
         self.lagrangian.step()
         self.price_steps += 1
+        return 0
+
+    cdef int start_solving(self) except -1:
+        cdef int o
+        cdef bytearray status = bytearray(self.model.n_options)  # as linear.py numbers it
+        for o in self.lagrangian.options[:self.lagrangian.n_options]:
+            status[o] = 1
+        for o in self.state.chosen.data[:self.state.chosen.size]:
+            status[o] = 2
+        most = as_double(self.allowed) if self.has_bound else INFINITY
+        self.solving, self.phase, self.advised = self.program.solve(status, self.levels.size, most), SOLVE, NOWHERE
+        return 0
+
+    cdef int solve(self) except -1:
+        """Takes one step of the linear program. Its prices count only for the Lagrangian bound that they give."""
+        cdef const double[::1] prices, shares
+        try:
+            self.work += next(self.solving)
+            return 0
+        except StopIteration as stop:
+            advice = stop.value
+        if advice is not None:
+            prices, shares, self.advised = advice
+            self.lagrangian.adopt(&prices[0], &shares[0])
+        cdef double budget = self.budget(), least = self.lagrangian.least(budget)
+        if least <= budget:
+            return self.end_ascent(budget, least)
+        self.phase = BACKTRACK
         return 0
 
     cdef int end_ascent(self, double budget, double least) except -1 nogil:
@@ -296,7 +364,7 @@ cdef class Cheapest(Engine):
             self.root_lower_bound = self.lower_bound
         removed = self.lagrangian.exclude(self.state, budget, &self.essential)
         self.excluded += removed
-        self.stale = 2 * removed > self.lagrangian.n_options
+        self.stale = 2 * removed > self.lagrangian.n_options and self.program is None
         self.phase = EXAMINE if not removed or self.state.propagate() else BACKTRACK
         return 0
 
@@ -382,6 +450,11 @@ cdef class Cheapest(Engine):
         """What the first prices say that every solution costs, unless it costs more than the bound did then."""
         return self.offset + self.unit * int(self.root_lower_bound)
 
+    @property
+    def has_prices(self):
+        """Whether the first prices have been found, on which `least` rests."""
+        return self.ascents > (self.phase == ASCEND or self.phase == SOLVE)
+
     def done(self):
         cdef double done = 0, share = 1
         cdef Level* level = self.levels.data
@@ -394,4 +467,6 @@ cdef class Cheapest(Engine):
         return done
 
     def counters(self):
+        if self.program is not None:
+            return {"linear bounds": self.ascents, "priced out": self.excluded}
         return {"bounds": self.ascents, "price steps": self.price_steps, "priced out": self.excluded}

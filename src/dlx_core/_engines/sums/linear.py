@@ -9,12 +9,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from dlx_core._engines.highs import IMPORT_WORK, MOST_ENTRIES, new_highs, run_highs
 from dlx_core._engines.scout import Steps
 from dlx_core._engines.sums.weights import matrix, refutes, uses
 from dlx_core._model import Model
 
-IMPORT_WORK = 130_000_000  # for HiGHS and NumPy
-MOST_ENTRIES = 2_000_000  # HiGHS needs about 150 bytes for each
 WORK_OF_A_RUN = 20_000_000  # HiGHS is stopped and resumed after about this much
 SCALES = (*range(1, 13), 60, 2520, 10**6)  # the first that works gives the simplest weights
 
@@ -23,18 +22,14 @@ def linear_weights(model: Model) -> Steps[list[int] | None]:
     if model.n_entries > MOST_ENTRIES:
         return None
     yield IMPORT_WORK + 200 * model.n_entries
-    from highspy import Highs, HighsModelStatus
+    from highspy import HighsModelStatus
 
     highs = _program(model)
     work_of_an_iteration = 5_000 + model.n_entries + 30 * model.n_items
     iterations = max(WORK_OF_A_RUN // work_of_an_iteration, 20)
-    highs.setOptionValue("simplex_iteration_limit", iterations)
     while True:
         yield iterations * work_of_an_iteration + 30 * model.n_entries
-        # HiGHS refuses to run if its pool of threads has another size, so the caller's own use of it is kept apart.
-        Highs.resetGlobalScheduler(True)
-        highs.run()
-        Highs.resetGlobalScheduler(True)
+        run_highs(highs, iterations)
         if highs.getModelStatus() != HighsModelStatus.kIterationLimit:
             break
     if highs.getModelStatus() != HighsModelStatus.kOptimal or highs.getObjectiveValue() < 1e-7:
@@ -50,12 +45,8 @@ def linear_weights(model: Model) -> Steps[list[int] | None]:
 
 def _program(model: Model) -> Any:
     import numpy as np
-    from highspy import Highs
 
-    highs = Highs()
-    options: dict[str, Any] = {"output_flag": False, "threads": 1, "presolve": "off", "solver": "simplex"}
-    for name, value in options.items():
-        highs.setOptionValue(name, value)
+    highs = new_highs()
     highs.addVars(model.n_options, np.zeros(model.n_options), np.ones(model.n_options))
     lower, upper = np.array(uses(model), float).reshape(-1, 2).T.copy()
     starts, columns = map(np.asarray, matrix(model))
