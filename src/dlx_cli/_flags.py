@@ -131,6 +131,10 @@ class SearchFlags:
     shard: Annotated[
         str | None, Option("--shard", metavar="I/N", help="Count only share I, from 0, of N. Prints JSON for `merge`.")
     ] = None
+    progress_every: Annotated[
+        float | None,
+        Option("--progress-every", metavar="S", callback=_seconds, help="Seconds between progress lines; 0 for none."),
+    ] = None
     stats: Annotated[bool, Option("--stats", help="Print work counters on standard error.")] = False
 
     def __post_init__(self) -> None:
@@ -146,6 +150,11 @@ class SearchFlags:
             object.__setattr__(self, "shard", "{}/{}".format(*shard_numbers(self.shard)))
             if not self.count:
                 raise InputError("--shard needs --count")
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether the search goes to the end of its tree, whatever it finds."""
+        return self.count or (self.all and self.limit is None)
 
     @property
     def most(self) -> int | None:

@@ -8,7 +8,7 @@ from dlx_core._entries import Solution
 class Stats:
     """Pass one as `stats=`. It is kept up to date, so it is right after GaveUp and KeyboardInterrupt too."""
 
-    __slots__ = ("best", "complete", "count", "counters", "done", "engine", "nodes", "seconds")
+    __slots__ = ("best", "complete", "count", "counters", "done", "engine", "nodes", "seconds", "seconds_left")
 
     def __init__(self) -> None:
         self.count: int = 0  # solutions found
@@ -16,9 +16,15 @@ class Stats:
         self.seconds: float = 0.0  # wall time
         self.engine: str | None = None  # the engine that ran last
         self.complete: bool = False  # everything was searched
-        self.done: float | None = None  # estimated share of the tree that was searched; needs progress=
+        self.done: float | None = None  # the estimated share of the search that is done, by time; needs progress=
+        self.seconds_left: float | None = None  # the estimated wall time for the rest of it; needs progress=
         self.best: list[Solution] = []  # the cheapest solutions so far
         self.counters: dict[str, int] = {}  # further work counters, by name
+
+    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
+        self.seconds_left = None  # a pickle may lack it
+        for name, value in state[1].items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         return f"Stats({', '.join(f'{name}={getattr(self, name)!r}' for name in self.__slots__)})"

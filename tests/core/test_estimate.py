@@ -1,6 +1,7 @@
 """Probes are unbiased, seeded and resumable, and an estimate says how far to trust it."""
 
 import math
+import pickle
 import random
 
 import pytest
@@ -72,3 +73,18 @@ def test_limits_and_bad_arguments():
         queens(4).estimate(0)
     with pytest.raises(ValueError, match="checkpoint"):
         queens(4).estimate(checkpoint="file")
+
+
+def test_warnings_give_their_reasons():
+    assert queens(16).estimate(2000).warnings == queens(4).estimate().warnings == ()
+    assert queens(16).estimate(5).warnings == ("no error bar can be trusted: there were only 5 probes",)
+    nodes, solutions = cycles(grid_edges(14, 14)).estimate(100).warnings
+    assert "nodes and time cannot be trusted: one probe supplies" in nodes and "solutions cannot" in solutions
+    pigeons = Problem(
+        [[k, ("hole", h)] for k in range(15) for h in range(14)], secondary=[("hole", h) for h in range(14)]
+    )
+    guess = pigeons.estimate(100)
+    assert [warning.partition(": ")[2] for warning in guess.warnings] == [
+        "no probe met a solution, but there may be many"
+    ]
+    assert pickle.loads(pickle.dumps(guess)).warnings == guess.warnings and len(guess) == 7

@@ -11,9 +11,7 @@ from dlx_core import Problem
 from .._flags import File, FileFormat, Json, Loop, OutputFile, Seed, Syntax, Timeout, amount
 from ..input.problem import read_problem
 from ..output.destination import results_to, to_json
-from ..output.progress import Progress
-
-_UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+from ..output.progress import Progress, time_unit
 
 
 def _about(value: float, error: float) -> str:
@@ -42,19 +40,20 @@ def estimate(
             guess = problem.estimate(probes, seed=seed or 0, timeout=limits.get("timeout"), progress=progress)
         if json:
             figures = {name: value if value < inf else None for name, value in guess._asdict().items()}
-            out.write(to_json({**figures, "rough": guess.rough}) + "\n")
+            out.write(to_json({**figures, "rough": guess.rough, "warnings": guess.warnings}) + "\n")
             return
-        unit, size = next((pair for pair in _UNITS if guess.seconds >= 2 * pair[1]), _UNITS[-1])
-        unseen = "" if guess.solutions or not guess.probes else " (no probe met one, but there may be some)"
+        unit, size = time_unit(guess.seconds)
         whole = "" if guess.probes else ": the whole search was run"
         out.write(
             f"nodes      {_about(guess.nodes, guess.nodes_error)}\n"
-            f"solutions  {_about(guess.solutions, guess.solutions_error)}{unseen}\n"
-            f"time       {_about(guess.seconds / size, guess.seconds_error / size)} {unit}\n"
+            f"solutions  {_about(guess.solutions, guess.solutions_error)}\n"
+            f"time       {_about(guess.seconds / size, guess.seconds_error / size)} {unit}s\n"
             f"probes     {guess.probes:,}{whole}\n"
         )
-        if guess.rough:
-            out.write("rough: a few probes dominate, so the true figures are probably higher; try more --probes\n")
+        for warning in guess.warnings:
+            out.write(f"warning: {warning}\n")
+        if guess.warnings and guess.nodes < inf:
+            out.write("more --probes may help\n")
 
 
 class Target(str, Enum):

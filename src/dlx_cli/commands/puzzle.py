@@ -30,4 +30,4 @@ def puzzle(
     )
     search = {**asked.keywords(), "stats": Stats()} if asked.stats else asked.keywords()
     json = json or asked.shard is not None  # a bare number could be taken for the total
-    ask_and_report(question, kind, input, format, flags, search, json, svg, output)
+    ask_and_report(question, kind, input, format, flags, search, json, svg, output, asked)

@@ -48,7 +48,7 @@ def solve(
             formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
             asked = replace(asked, timeout=budget.seconds_left())
             if by:
-                with Progress(out) as progress:
+                with Progress(out, asked) as progress:
                     counts = problem.count(
                         by=by.value, up_to_symmetry=up_to_symmetry, **asked.keywords(), stats=stats, progress=progress
                     )
@@ -85,7 +85,7 @@ def solve(
         out.flush()
         if out.status >= GAVE_UP:
             doubt = "; not proved cheapest" if asked.cheapest and count else ""
-            found = summary(stats, count)
+            found = summary(stats, count, asked.exhaustive)
             say(f"{status.replace('-', ' ')} after {perf_counter() - begun:.2f} s, having found {found}{doubt}")
         elif up_to_symmetry and not json and not asked.stats:
             say(f"symmetries: {to_json(last['symmetries'])}")
@@ -103,7 +103,7 @@ def _ask(
         for solution in solutions:
             write(formatter(solution))
 
-    with Progress(out) as progress:
+    with Progress(out, asked) as progress:
         keywords: dict[str, Any] = {**asked.keywords(), "stats": stats, "progress": progress}
         try:
             if asked.count:

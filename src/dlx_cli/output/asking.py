@@ -10,7 +10,7 @@ from encoders._registry import is_mistake_in_file
 from encoders._service import Block, Outcome, Question, Request, serve
 from encoders._service.solving import Count
 
-from .._flags import available_cores
+from .._flags import SearchFlags, available_cores
 from .._status import INTERRUPTED, say
 from .progress import Progress, show_stats, summary
 from .report import Report, reporting
@@ -26,11 +26,12 @@ def ask_and_report(
     json: bool,
     svg: str | None,
     output: str | None,
+    asked: SearchFlags | None = None,
 ) -> None:
     """If the search keywords have `stats`, those are shown at the end."""
     chosen = encoders.kind(kind)
     with reporting(output, json, svg) as report:
-        start, progress = perf_counter(), Progress(report.out)
+        start, progress = perf_counter(), Progress(report.out, asked)
         try:
             source, watched = encoders.load(chosen, input), {**search, "progress": progress}
             request = Request(chosen, source, question, format, flags, watched, batch_jobs=available_cores())
@@ -69,4 +70,4 @@ def _found(report: Report, progress: Progress) -> str:
         return f", with {report.out.writes:,} results written"
     if progress.latest is None:
         return ""
-    return f", having found {summary(progress.latest, max(progress.latest.count, report.out.writes))}"
+    return f", having found {summary(progress.latest, max(progress.latest.count, report.out.writes), report.counting)}"

@@ -58,6 +58,7 @@ def race_to_count(run: Run, question: str, between_slices: Callable[[], None] | 
     """The engine or scout that finishes first. It has the count, unless it is the scout for parts."""
     for engine, work in race.for_counting(run.team, run.stats, question):
         if run.step(engine, UNLIMITED, keep_solutions=False, work=work):
+            run.team.leader = engine.name
             return engine
         run.check(engine)
         if between_slices:

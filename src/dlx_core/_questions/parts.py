@@ -67,7 +67,7 @@ def _run_of(run: Run, part: Residual, max_nodes: int | None = None) -> Iterator[
     arguments = run.arguments.without_assumptions()
     if part.model.n_options <= TINY:
         arguments = arguments.on_one_thread()
-    run.stats.done = None  # the share that the search of the whole problem had done says nothing any more
+    run.stats.done = run.stats.seconds_left = None  # those of the search of the whole problem say nothing any more
     with run.budget.side_question(max_nodes) as limits:
         cache, budget = EngineCache(part.model, part.rules, run.cache.settings), Budget(**limits)
         try:

@@ -76,7 +76,7 @@ def _winner(run: Run) -> Engine | Tree | Parts | None:
     if not (enumeration.parts_are_solvable(run, winner) if isinstance(winner, Parts) else winner.count):
         run.finish()
         return None
-    run.stats.done = None
+    run.stats.done = run.stats.seconds_left = None
     if not isinstance(winner, Memo | Tree | Parts):
         winner.start(run.arguments.chosen, run.arguments.forbidden)
     return winner

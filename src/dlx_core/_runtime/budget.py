@@ -76,7 +76,7 @@ class Budget:
             return stats
         report.count, report.nodes, report.seconds = stats.count, stats.nodes, stats.seconds
         report.engine, report.complete, report.done = stats.engine, stats.complete, stats.done
-        report.best, report.counters = stats.best, dict(stats.counters)
+        report.seconds_left, report.best, report.counters = stats.seconds_left, stats.best, dict(stats.counters)
         return report
 
     def check(self) -> None:
@@ -114,7 +114,7 @@ class Budget:
 
         def count_solutions(part: Stats) -> None:
             self.stats.count = earlier_count + part.count
-            self.stats.complete, self.stats.done = part.complete, part.done
+            self.stats.complete, self.stats.done, self.stats.seconds_left = part.complete, part.done, part.seconds_left
 
         try:
             with self._sharing(part, max_nodes, count_solutions) as limits:

@@ -57,7 +57,7 @@ class EngineCache:
         if name == "cheapest":
             from dlx_core._engines.cheapest.search import Cheapest
 
-            return Cheapest(self.model, self.rules, self._order(seed))
+            return Cheapest(self.model, self.rules, self.order(seed))
         if name == "probes":
             from dlx_core._engines.links.probes import Probes
 
@@ -69,10 +69,10 @@ class EngineCache:
         if name == "memo":
             from dlx_core._engines.memo.search import Memo
 
-            return Memo(self.model, self.rules, self._order(seed), self.settings.cache_bytes())
-        return Links(self.model, self.rules, self._order(seed), self.settings.kernel_number())
+            return Memo(self.model, self.rules, self.order(seed), self.settings.cache_bytes())
+        return Links(self.model, self.rules, self.order(seed), self.settings.kernel_number())
 
-    def _order(self, seed: int | None) -> list[int] | None:
+    def order(self, seed: int | None) -> list[int] | None:
         """The order in which a seeded search tries the options."""
         if seed is None:
             return None

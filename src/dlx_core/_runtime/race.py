@@ -107,6 +107,7 @@ def _race_to_list(team: Team, stats: Stats) -> Iterator[Slice]:
             spent[name] += max(engine.work - before, 1)
         raced += length
     winner = max(team.engines.values(), key=_rate)
+    team.leader = winner.name
     if winner.name != "links":
         team.stop("links")
     yield from _alone(team, winner)
@@ -172,7 +173,7 @@ def _shares(team: Team, racers: list[str]) -> dict[str, float]:
     Memo may start slowly and overtake, and learn wins where solutions are few. So they keep up with links until they
     have used their trial, which is endless if links is never going to finish.
     """
-    leader = _leader(team, racers)
+    leader = team.leader = _leader(team, racers)
     shares = dict.fromkeys(racers, OUTSIDER)
     shares[leader or "links"] = 1
     if leader == "memo":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from dlx_core._engines.engine import Engine
 from dlx_core._errors import GaveUp
@@ -12,7 +12,12 @@ from dlx_core._runtime.budget import Budget
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.team import Team
 
+if TYPE_CHECKING:
+    from dlx_core._runtime.forecast import Forecast
+
 T = TypeVar("T")
+
+LISTING_UNSAMPLED = 0.05  # seconds for which a listing, which may end at any moment, goes without a forecast
 
 
 class Run:
@@ -21,12 +26,14 @@ class Run:
     Use it in a `with` block, which starts the clock and, at the end, gives the engines back.
     """
 
-    __slots__ = ("arguments", "budget", "cache", "stats", "team")
+    __slots__ = ("_counting", "_forecast", "arguments", "budget", "cache", "stats", "team")
 
     def __init__(self, cache: EngineCache, arguments: Arguments, budget: Budget) -> None:
         self.cache, self.arguments, self.budget = cache, arguments, budget
         self.stats = budget.stats
         self.team = Team(cache, arguments, budget)
+        self._counting = False  # the latest slice was of a count
+        self._forecast: Forecast | None = None
 
     def __enter__(self) -> Run:
         self.budget.start()
@@ -48,7 +55,7 @@ class Run:
         The slice ends after that many solutions, or that much work: by default, the `slice` of the settings.
         `keep_solutions` says that the solutions themselves are wanted, and not only their number.
         """
-        stats, before = self.stats, engine.nodes
+        stats, before, self._counting = self.stats, engine.nodes, not keep_solutions
         if work is None:
             work = self.cache.settings.slice
         try:
@@ -75,14 +82,26 @@ class Run:
     def check(self, engine: Engine | None = None) -> None:
         """Call it between slices. It reports progress, and gives up if a limit is reached.
 
-        Pass the engine, if the share of its search that is done is also the share of the whole question.
+        Pass the engine that ran last, if the end of the team's search by links would be the end of the question.
         """
         if self.budget.idle:
             return
         if engine is not None and self.budget.progress:
-            self.stats.done = engine.done() or self.stats.done
+            self._look_ahead(engine)
         self.budget.check_recorded()
+
+    def _look_ahead(self, engine: Engine) -> None:
+        if self._forecast is None:
+            links = self.team.engines.get("links")
+            if links is None or links.work < self.cache.settings.slice:
+                return
+            if not self._counting and self.stats.seconds < LISTING_UNSAMPLED:
+                return
+            from dlx_core._runtime.forecast import Forecast
+
+            self._forecast = Forecast(self.team, self.stats, self._counting)
+        self.stats.done, self.stats.seconds_left = self._forecast.after_slice(engine)
 
     def finish(self) -> None:
         """Records that everything was searched."""
-        self.stats.complete, self.stats.done = True, 1.0
+        self.stats.complete, self.stats.done, self.stats.seconds_left = True, 1.0, 0.0

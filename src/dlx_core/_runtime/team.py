@@ -26,7 +26,7 @@ Slice = tuple[Engine, int]  # the engine that is to run next, and the most work 
 class Team:
     """It takes each engine from the cache on first use, starts it with the caller's assumptions, and gives it back."""
 
-    __slots__ = ("_budget", "_pools", "_taken", "arguments", "cache", "cases", "engines", "scouts")
+    __slots__ = ("_budget", "_pools", "_taken", "arguments", "cache", "cases", "engines", "leader", "scouts")
 
     def __init__(self, cache: EngineCache, arguments: Arguments, budget: Budget) -> None:
         self.cache, self.arguments, self._budget = cache, arguments, budget
@@ -35,6 +35,7 @@ class Team:
         self._taken: dict[str, Engine] = {}  # the others, as the cache gave them
         self.cases = NO_CASES  # by engine: what it searches in place of the whole problem, which is symmetric
         self.scouts: list[Scout] = []
+        self.leader: str | None = None  # the engine that a race expects to win, once it can tell
 
     def engine(self, name: str) -> Engine:
         """The engine of that name. It is a pool of workers if the caller asks for that and the engine allows it."""

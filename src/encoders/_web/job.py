@@ -44,7 +44,8 @@ class Job:
     def progress(self) -> Line:
         stats = self._stats
         found = in_digits(stats.count) if stats.count else None
-        return {"seconds": self.budget.elapsed(), "doing": self._doing, "found": found, "done": stats.done}
+        forecast = {"done": stats.done, "left": stats.seconds_left}
+        return {"seconds": self.budget.elapsed(), "doing": self._doing, "found": found, **forecast}
 
     def keywords(self) -> dict[str, Any]:
         """For a search, which gets the time that is left."""

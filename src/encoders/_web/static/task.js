@@ -5,9 +5,20 @@ import { ask } from "./server.js";
 
 const PATIENCE = 0.35; // seconds before progress is shown
 
-function inWords({ seconds, doing, found, done }) {
+const YEAR = 365.25 * 86400;
+const UNITS = Object.entries({ years: YEAR, days: 86400, hours: 3600, minutes: 60 });
+
+/** A search for one or two answers may end before it has looked everywhere, so this says "up to". */
+function timeLeft(seconds) {
+  if (seconds > 300 * YEAR) return "up to centuries left";
+  const [unit, size] = UNITS.find(([, size]) => seconds >= 2 * size) ?? ["s", 1];
+  return `up to about ${Math.max(Math.round(seconds / size), 1)} ${unit} left`;
+}
+
+function inWords({ seconds, doing, found, done, left }) {
   const share = done ? `about ${Math.floor(100 * Math.min(done, 0.99))}% done` : "";
-  return [`${seconds.toFixed(0)} s`, doing, found && `${found} found`, share].filter(Boolean).join(" · ");
+  const parts = [`${seconds.toFixed(0)} s`, doing, found && `${found} found`, share, left && timeLeft(left)];
+  return parts.filter(Boolean).join(" · ");
 }
 
 export class Task {
