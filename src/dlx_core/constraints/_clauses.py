@@ -28,7 +28,7 @@ class Lines:
         self.n, self.ends, self.order = n, ends, Elimination(n, ends)
 
     def expected(self) -> int:
-        return self.order.expected() + 4 * len(self.ends)
+        return self.order.expected()
 
     def write(self, formula: Formula, edges: Sequence[int], closed: bool) -> None:
         stars: list[list[int]] = [[] for _ in range(self.n)]
@@ -84,7 +84,7 @@ class _OnePart:
         self.order = Elimination(n, ends, root, longest=most)
 
     def expected(self) -> int:
-        return self.order.expected() + 2 * len(self.ends) + self.numbers.expected(self.n, of_one_literal=True)
+        return self.order.expected() + self.numbers.expected(self.n, of_one_literal=True)
 
     def write(self, formula: Formula, on: Sequence[int]) -> None:
         if self.root is not None:

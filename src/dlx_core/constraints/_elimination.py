@@ -14,12 +14,12 @@ from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 
-from dlx_core._formula import FALSE, MOST_CLAUSES, TRUE, Formula
+from dlx_core._formula import FALSE, MOST_CLAUSES, TRUE, Formula, too_large
 from dlx_core.polling import poll
 
 Links = dict[int, dict[int, int]]  # by vertex and later vertex, both in the order of elimination: a literal
 
-CLAUSES_OF_A_TRIANGLE = 4
+CLAUSES_OF_A_TRIANGLE, CLAUSES_OF_AN_EDGE = 4, 6
 
 
 class Elimination:
@@ -62,10 +62,12 @@ class Elimination:
         self._lengths, self._longest = lengths, longest
 
     def expected(self) -> int:
-        return CLAUSES_OF_A_TRIANGLE * self.triangles
+        return CLAUSES_OF_A_TRIANGLE * self.triangles + CLAUSES_OF_AN_EDGE * (len(self.ends) // 2)
 
     def links(self, formula: Formula, edges: Sequence[int], acyclic: bool = False) -> Links:
         """The links, given a literal for each edge. `acyclic` forbids cycles, if no vertex can have three edges."""
+        if self.expected() > MOST_CLAUSES:
+            raise too_large("this graph")
         place = {vertex: k for k, vertex in enumerate(self.later)}
         links: Links = {
             v: dict.fromkeys(sorted(later, key=place.__getitem__), FALSE) for v, later in self.later.items()
