@@ -80,6 +80,7 @@ def test_the_last_clause_does_not_block_a_larger_solution(tmp_path):
 
 def test_earlier_evidence_goes_and_all_else_stays(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / ".dlx-drafts-of-a-killed-run").mkdir()
     for problem, names in (UNIQUE, PROOF), (PIGEONS, ["weights.json"]), (UNIQUE, PROOF), (TWINS, []):
         problem.certify(tmp_path)
         assert sorted(os.listdir(tmp_path)) == sorted([*names, "notes.txt"])

@@ -15,6 +15,7 @@ from dlx_core._errors import InputError, ProblemWarning
 WEIGHTS, FORMULA, PROOF = "weights.json", "formula.cnf", "proof.drat"
 
 _TITLE = "written by dlx certify"
+_DRAFTS = ".dlx-drafts-"  # starts the name of the folder in which a run writes its files
 
 
 def formula_title(digest: str | None) -> str:
@@ -38,7 +39,7 @@ class Folder:
         if not os.access(self._path, os.W_OK | os.X_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), self._path)
         self._clear()
-        self._drafts = mkdtemp(prefix=".dlx-", dir=self._path)
+        self._drafts = mkdtemp(prefix=_DRAFTS, dir=self._path)
         return self
 
     def __exit__(self, error_type: object, error: object, traceback: object) -> None:
@@ -65,6 +66,9 @@ class Folder:
 
     def _clear(self) -> None:
         """Removes earlier evidence, but for a proof about this same problem, which may have taken long to make."""
+        for name in os.listdir(self._path):
+            if name.startswith(_DRAFTS):  # left by a run that was killed
+                shutil.rmtree(self._final(name), ignore_errors=True)
         has_formula = self._starts_with(FORMULA, f"c {_TITLE}")
         is_ours = {
             WEIGHTS: self._starts_with(WEIGHTS, '{\n "modulus": '),

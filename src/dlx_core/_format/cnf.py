@@ -49,7 +49,10 @@ def write(problem: Definition, file: File, title: str | None = None, last: Seque
         comments.append("the last clause blocks a solution")
     with SpooledTemporaryFile(1 << 26) as body:  # the header comes first, and has the totals
         formula = Formula(model.n_options, body.write)
-        _encode_constraints(problem, formula, _encode_items(model, formula, bool(problem.constraints)))
+        facts = _encode_items(model, formula, every_fact=bool(problem.constraints))
+        if problem.constraints:
+            _encode_supports(model, formula, facts)
+            _encode_constraints(problem, formula, facts)
         if last is not None:
             body.write(" ".join(map(str, [*last, "0\n"])).encode())
         totals = f"p cnf {formula._variables} {formula._clauses + (last is not None)}\n"
@@ -79,6 +82,36 @@ def _encode_items(model: Model, formula: Formula, every_fact: bool) -> dict[tupl
             facts.update(((item, colour), formula.any(options)) for colour, options in by_colour.items())
             formula._at_most_one(plain + [facts[item, colour] for colour in by_colour])
     return facts
+
+
+def _encode_supports(model: Model, formula: Formula, facts: dict[tuple[int, int], int]) -> None:
+    """Adds clauses that follow from those of the items, but let unit propagation settle facts much sooner.
+
+    If a primary item must be covered, and all its options colour some item, then that has one of their colours.
+    """
+    options_of: list[list[int]] = [[] for _ in range(model.n_primary)]
+    for option in range(model.n_options):
+        poll()
+        for item, _ in model.entries(option):
+            if item < model.n_primary:
+                options_of[item].append(option)
+    optional = {item for item, (lower, _) in model.bounds().items() if not lower}
+    for primary, options in enumerate(options_of):
+        if primary in optional or not options:
+            continue
+        supports: dict[int, dict[int, list[int]]] = {x: {} for x, colour in model.entries(options[0]) if colour >= 0}
+        for option in options:
+            if not supports:
+                break
+            poll()
+            colours = dict(model.entries(option))
+            supports = {item: by_colour for item, by_colour in supports.items() if colours.get(item, -1) >= 0}
+            for item, by_colour in supports.items():
+                by_colour.setdefault(colours[item], []).append(option + 1)
+        for item, by_colour in supports.items():
+            formula.add(*(facts[item, colour] for colour in by_colour))
+            for colour, literals in by_colour.items():
+                formula.add(-facts[item, colour], *literals)
 
 
 def _encode_constraints(problem: Definition, formula: Formula, facts: dict[tuple[int, int], int]) -> None:
