@@ -127,3 +127,11 @@ def test_a_pickle_of_stats_may_lack_the_time_left():
     del stats.seconds_left
     again = pickle.loads(pickle.dumps(stats))
     assert (again.count, again.seconds_left) == (7, None)
+
+
+def test_a_few_large_cases_among_many_small_ones(ticking):
+    """By cases, 17 queens take about an eighth of the nodes of the plain search."""
+    plain = queens(17).estimate(2000).nodes
+    seen, stats = watch(queens(17), max_nodes=15_000_000)
+    assert stats.counters["cases"] > 100
+    assert 1 / 16 < (stats.seconds + seen[-1][2]) / NODE / plain < 1 / 4

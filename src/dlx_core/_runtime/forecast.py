@@ -19,6 +19,8 @@ from dlx_core._stats import Stats
 
 COST = 0.018  # the part of the time that goes to sampling
 ADVANCE = 0.0005  # seconds that a count may spend on it before it has earned them
+LARGEST_LOAN = 0.04  # the same, once it is clear that the count will last long enough to earn them
+SETTLING = 0.25  # seconds for which a search must have run, if it began late, before its pace gives a time
 LONGEST_BURST = 0.002  # seconds of sampling at one go
 SET_UP = 2e-8  # seconds for each entry of the problem, to build the engine that probes
 PROBE_WORK = 300_000  # between looks at the clock
@@ -37,6 +39,7 @@ class Forecast:
         self._team, self._stats, self._counting = team, stats, counting
         self._remainder: Remainder | None = None
         self._spent = -ADVANCE if counting else 0.0  # seconds, on sampling
+        self._loan = 0.0  # further seconds that it may have, against the time that the count has left
         self._links: Any = None  # the search that is being followed: an engine, its cases or a pool
         self._checked = 0.0  # the time of the previous slice
         self._searched = 0.0  # the seconds that the search has had
@@ -51,17 +54,19 @@ class Forecast:
         if links is None or not links.work:
             return NOTHING
         if links is not self._links or links.nodes < self._marks[-1][1]:
-            self._follow(links)
+            is_first = self._links is None and not team.pool("links")
+            self._follow(links, 0 if is_first else links.nodes)
+            passed = passed if is_first else 0.0  # that time went to planning, or to starting workers
         if engine is links or not self._counting or team.pool("links"):  # in a count, its rivals soon give way
             self._searched += passed
         pace = self._pace()
         if team.leader not in (None, "links"):
             return NOTHING
-        self._sample(COST * now - self._spent)
+        self._sample(COST * now + self._loan - self._spent)
         return self._figures(pace)
 
-    def _follow(self, links: Engine) -> None:
-        self._links, self._searched, self._marks, self._looked = links, 0.0, deque([(0.0, 0)]), False
+    def _follow(self, links: Engine, untimed_nodes: int) -> None:
+        self._links, self._searched, self._marks, self._looked = links, 0.0, deque([(0.0, untimed_nodes)]), False
         self._origin = (links.nodes, links.done() or 0.0) if self._team.pool("links") else (0, 0.0)
         if self._remainder:
             self._remainder.forget()
@@ -123,10 +128,13 @@ class Forecast:
             return NOTHING
         spent, seconds = stats.seconds + pace * stats.counters.get("earlier_nodes", 0), pace * left.nodes
         done, error = spent / (spent + seconds), sqrt(left.variance)
+        is_settled = not self._may_be_overtaken(done)
+        if self._counting and is_settled:
+            self._loan = min(COST * seconds / 2, stats.seconds / 10, LARGEST_LOAN)
         if done * (1 - done) * error > SHARE_ERROR:
             return NOTHING
-        is_known = error <= TIME_ERROR or seconds > HOPELESS
-        return done, seconds if is_known and not self._may_be_overtaken(done) else None
+        is_known = (error <= TIME_ERROR or seconds > HOPELESS) and self._searched >= min(SETTLING, stats.seconds / 8)
+        return done, seconds if is_known and is_settled else None
 
     def _may_be_overtaken(self, done: float) -> bool:
         """Whether a race is still open, or a scout has found structure that is about to shorten the count."""

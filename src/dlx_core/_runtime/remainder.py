@@ -7,6 +7,7 @@ are a large sample, but may be unlike the rest. Each gives a `Guess`, and `blend
 from __future__ import annotations
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from math import exp, log
 from typing import NamedTuple
@@ -35,20 +36,28 @@ def extrapolate(nodes: int, done: float, in_cases: bool) -> Guess | None:
     """
     if not (nodes > 0 and 1 / HUGE < done < 1):
         return None
-    return Guess(nodes * (1 - done) / done, (0.4 if in_cases else 0.03) + (0.12 * log(done * (1 - done))) ** 2)
+    return Guess(nodes * (1 - done) / done, (0.6 if in_cases else 0.03) + (0.12 * log(done * (1 - done))) ** 2)
 
 
 def blend(probed: Guess | None, extrapolated: Guess | None) -> Guess | None:
     """If they differ by more than the probes' error explains, the branches are unequal, and the second counts less.
 
-    A few probes often miss the large subtrees, so it takes many to show that far less is left than it seems.
+    A few probes often miss the large subtrees, so it takes many to show that far less is left than a good
+    extrapolation says.
     """
     if probed is None or extrapolated is None:
         return probed
-    gap = min(log(extrapolated.nodes / probed.nodes), 0.7 / probed.variance)
+    gap = min(log(extrapolated.nodes / probed.nodes), max(0.7, extrapolated.variance**2) / probed.variance)
     variance = extrapolated.variance + max(gap**2 / 2 - 2 * probed.variance, 0)
     part = probed.variance / (probed.variance + variance)
     return Guess(extrapolated.nodes * exp((part - 1) * gap), part * variance)
+
+
+def _chances(cases: Sequence[Case]) -> list[float]:
+    """How likely each case is to be probed, in proportion. A few that choose little often outweigh all the others."""
+    alike = Counter(len(case.chosen) for case in cases)
+    chance = {size: max(0.7**rank, 0.01) / alike[size] for rank, size in enumerate(sorted(alike))}
+    return [chance[len(case.chosen)] for case in cases]
 
 
 class Remainder:
@@ -90,15 +99,20 @@ class Remainder:
         kept = kept if self.probes * kept**2 > 1e-9 else 0
         self.probes, self._sum, self._squares = self.probes * kept**2, self._sum * kept**3, self._squares * kept**4
         self.nodes, self._cases, self._groups, self._bounds = nodes, cases, [], [0.0]
+        chances = _chances(cases or ())
         for stack in stacks:
-            if cases and not stack:
-                stack = [(CASE, 0, len(cases), list(range(1, len(cases))))]
-            self._add(stack)
+            if not cases:
+                self._add(stack, 0, 1.0)
+                continue
+            _, current, width, rest = stack[0] if stack else (CASE, 0, len(cases), list(range(1, len(cases))))
+            for case in rest:
+                self._add([(CASE, case, width, [])], 1, chances[case])
+            self._add(stack or [(CASE, current, width, [])], 1, chances[current])
 
-    def _add(self, stack: Stack) -> None:
-        """A subproblem is as likely to be picked as a random walk from the root is to reach it."""
-        each, shallowest = 1.0, 0.0
-        for depth, (_, _, width, rest) in enumerate(stack):
+    def _add(self, stack: Stack, top: int, each: float) -> None:
+        """A subproblem is as likely to be picked as a random walk is to reach it, from that level with that chance."""
+        shallowest = 0.0
+        for depth, (_, _, width, rest) in enumerate(stack[top:], top):
             each = max(each / width, 1 / HUGE)
             if each < NEGLIGIBLE * shallowest:
                 return
