@@ -323,7 +323,7 @@ def test_mistaken_arguments():
 
 def test_a_group_that_is_too_large_is_refused_before_any_search():
     switches = Problem(beads(30, 2).options, secondary=beads(30, 2).secondary, costs=[k // 2 for k in range(60)])
-    for problem, cause in (beads(2000, 1), "after 100"), (graphs(36, 1), r"10\^40"), (switches, "conjugacy classes"):
+    for problem, cause in (beads(2000, 1), "after 100"), (graphs(30, 1), r"10\^32"), (switches, "conjugacy classes"):
         stats = Stats()
         with pytest.raises(InputError, match=f"too symmetric.*{cause}"):
             problem.count(up_to_symmetry=True, stats=stats)

@@ -18,12 +18,12 @@ from dlx_core._engines.symmetry.graph import lowest_of_orbits
 from dlx_core._engines.symmetry.whole import WholeGroup
 from dlx_core.polling import poll
 
-MOST_DIGITS = 40  # in the size of a group; the 35! permutations of 35 things have 41, and 14,883 classes
-MOST_CLASSES = 10_000  # by the estimate
+MOST_DIGITS = 32  # in the size of a group; the permutations of 30 things have 33, and 5,604 classes
+MOST_CLASSES = 5_000  # by the estimate
 MOST_DRAWS = 50 * MOST_CLASSES  # in case the estimate was far too low
 DRAWS = 4  # from one centraliser at a time
 LAG = 20  # steps of the walk, after which it has forgotten where it was
-ENOUGH_REPEATS = 6
+ENOUGH_REPEATS = 12
 
 
 def sampled_classes(group: WholeGroup, n_options: int) -> list[tuple[Permutation, int]]:
@@ -62,7 +62,7 @@ def _has_too_many_classes(group: WholeGroup, member: Permutation, random: Random
     earlier: Counter[Hashable] = Counter()
     pairs = repeats = 0
     while repeats < ENOUGH_REPEATS:
-        if pairs > MOST_CLASSES * (repeats + 2):
+        if pairs > MOST_CLASSES * (repeats + 3):
             return True
         poll()
         member = next(_random_members(group.centraliser(member), random))
