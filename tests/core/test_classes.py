@@ -329,7 +329,7 @@ def test_a_group_that_is_too_large_is_refused_before_any_search():
             problem.count(up_to_symmetry=True, stats=stats)
         assert stats.nodes == 0
     even = [[1, 2, 0, *range(3, 10)], [0, *range(2, 10), 1]]
-    with pytest.raises(InputError, match="the generators make 1,814,400 symmetries"):
+    with pytest.raises(InputError, match="the generators make over 250,000 symmetries"):
         beads(10, 1).count(up_to_symmetry=True, generators=even)
 
 

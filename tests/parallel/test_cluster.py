@@ -71,6 +71,10 @@ def test_counts_with_a_client(cluster):
     assert cluster.client.status == "running" and not questions_kept(cluster.client)
 
 
+def test_counts_up_to_symmetry(cluster):
+    assert queens(11).count(cluster=cluster.client, engine="links", up_to_symmetry=True) == 341
+
+
 def test_counts_the_cases_of_a_symmetric_problem(cluster):
     solver, stats = Solver(queens(12), _settings=Settings(scouts=("symmetry",), scouts_from=0)), Stats()
     assert solver.count(cluster=cluster.client, stats=stats) == 14200

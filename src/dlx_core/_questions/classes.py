@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from dlx_core._definition import Definition
 from dlx_core._engines.symmetry.chain import Chain, Permutation, TooLarge, identity
-from dlx_core._engines.symmetry.conjugacy import sampled_classes
+from dlx_core._engines.symmetry.conjugacy import MOST_DIGITS, sampled_classes
 from dlx_core._engines.symmetry.graph import lowest_of_orbits
 from dlx_core._engines.symmetry.items import Item, columns_of, items_of
 from dlx_core._engines.symmetry.quotient import quotient
@@ -112,10 +112,10 @@ def _generated_group(problem: Definition, items: Sequence[Item], generators: Seq
     if not chain.grow_beyond(MOST_LISTED):
         return _Group(chain.order, chain.conjugacy_classes())
     closure = WholeGroup(model, problem._rules, items, _orbits(model.n_options, model.n_columns, items, generators))
-    if not chain.grow_beyond(closure.size - 1):
+    if closure.size >= 10**MOST_DIGITS or not chain.grow_beyond(closure.size - 1):
         raise TooLarge(
-            f"the generators make {chain.order:,} symmetries, and a group of over {MOST_LISTED:,} must have every"
-            " symmetry that keeps its orbits of options and of items"
+            f"the generators make over {MOST_LISTED:,} symmetries, and so large a group must have every symmetry that"
+            f" keeps its orbits of options and of items, and fewer than 10^{MOST_DIGITS}"
         )
     return _Group(closure.size, sampled_classes(closure, model.n_options))
 
@@ -189,13 +189,13 @@ class _Terms:
 
     @contextmanager
     def _share_of_budget(self, size: int, is_identity: bool) -> Iterator[Budget]:
-        """The identity's term is most of the work, so its engine, counters and share done stand for the whole."""
+        """The identity's term is usually most of the work, so its engine, counters and progress stand for all."""
         stats, engine = self._run.stats, self._run.stats.engine
 
         def record(part: Stats) -> None:
             self._record(size * part.count)
             if is_identity:
-                stats.done = part.done
+                stats.done, stats.seconds_left = part.done, part.seconds_left
 
         with self._run.budget.side_question(also_record=record) as limits:
             budget = Budget(**limits)
