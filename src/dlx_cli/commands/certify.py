@@ -13,7 +13,7 @@ from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
 from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
 from ..output.progress import Progress
-from .solve import _as_json, _as_text
+from ..output.solutions import formatter_for
 
 Folder = Annotated[str, Option("--output", "-o", metavar="FOLDER", help="Write the evidence to this folder.")]
 
@@ -56,7 +56,7 @@ def certify(
 def _show(problem: Problem, found: evidence.Certificate, out: Output, json: bool) -> None:
     if found.method is None:
         out.worsen(NEGATIVE)
-        out.write(*map(_as_json(problem) if json else _as_text(problem, out.terminal), found.solutions))
+        out.write(*map(formatter_for(problem, json, out.terminal), found.solutions))
         if not json:
             out.write("| not unique\n")
     elif not json:

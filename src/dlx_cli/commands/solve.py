@@ -1,24 +1,22 @@
 """`dlx solve`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, cast
 
 from dlx_core import GaveUp, InputError, Problem, Stats
 
 from .._flags import By, File, FileFormat, Json, Loop, OutputFile, SearchFlags, Syntax, UpToSymmetry
-from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, printable, say
+from .._status import GAVE_UP, INTERRUPTED, NEGATIVE, say
 from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
 from ..output.progress import Progress, show_stats, summary
+from ..output.solutions import Formatter, formatter_for
 
 if TYPE_CHECKING:
     from dlx_core import Shard
-
-Formatter = Callable[[Sequence[int]], str]
 
 
 def solve(
@@ -45,7 +43,7 @@ def solve(
         try:
             problem, budget = read_problem(file, loop, format, asked.timeout)
             start, begun = perf_counter(), budget.started
-            formatter = _as_json(problem) if json else _as_text(problem, out.terminal)
+            formatter = formatter_for(problem, json, out.terminal)
             asked = replace(asked, timeout=budget.seconds_left())
             if by:
                 with Progress(out, asked) as progress:
@@ -123,43 +121,6 @@ def _ask(
             if asked.cheapest:
                 show(stats.best[out.writes :])
             return "gave-up" if isinstance(stop, GaveUp) else "interrupted"
-
-
-def _as_json(problem: Problem) -> Formatter:
-    if problem.costs is not None or problem.constraints:
-        return lambda solution: to_json({"options": solution, **problem.describe(solution)}) + "\n"
-    template = cache(lambda size: '{"options": [' + ", ".join(["%d"] * size) + "]}\n")
-    return lambda solution: template(len(solution)) % tuple(solution)
-
-
-def _as_text(problem: Problem, terminal: bool) -> Formatter:
-    """Write a solution as its options and then its comments, with a blank line before all but the first."""
-    shown: Callable[[str], str] = _for_terminal if terminal else str
-    line = cache(lambda option: shown(problem.option_text(option)))
-    described = problem.costs is not None or problem.constraints
-    gap = ""
-
-    def text(solution: Sequence[int]) -> str:
-        nonlocal gap
-        lines = "\n".join(map(line, solution)) or "| no options"
-        if described:
-            for name, value in problem.describe(solution).items():
-                words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
-                lines += "\n" + shown(f"| {name}: {words}")
-        before = gap
-        gap = "\n"
-        return f"{before}{lines}\n"
-
-    return text
-
-
-def _for_terminal(line: str) -> str:
-    """A colour may be any byte, and a terminal may take one that is not UTF-8 for a control code too."""
-    return printable(line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
-
-
-def _word(value: object) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def _table(counts: dict[int, int]) -> str:
