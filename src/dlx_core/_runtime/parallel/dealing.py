@@ -74,7 +74,7 @@ class Dealer:
         """Each child's estimated part of its parent. Probes can be far out, so equal parts keep some weight."""
         equal = [1 / prod(float(level[2]) for level in child[depth:]) for child in children]
         least = FEWEST_PROBES * sum(map(self._start_cost, children))
-        if not children or (work < least and children[0][-1][0] != CASE and depth):
+        if not children or (work < least and (depth or not self._cases)):  # cases differ too widely to go unprobed
             return equal
         sizes = []
         for child in children:
