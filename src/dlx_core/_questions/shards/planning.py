@@ -35,7 +35,7 @@ FIXED = Settings(kernel="portable", cache=250_000_000)
 TRIAL, LONGEST_TRIAL = 1 / 200, 10_000_000_000  # for the other engines
 DEALING, LONGEST_DEALING = 1 / 50, 3_000_000_000
 SEEKING, LONGEST_SEEKING = 1 / 16, WITHIN_REACH  # for a sign of symmetry; after one, eight times as much
-SHORTEST_TRIAL = 20  # head starts of links; ten times as many with constraints, which probes judge badly
+SHORTEST_TRIAL = 4_000_000  # and some time to set the engines up; ten times that with constraints, which mislead probes
 FAR_AHEAD = 100  # memo takes the whole count if it is this many times as fast as all shards together
 
 
@@ -115,7 +115,7 @@ class _Planner:
         keywords = {"chosen": assumed.chosen, "forbidden": assumed.forbidden}
         with Run(cache, Arguments(keywords, cache.model.n_options), Budget()) as trial:
             spent = 0
-            least = SHORTEST_TRIAL * race.links_head_start(cache.model.n_entries) * (10 if cache.rules else 1)
+            least = (SHORTEST_TRIAL + 5 * race.links_head_start(cache.model.n_entries)) * (10 if cache.rules else 1)
             for engine, work in race.for_counting(trial.team, trial.stats):
                 before = engine.work
                 if trial.step(engine, UNLIMITED, keep_solutions=False, work=work):

@@ -26,6 +26,7 @@ from dlx_core._runtime.parallel.stack import Stack
 
 FEWEST_EACH, MOST_EACH = 128, 1024  # the subproblems that are wanted for each shard
 MOST_SUBPROBLEMS = 500_000
+OUTSIZE = 8  # one that is this many times the wanted size is split although there are enough
 SUBPROBLEM_COST = 5_000  # work to make, deal and hash one
 START_COST, STEP_COST = 10_000, 1_000  # work to take an engine to a subproblem, and for each step on the way
 FEWEST_PROBES, MOST_PROBES = 2, 1000  # of one subproblem
@@ -59,7 +60,9 @@ class Dealer:
         links = Links(self._model, self._cache.rules, None, None)  # a kernel would only have to be loaded each time
         engine = links if self._cases is None else Cases(links, self._cases)
         self._open = [(-1.0, 0.0, [])]
-        while self._open and len(self._open) < wanted and self._work < 8 * allowance:
+        while self._open and self._work < 8 * allowance:
+            if len(self._open) >= wanted and -self._open[0][0] < OUTSIZE / wanted:
+                break
             before = self._work
             minus_share, _, parent = heappop(self._open)
             children = self._children(engine, parent)
