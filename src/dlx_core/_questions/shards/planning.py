@@ -33,7 +33,7 @@ FIXED = Settings(kernel="portable", cache=250_000_000)
 
 # These are parts of the work that one shard seems to have, and then the most work.
 TRIAL, LONGEST_TRIAL = 1 / 200, 10_000_000_000  # for the other engines
-DEALING, LONGEST_DEALING = 1 / 50, 3_000_000_000
+DEALING, LONGEST_DEALING = 1 / 50, 6_000_000_000
 SEEKING, LONGEST_SEEKING = 1 / 16, WITHIN_REACH  # for a sign of symmetry; after one, eight times as much
 SHORTEST_TRIAL = 4_000_000  # and some time to set the engines up; ten times that with constraints, which mislead probes
 FAR_AHEAD = 100  # memo takes the whole count if it is this many times as fast as all shards together

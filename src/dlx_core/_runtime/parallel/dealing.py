@@ -17,7 +17,7 @@ from typing import Any
 
 from dlx_core._engines.links.search import Links
 from dlx_core._engines.scout import Steps
-from dlx_core._engines.symmetry.cases import CASE, Case, Cases
+from dlx_core._engines.symmetry.cases import Case, Cases
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel import stack as stacks
@@ -25,7 +25,7 @@ from dlx_core._runtime.parallel.pool import Progress
 from dlx_core._runtime.parallel.stack import Stack
 
 FEWEST_EACH, MOST_EACH = 128, 1024  # the subproblems that are wanted for each shard
-MOST_SUBPROBLEMS = 500_000
+MANY, MOST_SUBPROBLEMS = 16_000, 500_000  # in all; only a long count pays for more than the first
 OUTSIZE = 8  # one that is this many times the wanted size is split although there are enough
 SUBPROBLEM_COST = 5_000  # work to make, deal and hash one
 START_COST, STEP_COST = 10_000, 1_000  # work to take an engine to a subproblem, and for each step on the way
@@ -44,7 +44,7 @@ class Dealer:
 
     def __init__(self, cache: EngineCache, assumed: Case, cases: Sequence[Case] | None, shards: int) -> None:
         self._model, self._assumed, self._cases, self._shards = cache.model, assumed, cases, shards
-        self._cache, self._bounds = cache, cache.model.bounds()
+        self._cache = cache
         self._probes: Any = cache.build("probes", None)
         self._random = Random(0).random  # Python promises the same numbers in every version
         self._open: list[Subproblem] = []  # a heap
@@ -54,7 +54,7 @@ class Dealer:
 
     def deal(self, index: int, allowance: float) -> Steps[tuple[Progress, str]]:
         """The work of that shard, and a hash of the work of all. It may take about that `allowance` of work."""
-        fewest = min(FEWEST_EACH * self._shards, MOST_SUBPROBLEMS)
+        fewest = min(FEWEST_EACH * self._shards, max(MANY, 2 * self._shards))
         allowance = max(allowance / 2, 2 * SUBPROBLEM_COST * fewest)  # for splitting, and as much again for probes
         wanted = min(max(fewest, allowance / (4 * SUBPROBLEM_COST)), MOST_EACH * self._shards, MOST_SUBPROBLEMS)
         links = Links(self._model, self._cache.rules, None, None)  # a kernel would only have to be loaded each time
@@ -103,19 +103,14 @@ class Dealer:
         return children
 
     def _probed_nodes(self, subproblem: Stack, work: int) -> float:
-        probes = self._probes
-        chosen, forbidden = list(self._assumed.chosen), set(self._assumed.forbidden)
-        for column, option in stacks.path(subproblem):
-            if column == CASE and self._cases:
-                chosen += self._cases[option].chosen
-                forbidden.update(self._cases[option].forbidden)
-                continue
-            chosen.append(option)
-            if column < 0:
-                forbidden.update(range(option))
-            elif column in self._bounds:  # otherwise the option itself excludes the earlier ones
-                forbidden.update(earlier for earlier in self._model.options_of(column) if earlier < option)
-        probes.start(chosen, sorted(forbidden.difference(chosen)))
+        """These probes do not fork, since that takes fractions which CPUs may round in different ways."""
+        probes, path = self._probes, stacks.path(subproblem)
+        chosen, forbidden = [*self._assumed.chosen], [*self._assumed.forbidden]
+        if self._cases:
+            case = self._cases[path.pop(0)[1]]
+            chosen += case.chosen
+            forbidden += case.forbidden
+        probes.start(chosen, forbidden, path)
         probes.advance(work, UNLIMITED, MOST_PROBES, False)
         self._probing += probes.work + self._start_cost(subproblem) + 50 * len(forbidden)
         return min(probes.tree_size()[0] + 1, LARGEST)

@@ -35,6 +35,7 @@ class Threads(Pool):
         self._first = Walker(self._cache.take(name, arguments.seed), *self._assumptions)
         self.ledger = self._first.ledger and self._first.ledger.blank()
         self._shares = {self._first: 0.0}  # every walker, and what it had left when it last looked
+        self._waiting_share: float | None = None  # kept until `_waiting` changes, since a shard has many stacks
         self._alone = 0 if arguments.checkpoint is not None else SLICES_ALONE * self._cache.settings.slice
         self._searching = 0  # walkers that are in a slice, and must not be looked at
         self._paused = self._returned = False
@@ -43,7 +44,9 @@ class Threads(Pool):
         with self._lock:
             if not self._threads and self._first.stack is not None:
                 self._shares[self._first] = self._first.share()
-            return max(0.0, 1 - sum(self._shares.values()) - sum(map(share, self._waiting)))
+            if self._waiting_share is None:
+                self._waiting_share = sum(map(share, self._waiting))
+            return max(0.0, 1 - sum(self._shares.values()) - self._waiting_share)
 
     def counters(self) -> Counter[str]:
         counters = Counter(threads=max(len(self._threads), 1))
@@ -143,7 +146,7 @@ class Threads(Pool):
 
     def _take_up(self, walker: Walker) -> bool:
         if walker.stack is None and self._waiting:
-            walker.stack = self._waiting.pop()
+            walker.stack, self._waiting_share = self._waiting.pop(), None
             self._holders += 1
             self._shares[walker] = share(walker.stack)
         return walker.stack is not None
@@ -152,6 +155,7 @@ class Threads(Pool):
         """Splits the walker's work until there is some for every thread, and starts those that are missing."""
         while self._holders + len(self._waiting) < self._jobs and (given := walker.split()) is not None:
             self._waiting.append(given)
+            self._waiting_share = None
             self._shares[walker] = walker.share()
             self._changed.notify_all()
         while len(self._threads) < min(self._jobs, self._holders + len(self._waiting)):
