@@ -10,7 +10,8 @@ import pytest
 from command import queens, spawn
 
 import encoders
-from dlx_core import Problem, merge
+from dlx_core import InputError, Problem, merge
+from encoders.kit import Encoding
 
 
 @pytest.fixture
@@ -109,6 +110,14 @@ def test_fractions_of_classes_add_up():
     results = [encoders.solve("polyomino", puzzle, count=True, up_to_symmetry=True, shard=(k, 5)) for k in range(5)]
     assert any("fraction" in result.json() for result in results)
     assert merge(results) == merge(result.count for result in results) == 9  # of the 36 tilings
+
+
+def test_a_puzzle_that_is_counted_by_listing_is_refused(monkeypatch):
+    listed = Encoding(Problem(["a", "a"]), list, keep=lambda solution: 0 in solution)
+    monkeypatch.setattr(type(encoders.kind("queens")), "census", lambda *_: [(1, listed)])
+    assert encoders.solve("queens", "4", count=True).count == 1
+    with pytest.raises(InputError, match="counted by listing"):
+        encoders.solve("queens", "4", count=True, shard=(0, 2))
 
 
 def test_an_unfinished_shard_of_a_puzzle_says_which_it_is(dlx):
