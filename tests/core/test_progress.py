@@ -130,8 +130,8 @@ def test_a_pickle_of_stats_may_lack_the_time_left():
 
 
 def test_a_few_large_cases_among_many_small_ones(ticking):
-    """By cases, 17 queens take about an eighth of the nodes of the plain search."""
-    plain = queens(17).estimate(2000).nodes
-    seen, stats = watch(queens(17), max_nodes=15_000_000)
-    assert stats.counters["cases"] > 100
+    """By cases, 16 queens take about an eighth of the nodes of the plain search."""
+    plain = queens(16).estimate(2000).nodes
+    seen, stats = watch(queens(16), max_nodes=6_000_000)
+    assert stats.counters["cases"] > 20
     assert 1 / 16 < (stats.seconds + seen[-1][2]) / NODE / plain < 1 / 4

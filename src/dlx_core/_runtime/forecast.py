@@ -13,7 +13,7 @@ from typing import Any
 
 from dlx_core._engines.engine import Engine
 from dlx_core._runtime.parallel.stack import unfold
-from dlx_core._runtime.remainder import Remainder, blend, extrapolate
+from dlx_core._runtime.remainder import Remainder, extrapolate
 from dlx_core._runtime.team import Team
 from dlx_core._stats import Stats
 
@@ -25,6 +25,7 @@ LONGEST_BURST = 0.002  # seconds of sampling at one go
 SET_UP = 2e-8  # seconds for each entry of the problem, to build the engine that probes
 PROBE_WORK = 300_000  # between looks at the clock
 STALE = 0.2  # the stacks are read again when the search has done this part of what they held
+FRESH = 0.02  # but not before it has grown by this part, or probes that came out low would never add up
 FEWEST_PROBES = 2
 SHARE_ERROR = 0.15  # a share is given only if its standard error is below this
 TIME_ERROR = 0.7  # and a time only if its standard error is below this part of it
@@ -105,7 +106,8 @@ class Forecast:
 
     def _is_stale(self, remainder: Remainder) -> bool:
         held = remainder.left(remainder.nodes)
-        return held is not None and self._links.nodes - remainder.nodes > STALE * held.nodes
+        visited: int = self._links.nodes - remainder.nodes
+        return held is not None and visited > max(STALE * held.nodes, FRESH * remainder.nodes)
 
     def _read_stacks(self, remainder: Remainder) -> None:
         if pool := self._team.pool("links"):
@@ -123,7 +125,7 @@ class Forecast:
         nodes, (nodes_before, done_before) = self._links.nodes, self._origin
         by_branches = ((self._links.done() or 0) - done_before) / (1 - done_before) if done_before < 1 else 1
         extrapolated = extrapolate(nodes - nodes_before, by_branches, "links" in self._team.cases)
-        left = blend(remainder.left(nodes), extrapolated)
+        left = remainder.blend(nodes, extrapolated)
         if left is None:
             return NOTHING
         spent, seconds = stats.seconds + pace * stats.counters.get("earlier_nodes", 0), pace * left.nodes

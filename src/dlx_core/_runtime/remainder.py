@@ -1,7 +1,7 @@
 """How many nodes a search by links has left, from two samples of its subtrees.
 
 Probes into the subproblems of its stacks are a fair sample, but a small one. The subtrees that the search has finished
-are a large sample, but may be unlike the rest. Each gives a `Guess`, and `blend` weighs them by their errors.
+are a large sample, but may be unlike the rest. Each gives a `Guess`, and `Remainder.blend` weighs them by their errors.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from dlx_core._runtime.parallel.stack import Stack, path
 
 GOLDEN = 0.6180339887498949  # the fractional parts of its multiples are spread evenly, however many there are
 NEGLIGIBLE = 1e-30  # a subproblem that is this much less likely than a shallower one is never picked
+CONVINCING = 0.1  # probes with less variance than this discredit the extrapolation for good
 HUGE = 1e140  # no probe counts for more nodes than this, so that its square is a float
 
 
@@ -37,20 +38,6 @@ def extrapolate(nodes: int, done: float, in_cases: bool) -> Guess | None:
     if not (nodes > 0 and 1 / HUGE < done < 1):
         return None
     return Guess(nodes * (1 - done) / done, (0.6 if in_cases else 0.03) + (0.12 * log(done * (1 - done))) ** 2)
-
-
-def blend(probed: Guess | None, extrapolated: Guess | None) -> Guess | None:
-    """If they differ by more than the probes' error explains, the branches are unequal, and the second counts less.
-
-    A few probes often miss the large subtrees, so it takes many to show that far less is left than a good
-    extrapolation says.
-    """
-    if probed is None or extrapolated is None:
-        return probed
-    gap = min(log(extrapolated.nodes / probed.nodes), max(0.7, extrapolated.variance**2) / probed.variance)
-    variance = extrapolated.variance + max(gap**2 / 2 - 2 * probed.variance, 0)
-    part = probed.variance / (probed.variance + variance)
-    return Guess(extrapolated.nodes * exp((part - 1) * gap), part * variance)
 
 
 def _chances(cases: Sequence[Case]) -> list[float]:
@@ -74,6 +61,7 @@ class Remainder:
         """Prepares for another search of the same problem."""
         self.probing = False  # a probe is under way
         self.probes = 0.0  # how many there were; one into earlier stacks counts for less
+        self._distrust = 0.0  # the variance that the probes have shown the extrapolation to have, beyond its own
         self.made = 0  # how many in all
         self.nodes = 0  # that the search had visited when it had the stacks left
         self._sum = self._squares = 0.0  # of the probes' estimates
@@ -89,6 +77,24 @@ class Remainder:
         left = max(mean - (nodes - self.nodes), mean / 20)  # if the search outlasts it, it says next to nothing
         variance = (self._squares / self._sum / mean - 1 + 6 / self.probes) / self.probes
         return Guess(left, variance * (mean / left) ** 2)
+
+    def blend(self, nodes: int, extrapolated: Guess | None) -> Guess | None:
+        """The best guess. The extrapolation counts for less once it differs by more than the probes' error explains.
+
+        A few probes often miss the large subtrees, so it takes many to show that far less is left than a good
+        extrapolation says.
+        """
+        probed = self.left(nodes)
+        if probed is None or extrapolated is None:
+            return probed
+        widest = max(0.7, (extrapolated.variance + self._distrust) ** 2) / probed.variance
+        gap = min(log(extrapolated.nodes / probed.nodes), widest)
+        distrust = max(gap**2 / 2 - 2 * probed.variance, self._distrust)
+        if probed.variance < CONVINCING:
+            self._distrust = distrust
+        variance = extrapolated.variance + distrust
+        part = probed.variance / (probed.variance + variance)
+        return Guess(extrapolated.nodes * exp((part - 1) * gap), part * variance)
 
     def look_at(self, stacks: list[Stack], cases: Sequence[Case] | None, nodes: int) -> None:
         """From now on it probes these stacks, which are what the search has left after that many nodes.
