@@ -13,6 +13,7 @@ from ..harness import Bench, Run, seconds, speed_up, timed
 
 MAKERS = {family.__name__: family for family, _ in FAMILIES}
 NAMES = [*MAKERS, "crews"]
+TUNINGS = ("default", "no presolve", "lean")  # of HiGHS; importing them would spare dlx its own import of HiGHS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,12 +47,12 @@ def crew_with_dlx(path: str) -> int | None:
     return problem.cost(best) if problem.verify(best) else None
 
 
-def crew_with_highs(path: str, presolve: str) -> int | None:
+def crew_with_highs(path: str, tuning: str) -> int | None:
     from ..peers.highs import least_cost
 
     problem = Problem.read(path)
     with timed():
-        return least_cost(problem, presolve)
+        return least_cost(problem, tuning)
 
 
 def _wanted(bench: Bench, family: str, name: str) -> bool:
@@ -87,14 +88,12 @@ def _crews(bench: Bench) -> int:
             bench.note(name)
             ours = bench.expect(bench.once(crew_with_dlx, path), known["optimum"], f"dlx on {name}")
             bench.finished(ours, name)
-            runs = [
-                bench.once(crew_with_highs, path, presolve) for presolve in ("on", "off") if not bench.args.no_peers
-            ]
+            runs = [bench.once(crew_with_highs, path, tuning) for tuning in TUNINGS if not bench.args.no_peers]
             peer = _fastest([bench.expect(run, known["optimum"], f"HiGHS on {name}") for run in runs])
             rows.append([name, known["items"], known["options"], seconds(ours), seconds(peer), speed_up(peer, ours)])
     if rows:
         header = ["problem", "items", "options", "dlx", "HiGHS", "times faster"]
-        bench.table("Crew schedules (HiGHS: the better of with and without presolve)", header, rows)
+        bench.table("Crew schedules (HiGHS: the best of three settings)", header, rows)
     return len(rows)
 
 

@@ -17,7 +17,7 @@ from dlx_core._runtime.run import Run
 
 GROWTH = 4  # each pass should take about this many times the work of the last
 PROGRAM_FROM = 2 * IMPORT_WORK  # the work of the proof after which the program joins, apart from that of solving it
-FEW_ROWS = 256  # ascents converge well with fewer rows than this,
+FEW_ROWS = 256  # ascents converge well with fewer priced rows than this,
 FEW_ROWS_DELAY = 40  # so the program joins that many times later
 PATIENCE = 8  # the first program may take this many times the work after which it joined
 MOST_ODDS = 16  # the engine that has been winning gets up to this many times the work of the other
@@ -65,9 +65,6 @@ class Proof:
         cache, arguments, ranking = self._run.cache, self._run.arguments, self._ranking
         diver, entries = cast(Cheapest, cache.take("cheapest", arguments.seed)), cache.model.n_entries
         diver.start(arguments.chosen, arguments.forbidden)
-        if entries <= MOST_ENTRIES:
-            self._program_from = PROGRAM_FROM + diver.rows * iteration_work(diver.rows, entries) // 2
-            self._program_from *= FEW_ROWS_DELAY if diver.rows < FEW_ROWS else 1
         patience = 500_000_000 + 20_000 * entries
         finished = False
         while not finished and diver.work < patience:
@@ -76,6 +73,9 @@ class Proof:
             if ranking.bound is not None and (diver.count or diver.nodes > 100 + 4 * len(ranking.heap[0][1])):
                 patience = min(patience, 2 * diver.work + 2_000_000)
         self._floor = diver.least
+        if entries <= MOST_ENTRIES:
+            self._program_from = PROGRAM_FROM + diver.rows * iteration_work(diver.rows, entries) // 2
+            self._program_from *= FEW_ROWS_DELAY if diver.priced_rows < FEW_ROWS else 1
         self._count(diver)
         cache.give_back("cheapest", arguments.seed, diver)
         return finished
@@ -121,6 +121,8 @@ class Proof:
                 self._program_from = PATIENCE * self._work
                 return None
             finished = yield engine, self._ranking.batch
+        if engine.least <= self._floor:  # the passes have proved as much already, so the program promises less
+            self._odds = 2 / MOST_ODDS
         self._floor = max(self._floor, engine.least)
         self._count(engine)
         engine.start(arguments.chosen, arguments.forbidden)

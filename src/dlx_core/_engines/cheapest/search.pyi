@@ -8,6 +8,7 @@ class Cheapest(Engine):
     bound: int | None
     least: int
     rows: int
+    priced_rows: int
     has_prices: bool
     def __init__(self, model: Model, rules: Sequence[AttachedConstraint], order: Sequence[int] | None) -> None: ...
     def use_program(self) -> None: ...

@@ -89,6 +89,7 @@ cdef class Cheapest(Engine):
     cdef double lower_bound  # no solution below this node costs less
     cdef double root_lower_bound  # the same, for the node of the first ascent
     cdef double round_start  # the bound when this round of the ascent began
+    cdef readonly int priced_rows  # the rows that needed a price in the first ascent
     cdef int phase, window
     cdef bint stale  # the prices are worth improving before the next branch
     cdef object program, solving  # None, or the linear program and its steps at this node
@@ -187,7 +188,7 @@ cdef class Cheapest(Engine):
     cdef int begin(self) except -1 nogil:
         cdef int o
         self.levels.size = self.essential.size = 0
-        self.ascents = self.excluded = self.pricing = self.price_steps = 0
+        self.ascents = self.excluded = self.pricing = self.price_steps = self.priced_rows = 0
         self.paid = Total(0, 0)
         self.lower_bound = self.root_lower_bound = -as_double(self.refund) * (1 + MARGIN)
         self.stale, self.phase, self.window = True, BACKTRACK, NARROWEST
@@ -292,6 +293,8 @@ cdef class Cheapest(Engine):
     cdef int start_ascent(self) except -1 nogil:
         self.lagrangian.load(self.state)
         cdef double value = self.lagrangian.value
+        if not self.ascents:
+            self.priced_rows = self.lagrangian.n_rows
         self.ascents += 1
         self.phase, self.round_start = ASCEND, value
         if self.has_bound:
