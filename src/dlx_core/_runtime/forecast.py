@@ -21,6 +21,7 @@ COST = 0.018  # the part of the time that goes to sampling
 ADVANCE = 0.0005  # seconds that a count may spend on it before it has earned them
 LARGEST_LOAN = 0.04  # the same, once it is clear that the count will last long enough to earn them
 SETTLING = 0.25  # seconds for which a search must have run, if it began late, before its pace gives a time
+REFRESH = 0.015  # the most seconds for which the figures stay the same
 LONGEST_BURST = 0.002  # seconds of sampling at one go
 SET_UP = 2e-8  # seconds for each entry of the problem, to build the engine that probes
 PROBE_WORK = 300_000  # between looks at the clock
@@ -46,6 +47,8 @@ class Forecast:
         self._searched = 0.0  # the seconds that the search has had
         self._marks: deque[tuple[float, int]] = deque()  # those seconds and its nodes, over their latest half
         self._origin = 0, 0.0  # its nodes and its own `done`, at the start of this run's part of the tree
+        self._latest: tuple[float | None, float | None] = NOTHING  # the figures
+        self._due = 0.0  # the time at which to work them out again
         self._looked = False  # the remainder has been shown its stacks
 
     def after_slice(self, engine: Engine) -> tuple[float | None, float | None]:
@@ -60,14 +63,17 @@ class Forecast:
             passed = passed if is_first else 0.0  # that time went to planning, or to starting workers
         if engine is links or not self._counting or team.pool("links"):  # in a count, its rivals soon give way
             self._searched += passed
-        pace = self._pace()
         if team.leader not in (None, "links"):
             return NOTHING
-        self._sample(COST * now + self._loan - self._spent)
-        return self._figures(pace)
+        if now >= self._due:
+            self._due = now + min(now / 25, REFRESH)
+            self._sample(COST * now + self._loan - self._spent)
+            self._latest = self._figures(self._pace())
+        return self._latest
 
     def _follow(self, links: Engine, untimed_nodes: int) -> None:
         self._links, self._searched, self._marks, self._looked = links, 0.0, deque([(0.0, untimed_nodes)]), False
+        self._due = 0.0
         self._origin = (links.nodes, links.done() or 0.0) if self._team.pool("links") else (0, 0.0)
         if self._remainder:
             self._remainder.forget()
