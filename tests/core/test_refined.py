@@ -191,6 +191,16 @@ def test_limits_are_kept():
         queens(20).weighted_count([2] * 400, timeout=0)
 
 
+@pytest.mark.parametrize("engine", ["links", "memo"])
+def test_a_long_product_of_weights_can_be_stopped(engine):
+    """Its one solution is found in the first slice, so only the multiplication can report progress twenty times."""
+    reports = iter(range(20))
+    with pytest.raises(StopIteration):
+        Problem([[k] for k in range(200)]).weighted_count(
+            [3**10_000] * 200, engine=engine, progress=lambda _: next(reports)
+        )
+
+
 def test_numpy_weights_do_not_overflow():
     numpy = pytest.importorskip("numpy")
     assert dominoes(4, 4).weighted_count(numpy.full(24, 2**40)) == 36 * 2**320

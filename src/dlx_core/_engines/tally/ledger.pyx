@@ -26,6 +26,7 @@ cdef enum:
     SHORT = 16  # ints; a run is merged with the one below it even if that is so much more than twice as long
     LARGEST_SPARE = 1024  # ints; a larger buffer is freed when its run has gone
     MOST_TALLIES = 4  # a ledger may hold as much as this many of the largest tallies
+    LIMB_PRODUCTS = 16  # in one step between polls; a single multiplication of a tally can take longer than a slice
 
 cdef Exponent NO_SHIFT = Exponent(0, 0)
 cdef Ints EMPTY = Ints(NULL, 0, 0)
@@ -240,7 +241,7 @@ cdef inline Exponent total_exponent(Ledger ledger, Choice choice) noexcept nogil
 
 cdef int* weight_of(Ledger ledger, Choice choice) except NULL nogil:
     """The product of the options' weights, as a term in `ledger.factor`."""
-    cdef Py_ssize_t k
+    cdef Py_ssize_t k, unpolled = 0
     cdef uint32_t small = 1  # the product of the magnitudes that are not yet in the term
     cdef bint negative = False
     cdef int* term
@@ -251,6 +252,7 @@ cdef int* weight_of(Ledger ledger, Choice choice) except NULL nogil:
         term = ledger.weights.terms.data + ledger.weights.place[choice.cost[choice.options[k]]]
         magnitude, negative = magnitude_of(term), negative != is_negative(term)
         if magnitude.size > 1:
+            tick(&unpolled, ledger.factor.size * magnitude.size // LIMB_PRODUCTS)
             multiply_factor(ledger, magnitude, False)
         elif <uint64_t>small * magnitude.limbs[0] >> 32:
             multiply_factor(ledger, view(<int*>&small, 1), False)
@@ -298,6 +300,7 @@ cdef int add_product(Ledger ledger, Ints tally, int* factor, bint with_count) ex
     """Adds a tally that is not empty, multiplied by a term. Its count is added as it is, or not at all."""
     cdef Natural magnitude = magnitude_of(factor)
     cdef int* term = after(tally.data)
+    cdef Py_ssize_t unpolled = 0
     ledger.scaled.size = 0
     if with_count:
         extend(&ledger.scaled, tally.data, term - tally.data)
@@ -308,6 +311,7 @@ cdef int add_product(Ledger ledger, Ints tally, int* factor, bint with_count) ex
         )
         check_size(ledger.scaled.size, ledger.weights.most)
         ledger.work += 12 + (after(term) - term - HEAD) * magnitude.size
+        tick(&unpolled, (after(term) - term) * magnitude.size // LIMB_PRODUCTS)
         term = after(term)
     return add_run(ledger, ledger.scaled, NO_SHIFT)
 
