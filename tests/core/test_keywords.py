@@ -20,12 +20,13 @@ TAKEN = {
 }
 
 GOOD = """\
-from dlx_core import Problem, Solver, Stats
+from dlx_core import Problem, Solver, Stats, merge
 
 problem = Problem(["ab", "a", "b"])
 total: int = problem.count(timeout=1.5, jobs=2, checkpoint="count.json", stats=Stats(), progress=print)
 Solver(problem).solutions(2, chosen=[0], engine="links", max_nodes=None)
 problem.sample(3, seed=1, forbidden={1})
+total = merge([problem.count(shard=(0, 2), jobs=2), problem.count(shard="1/2").json()])
 """
 MISTAKES = {
     "problem.count(timout=1)": 'Unexpected keyword argument "timout"',

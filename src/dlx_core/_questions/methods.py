@@ -23,6 +23,7 @@ from dlx_core._runtime.keywords import (
     ForcedKeywords,
     ListingKeywords,
     LocalKeywords,
+    ResumableKeywords,
     SampleKeywords,
     Unpack,
     check_names,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from dlx_core._questions.estimation import Estimate
     from dlx_core._questions.forcing import Forced
     from dlx_core._questions.refutation import Refutation
+    from dlx_core._shard import Shard
 
 # At run time every question accepts every name, so that a caller may pass `cluster=None` to all of them alike.
 _NAMES = names(CountKeywords)
@@ -73,6 +75,8 @@ class Questions:
         """Whether there is exactly one solution."""
         return len(self._at_most("is_unique", 2, keywords)) == 1
 
+    @overload
+    def count(self, *, shard: tuple[int, int] | str, **keywords: Unpack[ResumableKeywords]) -> Shard: ...
     @overload
     def count(
         self,

@@ -77,7 +77,11 @@ class ListingKeywords(LocalKeywords, ClusterKeywords):
     """The keywords of a question that a cluster can share."""
 
 
-class CountKeywords(ListingKeywords, CheckpointKeywords, ShardKeywords):
+class ResumableKeywords(ListingKeywords, CheckpointKeywords):
+    """The keywords of `count` that go with a shard."""
+
+
+class CountKeywords(ResumableKeywords, ShardKeywords):
     """The keywords of `count`, which takes them all."""
 
 
