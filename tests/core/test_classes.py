@@ -14,7 +14,7 @@ from planting import Described, SymmetricAtMost, nearly_symmetric_case, random_p
 from problems import cycles, dominoes, free, grid_edges, pigeons, queens
 
 from dlx_core import Coloured, Connected, GaveUp, InputError, Problem, Solver, Stats
-from dlx_core._questions import classes as classes_module
+from dlx_core._questions import acting_group
 
 
 def classes(problem, **keywords):
@@ -171,7 +171,7 @@ def test_classes_are_the_orbits(seed):
     engine = rng.choice(["auto", "links", "memo", "learn"])
     with pytest.MonkeyPatch.context() as patch:
         if size > 1 and rng.random() < 0.3:  # as for a large group
-            patch.setattr(classes_module, "MOST_LISTED", 1)
+            patch.setattr(acting_group, "MOST_LISTED", 1)
         assert classes(problem, engine=engine, **assumed) == (count_orbits(solutions, symmetries), size)
     by = rng.choice(["cost", "size"])
     measure = len if by == "size" else problem.cost
@@ -267,7 +267,7 @@ def test_generators_may_rename_items_and_colours():
 
 def test_a_group_from_generators_need_not_be_listed(monkeypatch):
     """The isotopy classes of Latin squares, A040082."""
-    monkeypatch.setattr(classes_module, "MOST_LISTED", 1000)
+    monkeypatch.setattr(acting_group, "MOST_LISTED", 1000)
     triples = list(product(range(4), repeat=3))
     generators = [
         [triples.index((*t[:axis], order[t[axis]], *t[axis + 1 :])) for t in triples]
