@@ -138,3 +138,9 @@ def test_an_unfinished_shard_of_a_puzzle_says_which_it_is(dlx):
 def test_what_cannot_be_a_shard_is_refused(dlx, words, message):
     done = dlx(*words.split(), stdin=("." * 81 + "\n") * 2)
     assert done.status == 2 and message in done.err
+
+
+def test_the_total_is_not_written_over_a_shard(dlx, folder):
+    dlx("solve", "examples/options.dlx", "--count", "--shard", "0/1", "-o", "only.json")
+    done = dlx("merge", "only.json", "-o", "./only.json")
+    assert (done.status, "would be lost" in done.err, dlx("merge", "only.json").out) == (2, True, "1\n")

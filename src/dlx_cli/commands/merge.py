@@ -1,5 +1,6 @@
 """`dlx merge`."""
 
+import os
 from typing import Annotated
 
 from typer import Argument
@@ -16,6 +17,8 @@ def merge(
     output: OutputFile = None,
 ) -> None:
     """Add up the shards of a count, which were run with --shard I/N."""
+    if output not in (None, "-") and os.path.realpath(str(output)) in map(os.path.realpath, files):
+        raise dlx_core.InputError("--output names one of the shards' files, whose record would be lost", output)
     with results_to(output) as out:
         total = dlx_core.merge(files)
         out.write(to_json({"status": "complete", "count": total} if json else total) + "\n")

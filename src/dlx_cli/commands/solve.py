@@ -43,17 +43,16 @@ def solve(
         try:
             problem, budget = read_problem(file, loop, format, asked.timeout)
             start, begun = perf_counter(), budget.started
-            formatter = formatter_for(problem, json, out.terminal)
-            asked = replace(asked, timeout=budget.seconds_left())
-            if by:
-                with Progress(out, asked) as progress:
-                    counts = problem.count(
-                        by=by.value, up_to_symmetry=up_to_symmetry, **asked.keywords(), stats=stats, progress=progress
-                    )
-                status = "complete"
-            else:
-                status = _ask(problem, asked, stats, out, formatter, up_to_symmetry)
-        except GaveUp as error:  # while the file was being read, or in a count with --by
+            with Progress(out, asked) as progress:
+                keywords = replace(asked, timeout=budget.seconds_left()).keywords()
+                keywords.update(stats=stats, progress=progress)
+                if not asked.count:
+                    status = _list(problem, asked, keywords, out, formatter_for(problem, json, out.terminal))
+                elif by:
+                    counts, status = problem.count(by=by.value, up_to_symmetry=up_to_symmetry, **keywords), "complete"
+                else:
+                    stats.count, status = problem.count(up_to_symmetry=up_to_symmetry, **keywords), "complete"
+        except GaveUp as error:
             status, start = "gave-up", start or begun
             if isinstance(error.__cause__, MemoryError):
                 say(error)
@@ -91,9 +90,7 @@ def solve(
             show_stats(stats)
 
 
-def _ask(
-    problem: Problem, asked: SearchFlags, stats: Stats, out: Output, formatter: Formatter, up_to_symmetry: bool
-) -> str:
+def _list(problem: Problem, asked: SearchFlags, keywords: dict[str, Any], out: Output, formatter: Formatter) -> str:
     """Write the solutions, and return the status."""
 
     def show(solutions: Iterable[Sequence[int]]) -> None:
@@ -101,26 +98,20 @@ def _ask(
         for solution in solutions:
             write(formatter(solution))
 
-    with Progress(out, asked) as progress:
-        keywords: dict[str, Any] = {**asked.keywords(), "stats": stats, "progress": progress}
+    if asked.cheapest:
         try:
-            if asked.count:
-                stats.count = problem.count(up_to_symmetry=up_to_symmetry, **keywords)
-            elif asked.cheapest:
-                show(problem.cheapest(asked.cheapest, **keywords))
-            elif asked.sample:
-                show(problem.sample(asked.sample, **keywords))
-                return "stopped" if out.writes else "complete"
-            else:
-                most = 2 if asked.unique else asked.most
-                with closing(problem.solutions(most, **keywords)) as solutions:
-                    show(solutions)
-                return "stopped" if out.writes == most else "complete"
-            return "complete"
-        except (GaveUp, KeyboardInterrupt) as stop:
-            if asked.cheapest:
-                show(stats.best[out.writes :])
-            return "gave-up" if isinstance(stop, GaveUp) else "interrupted"
+            show(problem.cheapest(asked.cheapest, **keywords))
+        except (GaveUp, KeyboardInterrupt):
+            show(keywords["stats"].best[out.writes :])
+            raise
+        return "complete"
+    if asked.sample:
+        show(problem.sample(asked.sample, **keywords))
+        return "stopped" if out.writes else "complete"
+    most = 2 if asked.unique else asked.most
+    with closing(problem.solutions(most, **keywords)) as solutions:
+        show(solutions)
+    return "stopped" if out.writes == most else "complete"
 
 
 def _table(counts: dict[int, int]) -> str:
