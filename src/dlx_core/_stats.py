@@ -21,9 +21,9 @@ class Stats:
         self.best: list[Solution] = []  # the cheapest solutions so far
         self.counters: dict[str, int] = {}  # further work counters, by name
 
-    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
-        self.seconds_left = None  # a pickle may lack it
-        for name, value in state[1].items():
+    def __setstate__(self, state: tuple[dict[str, object] | None, dict[str, object]]) -> None:
+        of_subclass, slots = state
+        for name, value in {"seconds_left": None, **(of_subclass or {}), **slots}.items():  # a pickle may lack that one
             setattr(self, name, value)
 
     def __repr__(self) -> str:

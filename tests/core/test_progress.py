@@ -6,6 +6,7 @@ The clock is replaced by one that ticks with the nodes, so the tests do not depe
 import pickle
 import random
 from contextlib import suppress
+from copy import copy
 from itertools import count
 
 import pytest
@@ -127,6 +128,16 @@ def test_a_pickle_of_stats_may_lack_the_time_left():
     del stats.seconds_left
     again = pickle.loads(pickle.dumps(stats))
     assert (again.count, again.seconds_left) == (7, None)
+
+
+def test_a_copy_of_stats_keeps_the_attributes_of_a_subclass():
+    class Labelled(Stats):
+        pass
+
+    stats = Labelled()
+    stats.label, stats.seconds_left = "first", 2.0
+    again = copy(stats)
+    assert (again.label, again.seconds_left) == ("first", 2.0)
 
 
 def test_a_few_large_cases_among_many_small_ones(ticking):
