@@ -97,11 +97,8 @@ def _share_work(run: Run, local: Team, ranking: Ranking, proof: Search) -> None:
         charged[search] += charge
         if run.budget.progress and ranking.changes > len(ranking.heap) // 64:
             stats.best = ranking.in_order()
-        if search is lns:
+        if search is lns or not finished[search]:
             run.check()
-        elif not finished[search]:
-            searches_everything = getattr(engine, "bound", -1) == ranking.bound  # a pass under a cap does not
-            run.check(engine if searches_everything else None)
 
 
 def _listing(local: Team, ranking: Ranking) -> Search:
