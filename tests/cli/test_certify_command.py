@@ -4,6 +4,8 @@ import pytest
 from command import KNUTH, NONE, TWINS
 from proofs import check_proof
 
+from dlx_core import Problem, Stats
+
 
 @pytest.mark.parametrize(
     ("text", "status", "out", "last"),
@@ -32,6 +34,13 @@ def test_giving_up(dlx, folder):
     done = dlx("certify", "-", "-o", "e", "--max-nodes", "0", "--json", stdin=KNUTH)
     assert (done[0], done.json[0]["status"], done.json[0]["method"]) == (3, "gave-up", None)
     assert not (folder / "e").exists()
+
+
+def test_giving_up_in_the_proof_tells_what_the_search_found(dlx, folder):
+    whole = Stats()
+    Problem.parse(KNUTH).certify(folder / "whole", stats=whole)
+    status, _, errors = dlx("certify", "-", "-o", "e", "--max-nodes", str(whole.nodes - 1), stdin=KNUTH)
+    assert status == 3 and "in the proof, when the search had found exactly one solution;" in errors
 
 
 @pytest.mark.parametrize(("place", "words"), [("-", "needs a folder"), ("examples/options.dlx", "is not a folder")])

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +50,18 @@ def test_the_evidence_agrees_with_the_oracle(tmp_path_factory, case):
         if found.count:
             with Solver(name="glucose4", bootstrap_with=clauses[:-1]) as solver:
                 assert solver.solve([k + 1 if k in solutions[0] else -k - 1 for k in range(len(case.options))])
+
+
+def test_the_manuals_checker_of_weights_reads_a_file_as_dlx_does(tmp_path):
+    page, program = (Path(__file__).parents[2] / "docs/certificates.md").read_text("utf-8"), {}
+    exec(page[page.index("import json") : page.index("assert check_weights")], program)
+    file, spaced = tmp_path / "triangle.dlx", "a\N{NO-BREAK SPACE}z".encode()
+    text = b"\xef\xbb\xbf| caf\xe9\r\nA b c | x\r\nA b x:\xff\r\nb c\r\nc A\r\n".replace(b"A", spaced)
+    file.write_bytes(text)
+    (weights,) = Problem.read(file).certify(tmp_path).files
+    assert program["check_weights"](file, weights)
+    file.write_bytes(text + b"c\r\n")  # now there is a solution
+    assert not program["check_weights"](file, weights)
 
 
 def test_the_checker_of_proofs_rejects_a_wrong_one():
@@ -120,6 +133,13 @@ def test_cadical_is_stopped(tmp_path, monkeypatch, stop):
         problem.certify(tmp_path / "new", max_nodes=searched.nodes + 50_000, progress=interrupt)
     assert [process.returncode is not None for process in started] == [True]
     assert not os.listdir(tmp_path)
+
+
+def test_a_proof_has_no_time_left_until_it_ends(tmp_path):
+    seen, stats = set(), Stats()
+    UNIQUE.certify(tmp_path, stats=stats, progress=lambda now: seen.add((now.engine, now.done, now.seconds_left)))
+    assert ("cadical", None, None) in seen and ("cadical", None, 0) not in seen
+    assert (stats.done, stats.seconds_left) == (1, 0)
 
 
 def test_a_constraint_without_clauses_is_refused_unless_there_are_weights(tmp_path):

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from dlx_core import GaveUp, Problem
+from dlx_core import GaveUp, Problem, Stats
 from dlx_core._certify import evidence
+from dlx_core._certify.proof import ENGINE
 from dlx_core._runtime.budget import Budget
 
 from .._flags import File, FileFormat, Json, Loop, MaxNodes, Syntax, Timeout
@@ -41,7 +42,7 @@ def certify(
             gave_up = isinstance(stop, GaveUp)
             out.worsen(GAVE_UP if gave_up else INTERRUPTED)
             last.update(status="gave-up" if gave_up else "interrupted", count=budget.stats.count)
-            say(f"{stop if gave_up else 'interrupted'}; no evidence was written")
+            say(f"{stop if gave_up else 'interrupted'}{_stage(budget.stats)}; no evidence was written")
         else:
             last.update(count=found.count, method=found.method, files=found.files)
             if found.count == 1:
@@ -53,6 +54,15 @@ def certify(
             out.write(to_json({**last, "nodes": budget.stats.nodes, "seconds": round(budget.elapsed(), 6)}) + "\n")
 
 
+def _verdict(count: int) -> str:
+    return "exactly one solution" if count else "no solution"
+
+
+def _stage(stats: Stats) -> str:
+    """Says so if the search had ended, since its result is worth having even without a proof."""
+    return f" in the proof, when the search had found {_verdict(stats.count)}" if stats.engine == ENGINE else ""
+
+
 def _show(problem: Problem, found: evidence.Certificate, out: Output, json: bool) -> None:
     if found.method is None:
         out.worsen(NEGATIVE)
@@ -60,5 +70,4 @@ def _show(problem: Problem, found: evidence.Certificate, out: Output, json: bool
         if not json:
             out.write("| not unique\n")
     elif not json:
-        verdict = "exactly one solution" if found.count else "no solution"
-        out.write(f"{verdict}: the evidence is in {printable(' and '.join(found.files))}\n")
+        out.write(f"{_verdict(found.count)}: the evidence is in {printable(' and '.join(found.files))}\n")

@@ -29,7 +29,7 @@ class Certificate(NamedTuple):
 
 
 def certify(problem: Questions, path: str | os.PathLike[str], budget: Budget) -> Certificate:
-    definition = problem._definition()
+    definition, stats = problem._definition(), budget.stats
     title = formula_title(_digest(definition, budget))
     with Folder(os.fspath(path), title) as folder:
         try:
@@ -45,7 +45,7 @@ def certify(problem: Questions, path: str | os.PathLike[str], budget: Budget) ->
                 solutions = problem._at_most("certify", 2, {**limits})
             if len(solutions) == 2:
                 return Certificate(2, None, solutions, [])
-            budget.stats.complete, budget.stats.done = False, None
+            stats.complete, stats.done, stats.seconds_left = False, None, None  # the evidence is still to be made
             weights = None if solutions else _weights(problem, budget)
         if weights is not None:
             _write_weights(definition, weights, folder.draft(WEIGHTS))
@@ -56,7 +56,7 @@ def certify(problem: Questions, path: str | os.PathLike[str], budget: Budget) ->
                 cnf.write(definition, folder.draft(FORMULA), title, blocking)
             proof.write(folder.draft(FORMULA), folder.draft(PROOF), len(definition.options), bool(solutions), budget)
             found = Certificate(len(solutions), "drat", solutions, folder.publish(FORMULA, PROOF))
-    budget.stats.complete, budget.stats.done, budget.stats.seconds = True, 1.0, budget.elapsed()
+    stats.complete, stats.done, stats.seconds_left, stats.seconds = True, 1.0, 0.0, budget.elapsed()
     budget.publish()
     return found
 

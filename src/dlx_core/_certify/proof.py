@@ -15,6 +15,8 @@ from dlx_core._errors import InputError
 from dlx_core._runtime.budget import Budget
 from dlx_core.files import open_output
 
+ENGINE = "cadical"  # what the statistics call it
+
 _SLICE = 0.02  # seconds between looks at the limits
 _ADVICE = "check_constraint tests the clauses and the propagator of a constraint of your own"
 
@@ -31,7 +33,7 @@ def write(formula: str, proof: str, n_options: int, blocks: bool, budget: Budget
     """`blocks` says that the formula's last clause blocks a solution. Each line of the proof counts as a node."""
     command = [sys.executable, cadical.__file__, check_installed(), formula, *([str(n_options)] if blocks else [])]
     stats = budget.stats
-    stats.engine = "cadical"
+    stats.engine = ENGINE
     with open_output(proof) as target, TemporaryFile(dir=os.path.dirname(proof)) as remarks:
         copy, earlier_nodes = _Copy(target), stats.nodes
         # In a session of its own it does not get the terminal's Ctrl-C, which is for this process to deal with.
