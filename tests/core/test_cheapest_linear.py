@@ -72,6 +72,21 @@ def test_the_program_closes_the_gap_of_an_assignment():
     assert below(engine, sum(w * (19 - w) for w in range(20))) == [] and engine.nodes == 0
 
 
+def test_a_program_is_solved_in_short_runs_if_its_costs_differ_by_little(monkeypatch):
+    """Each item adds a million to an option's cost, which must change only the total."""
+    monkeypatch.setattr(linear, "WORK_OF_A_RUN", 1)
+    rng, bounds = random.Random(1), []
+    options = [rng.sample(range(100), rng.randint(2, 8)) for _ in range(1000)]
+    costs = [rng.randrange(100) for _ in options]
+    for each in 0, 10**6:
+        engine = with_program(Problem(options, costs=[c + each * len(o) for c, o in zip(costs, options)]))
+        engine.start()
+        while not engine.has_prices and engine.work < 10**9:
+            engine.advance(10**5, 1, 10**9, True)
+        bounds.append(engine.least - 100 * each)
+    assert abs(bounds[0] - bounds[1]) <= 1
+
+
 @pytest.mark.parametrize(("k", "jobs", "patience"), [(1, 1, 10**6), (20, 1, 10**6), (5, 2, 10**6), (1, 1, 2)])
 def test_the_program_joins_a_long_proof(k, jobs, patience, monkeypatch):
     problem, stats = with_costs(queens(16)), Stats()

@@ -90,12 +90,7 @@ class Program:
         columns = self._load(of_columns)
         highs.setOptionValue("objective_bound", cutoff if self.bases else np.inf)
         yield 1_000_000 + 20 * len(status) + 10 * self.iteration_work
-        while True:
-            work = self._run(max(WORK_OF_A_RUN // self.iteration_work, 20))
-            self.credit += work if depth else 0
-            yield work
-            if highs.getModelStatus() != HighsModelStatus.kIterationLimit:
-                break
+        yield from self._optimise(depth)
         solution, basis, value = highs.getSolution(), highs.getBasis(), highs.getObjectiveValue()
         if not (solution.dual_valid and solution.value_valid and basis.valid):
             return None
@@ -113,6 +108,23 @@ class Program:
                 basis = highs.getBasis()
             option = yield from self._branch(columns, shares, basis, value, cutoff)
         return Advice(prices, shares, option)
+
+    def _optimise(self, depth: int) -> Steps[None]:
+        """Solves the program that is loaded, in runs of limited work.
+
+        HiGHS perturbs the costs afresh for each run. Where they differ by little for their size, that undoes what the
+        last run gained, and so it is turned off once the value falls.
+        """
+        highs, reached = self.highs, -np.inf
+        while True:
+            work = self._run(max(WORK_OF_A_RUN // self.iteration_work, 20))
+            self.credit += work if depth else 0
+            yield work
+            if highs.getModelStatus() != HighsModelStatus.kIterationLimit:
+                return
+            if (value := highs.getObjectiveValue()) < reached:
+                highs.setOptionValue("dual_simplex_cost_perturbation_multiplier", 0.0)
+            reached = value
 
     def _load(self, status: Ints) -> Ints:
         """Gives HiGHS the columns that are not dead, or are in the last basis, and returns them."""
