@@ -31,10 +31,11 @@ class Formula:
         """Requires that at least one of these is true."""
         if TRUE in literals:
             return
-        if 0 in literals:
-            raise ValueError("0 is no literal: use those that write_clauses is given, and those that the formula makes")
         if FALSE in literals:
             literals = tuple(literal for literal in literals if literal != FALSE)
+        for literal in literals:
+            if not 0 < abs(literal) <= self._variables:
+                raise ValueError(f"{literal} is no literal: use those given to write_clauses, or made by the formula")
         if not literals:  # some readers refuse the empty clause, so a variable is made both true and false instead
             literals = (-self._fresh(),)
             self.add(self._variables)

@@ -198,3 +198,13 @@ def test_too_many_clauses_are_refused(monkeypatch):
         with pytest.raises(InputError, match=f"with {name}, .* more than the limit"):
             problem.write_cnf(stream)
         assert not stream.getvalue()
+
+
+@pytest.mark.parametrize("stray", [0, 999, -999])
+def test_a_literal_that_the_formula_lacks_is_never_written(stray):
+    class Careless(AtMost):
+        def write_clauses(self, formula, literals):
+            formula.add(literals[0], stray)
+
+    with pytest.raises(ValueError, match=f"^{stray} is no literal"):
+        models(lamps(Careless(FACTS, 2, "judge")))
