@@ -19,6 +19,8 @@ class EngineCache:
     Every engine but links is imported on first use, to keep start-up short.
     """
 
+    weights: Weights | None = None  # the pickle of a `Solver` from an earlier release lacks it
+
     def __init__(
         self, model: Model, rules: Sequence[AttachedConstraint], settings: Settings, weights: Weights | None = None
     ) -> None:
