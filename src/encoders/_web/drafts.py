@@ -9,12 +9,18 @@ from typing import Any
 
 from dlx_core import InputError
 
-from ..kit import Board, BoardKind, Cell, ClueError, ClueType, Rooms, at, rooms_of
+from ..kit import Board, BoardKind, Cell, ClueError, ClueType, Kind, Rooms, at, rooms_of
 from .messages import Draft
 
 
 def key_of(cell: Cell) -> str:
     return f"{cell[0]},{cell[1]}"
+
+
+def with_editor(kind: Kind[Any]) -> BoardKind[Any]:
+    if not isinstance(kind, BoardKind):
+        raise InputError(f"{kind.name} has no grid to edit")
+    return kind
 
 
 def rooms_type(kind: BoardKind[Any]) -> Rooms | None:

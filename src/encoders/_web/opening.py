@@ -12,7 +12,7 @@ from dlx_core import InputError
 from .._source import Source, find_entries, placed
 from ..kit import Board, BoardKind, Kind, Picture, decode_text
 from .catalogue import checked_flags, offered_flags
-from .drafts import board_of, empty_board
+from .drafts import board_of, empty_board, with_editor
 from .job import Job
 from .messages import Draft, Puzzle
 from .pictures import check_area
@@ -43,9 +43,7 @@ def opened_or_drafted(job: Job, given: Puzzle) -> Opened:
         if given.text is not None or given.draft is None:
             puzzle = _read(job, kind, kind.example if given.text is None else given.text, given.index, flags)
         if given.draft is not None:
-            if not isinstance(kind, BoardKind):
-                raise InputError(f"{kind.name} has no grid to edit")
-            puzzle, picture, board, fault = _drafted(kind, puzzle, given.draft, kind.settings(flags))
+            puzzle, picture, board, fault = _drafted(with_editor(kind), puzzle, given.draft, kind.settings(flags))
         else:
             picture = kind.render(puzzle)
     check_area(picture)
