@@ -90,15 +90,20 @@ class Result:
     def picture(self) -> Picture | None:
         """All of `pictures` as one."""
         pictures = self.pictures()
-        for upper, lower in pairwise(pictures):
-            while upper.below is not None:
-                upper = upper.below
-            upper.below = lower
-        return pictures[0] if pictures else None
+        return stacked(pictures) if pictures else None
 
     def _repr_svg_(self) -> str | None:
         picture = self.picture()
         return None if picture is None else picture.svg()
+
+
+def stacked(pictures: list[Picture]) -> Picture:
+    """The first picture, with each of the others put below it in turn."""
+    for upper, lower in pairwise(pictures):
+        while upper.below is not None:
+            upper = upper.below
+        upper.below = lower
+    return pictures[0]
 
 
 def _colour(picture: Picture, weights: dict[tuple[int, int], int]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 
+from encoders._result import stacked
 from encoders.kit import Picture
 
 from .destination import Output
@@ -19,18 +20,9 @@ def picture_type(path: str | None) -> str:
 def write_pictures(out: Output, pictures: list[Picture], ending: str) -> None:
     """A PDF has a page for each picture. The other types show them one below the other."""
     if ending == "svg":
-        out.write(_stacked(pictures).svg())
+        out.write(stacked(pictures).svg())
         return
     from encoders._print.files import file_bytes
     from encoders.kit._svg import drawing_of
 
     out.write_bytes(file_bytes(list(map(drawing_of, pictures)), ending, ""))
-
-
-def _stacked(pictures: list[Picture]) -> Picture:
-    last = pictures[0]
-    for picture in pictures[1:]:
-        while last.below is not None:
-            last = last.below
-        last.below = picture
-    return pictures[0]

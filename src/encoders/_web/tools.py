@@ -6,7 +6,7 @@ from typing import Any
 
 from dlx_core import InputError
 
-from ..kit import Board, BoardKind, Cell, ClueType, Picture, at
+from ..kit import Board, BoardKind, Cell, ClueType, Outside, Picture, at
 from ..kit._overlays import Point
 from .drafts import key_of, places_for
 from .job import Line
@@ -42,12 +42,7 @@ def tool_for(kind: BoardKind[Any], clue_type: ClueType, board: Board[Any]) -> Li
 
 
 def _name(clue_type: ClueType, board: Board[Any], place: Cell) -> str:
-    r, c = place
-    if clue_type.place != "outside":
-        return at(r, c)
-    if 0 <= c < board.cols:
-        return f"{'above' if r < 0 else 'below'} column {c + 1}"
-    return f"{'left' if c < 0 else 'right'} of row {r + 1}"
+    return clue_type._place_in_words(board, place) if isinstance(clue_type, Outside) else at(*place)
 
 
 def _key(clue_type: ClueType, board: Board[Any], value: Any) -> Line:

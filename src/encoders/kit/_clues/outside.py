@@ -51,10 +51,13 @@ class Outside(ClueType):
         return [(r - k * down, c - k * right) for k in range(1, (board.rows if down else board.cols) + 1)]
 
     def describe(self, board: Board[Any], cell: Cell, value: Any) -> str:
+        return f"the {self.to_text(board, value)} {self._place_in_words(board, cell)}"
+
+    def _place_in_words(self, board: Board[Any], cell: Cell) -> str:
         (r, c), side = cell, _side_of(board, cell)
         where = {"top": "above", "bottom": "below", "left": "left of", "right": "right of"}[side]
         line = f"column {c + 1}" if side in ("top", "bottom") else f"row {r + 1}"
-        return f"the {' '.join(self._spelt(value))} {where} {line}"
+        return f"{where} {line}"
 
     def _spelt(self, value: Any) -> list[str]:
         return [self.number.spell(number) for number in (value or [0] if self.lists else [value])]
