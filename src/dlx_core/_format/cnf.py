@@ -89,14 +89,10 @@ def _encode_supports(model: Model, formula: Formula, facts: dict[tuple[int, int]
 
     If a primary item must be covered, and all its options colour some item, then that has one of their colours.
     """
-    options_of: list[list[int]] = [[] for _ in range(model.n_primary)]
-    for option in range(model.n_options):
-        poll()
-        for item, _ in model.entries(option):
-            if item < model.n_primary:
-                options_of[item].append(option)
     optional = {item for item, (lower, _) in model.bounds().items() if not lower}
-    for primary, options in enumerate(options_of):
+    for primary in range(model.n_primary):
+        poll()
+        options = model.options_of(primary)
         if primary in optional or not options:
             continue
         supports: dict[int, dict[int, list[int]]] = {x: {} for x, colour in model.entries(options[0]) if colour >= 0}

@@ -33,8 +33,7 @@ def acting_group(
     try:
         if generators is None:
             return _whole_group(problem, items, roles)
-        else:
-            return _generated_group(problem, items, GeneratorReader(problem, items, roles).read(generators))
+        return _generated_group(problem, items, GeneratorReader(problem, items, roles).read(generators))
     except TooLarge as error:
         raise InputError(
             f"the problem is too symmetric to count its classes: {error}."

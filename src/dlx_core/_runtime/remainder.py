@@ -13,7 +13,7 @@ from math import exp, log
 from typing import NamedTuple
 
 from dlx_core._engines.links.probes import Probes
-from dlx_core._engines.symmetry.cases import CASE, Case
+from dlx_core._engines.symmetry.cases import CASE, Case, within_case
 from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.engine_cache import EngineCache
@@ -150,9 +150,5 @@ class Remainder:
         steps = path(stack[:depth])
         if options:
             steps.append((stack[depth][0], options[int((point - bounds[k]) / chance * len(options)) % len(options)]))
-        chosen, forbidden = self._assumptions
-        if self._cases:
-            case = self._cases[steps.pop(0)[1]]
-            chosen, forbidden = [*chosen, *case.chosen], [*forbidden, *case.forbidden]
         self._scale = bounds[-1] / chance * max(len(options), 1)
-        self._prober.start_among(self._scale, chosen, forbidden, steps)
+        self._prober.start_among(self._scale, *within_case(self._cases, *self._assumptions, steps))

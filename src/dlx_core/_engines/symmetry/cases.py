@@ -20,6 +20,16 @@ class Case(NamedTuple):
     weight: int
 
 
+def within_case(
+    cases: Sequence[Case] | None, chosen: Sequence[int], forbidden: Sequence[int], path: list[tuple[int, int]]
+) -> tuple[Sequence[int], Sequence[int], list[tuple[int, int]]]:
+    """The assumptions and the path for an engine that knows no cases. If there are any, the first step names one."""
+    if not cases:
+        return chosen, forbidden, path
+    case = cases[path[0][1]]
+    return [*chosen, *case.chosen], [*forbidden, *case.forbidden], path[1:]
+
+
 class Cases:
     """It has the attributes and methods of the engine that it wraps. Its frontier has a first level for the cases."""
 

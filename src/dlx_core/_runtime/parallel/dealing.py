@@ -17,7 +17,7 @@ from typing import Any
 
 from dlx_core._engines.links.search import Links
 from dlx_core._engines.scout import Steps
-from dlx_core._engines.symmetry.cases import Case, Cases
+from dlx_core._engines.symmetry.cases import Case, Cases, within_case
 from dlx_core._runtime.budget import UNLIMITED
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.parallel import stack as stacks
@@ -104,12 +104,8 @@ class Dealer:
 
     def _probed_nodes(self, subproblem: Stack, work: int) -> float:
         """These probes do not fork, since that takes fractions which CPUs may round in different ways."""
-        probes, path = self._probes, stacks.path(subproblem)
-        chosen, forbidden = [*self._assumed.chosen], [*self._assumed.forbidden]
-        if self._cases:
-            case = self._cases[path.pop(0)[1]]
-            chosen += case.chosen
-            forbidden += case.forbidden
+        probes, assumed = self._probes, self._assumed
+        chosen, forbidden, path = within_case(self._cases, assumed.chosen, assumed.forbidden, stacks.path(subproblem))
         probes.start(chosen, forbidden, path)
         probes.advance(work, UNLIMITED, MOST_PROBES, False)
         self._probing += probes.work + self._start_cost(subproblem) + 50 * len(forbidden)
