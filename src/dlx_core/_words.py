@@ -1,9 +1,9 @@
-"""Spells any hashable values as distinct words that a DLX file can hold."""
+"""Spells values as words: the names that a DLX file can hold, and the comments below a solution."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 
 
 def distinct_words(values: Iterable[Hashable], banned: str = "") -> list[str]:
@@ -33,3 +33,16 @@ def _plain(value: object) -> str:
     if isinstance(value, frozenset):  # its order depends on the hash seed
         return ",".join(sorted(map(_plain, value)))
     return str(value)
+
+
+def comment_lines(description: Mapping[str, object]) -> list[str]:
+    """A line such as `| cost: 3` or `| loop: 0,0 0,1 1,1 1,0` for each entry of `Problem.describe`."""
+    lines = []
+    for name, value in description.items():
+        words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
+        lines.append(f"| {name}: {words}")
+    return lines
+
+
+def _word(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

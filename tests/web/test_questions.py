@@ -28,6 +28,13 @@ def job():
     return Job(Catalogue(()), 20)
 
 
+def test_a_loop_is_listed_as_the_command_prints_it(client):
+    edges = "".join(f"| dlx: + {u}{v}:on {u} {v}\n" for u, v in ("ab", "bc", "ac"))
+    text = f"| dlx: loop edges\n{edges}A | ab bc ac\nA ab:on bc:on ac:on\n"
+    (listing,) = client.ask("solve", puzzle={"kind": "dlx", "text": text})["listings"]
+    assert listing[-1] == ["| loop: a b c", False]
+
+
 @pytest.mark.parametrize("name", ON_A_GRID)
 def test_a_draft_gives_its_puzzle_again(client, name):
     kind, draft = encoders.kind(name), client.ask("editor", puzzle={"kind": name})["draft"]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from dlx_core import Problem
+from dlx_core._words import comment_lines
 
 from .._status import printable
 from .destination import to_json
@@ -33,9 +34,8 @@ def _as_text(problem: Problem, terminal: bool) -> Formatter:
         nonlocal gap
         lines = "\n".join(map(line, solution)) or "| no options"
         if described:
-            for name, value in problem.describe(solution).items():
-                words = " ".join(map(_word, value)) if isinstance(value, list | tuple) else value
-                lines += "\n" + shown(f"| {name}: {words}")
+            for comment in comment_lines(problem.describe(solution)):
+                lines += "\n" + shown(comment)
         before = gap
         gap = "\n"
         return f"{before}{lines}\n"
@@ -46,7 +46,3 @@ def _as_text(problem: Problem, terminal: bool) -> Formatter:
 def _for_terminal(line: str) -> str:
     """A colour may be any byte, and a terminal may take one that is not UTF-8 for a control code too."""
     return printable(line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
-
-
-def _word(value: object) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

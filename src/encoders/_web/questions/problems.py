@@ -8,6 +8,7 @@ from contextlib import suppress
 from dlx_core import InputError, Problem
 from dlx_core._questions.reasons import why_unsolvable
 from dlx_core._questions.refutation import weights_in_words
+from dlx_core._words import comment_lines
 
 from ...kit import Flag, counted
 from ..catalogue import checked_flags
@@ -77,9 +78,9 @@ def solve(job: Job, given: Puzzle) -> Iterator[Line]:
 
 def _listing(problem: Problem, solution: Sequence[int], other: Sequence[int]) -> list[tuple[str, bool]]:
     """Each option's text, and whether the other solution lacks it; and then what else is known of the solution."""
-    shared, described = set(other), problem.describe(solution).items()
+    shared = set(other)
     options = [(problem.option_text(option), option not in shared) for option in solution] or [("| no options", False)]
-    return [*options, *((f"| {name}: {value}", False) for name, value in described)]
+    return [*options, *((comment, False) for comment in comment_lines(problem.describe(solution)))]
 
 
 def cheapest(job: Job, about: About) -> Iterator[Line]:
