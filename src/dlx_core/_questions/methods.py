@@ -268,10 +268,9 @@ class Questions:
         return Run(cache, Arguments(keywords, cache.model.n_options), budget)
 
     def _local_run(self, question: str, keywords: Mapping[str, Any]) -> Run:
-        for keyword in "cluster", "checkpoint":
-            if keywords.get(keyword) is not None:
-                raise InputError(f"{question} cannot use a {keyword}")
-        return self._run(question, keywords)
+        run = self._run(question, keywords)
+        run.arguments.refuse_cluster_or_checkpoint(question)
+        return run
 
     def _run_on_one_thread(self, question: str, keywords: Mapping[str, Any]) -> Run:
         run = self._local_run(question, keywords)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from dlx_core._engines.residual import Residual
 from dlx_core._engines.tally.ledger import Tally, TooLarge, Weights
-from dlx_core._errors import GaveUp, InputError
+from dlx_core._errors import GaveUp
 from dlx_core._questions import enumeration
 from dlx_core._runtime.engine_cache import EngineCache
 from dlx_core._runtime.run import Run
@@ -46,9 +46,7 @@ def polynomial(run: Run, monomials: Iterable[Monomial], name: str) -> dict[int, 
 
     Do not enter the run: it gives the problem, the arguments and the budget to a run that has engines of its own.
     """
-    for keyword in "cluster", "checkpoint":
-        if getattr(run.arguments, keyword) is not None:
-            raise InputError(f"a {name} cannot use a {keyword}")
+    run.arguments.refuse_cluster_or_checkpoint(f"a {name}")
     numbers, costs, weightless = {ONE: 0}, [], []
     for option, monomial in enumerate(monomials):
         costs.append(numbers.setdefault(monomial, len(numbers)) if monomial[0] else 0)

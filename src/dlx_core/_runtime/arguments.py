@@ -82,6 +82,12 @@ class Arguments:
         if self.checkpoint is not None:
             raise InputError("only a count can keep a checkpoint")
 
+    def refuse_cluster_or_checkpoint(self, question: str) -> None:
+        if self.cluster is not None:
+            raise InputError(f"{question} cannot use a cluster")
+        if self.checkpoint is not None:
+            raise InputError(f"{question} cannot use a checkpoint")
+
     def _copy(self) -> Arguments:
         other = Arguments.__new__(Arguments)
         for name in self.__slots__:

@@ -11,7 +11,7 @@ from statistics import fmean
 from textwrap import wrap
 from typing import NamedTuple
 
-from ._answers import Cell
+from ._answers import Cell, Edge
 from ._overlays import Badge, Stroke
 from ._picture import Picture, Text, printable
 from ._svg_symbols import ARROWS, FIGURES
@@ -152,25 +152,31 @@ def _ruling(picture: Picture) -> Iterator[str]:
     yield _path(_borders(picture, picture.labels), _INK, 2.8, ' stroke-linecap="square"')
 
 
-def _lines(picture: Picture) -> Iterator[str]:
+def _segment(picture: Picture, edge: Edge) -> _Segment:
+    """An edge runs between two dots, or between the centres of two cells."""
+    (r1, c1), (r2, c2) = edge
     shift = 0 if picture.style == "dots" else 0.5
+    return r1 + shift, c1 + shift, r2 + shift, c2 + shift
+
+
+def _lines(picture: Picture) -> Iterator[str]:
     by_ink: dict[str, list[_Segment]] = defaultdict(list)
-    for (start, end), colour in picture.lines.items():
-        if (start, end) in picture.marked_lines:
+    for edge, colour in picture.lines.items():
+        if edge in picture.marked_lines:
             ink = _MARK
         elif colour is None:
             ink = _ANSWER
         else:
             ink = _INKS[colour % len(_INKS)]
-        by_ink[ink].append((start[0] + shift, start[1] + shift, end[0] + shift, end[1] + shift))
+        by_ink[ink].append(_segment(picture, edge))
     return (_path(segments, ink, 4) for ink, segments in by_ink.items())
 
 
 def _crosses(picture: Picture) -> Iterator[str]:
-    shift = 0 if picture.style == "dots" else 0.5
-    for a, b in sorted(picture.crosses):
-        r, c = (a[0] + b[0]) / 2 + shift, (a[1] + b[1]) / 2 + shift
-        ink, arm, width = (_MARK, 0.13, 2.2) if (a, b) in picture.marked_lines else (_ANSWER, 0.1, 1.3)
+    for edge in sorted(picture.crosses):
+        r1, c1, r2, c2 = _segment(picture, edge)
+        r, c = (r1 + r2) / 2, (c1 + c2) / 2
+        ink, arm, width = (_MARK, 0.13, 2.2) if edge in picture.marked_lines else (_ANSWER, 0.1, 1.3)
         yield _path([(r - arm, c - arm, r + arm, c + arm), (r - arm, c + arm, r + arm, c - arm)], ink, width)
 
 
@@ -361,9 +367,8 @@ def _shapes(picture: Picture, side: int) -> Iterator[str]:
         yield from _tags(picture)
     for r, c in sorted(picture.lit_cells):
         yield _square(r, c, side, _LIGHT, ' fill-opacity="0.45"')
-    shift = 0 if picture.style == "dots" else 0.5
-    lit = ((a[0] + shift, a[1] + shift, b[0] + shift, b[1] + shift) for a, b in sorted(picture.lit_lines))
     if picture.lit_lines:
+        lit = (_segment(picture, edge) for edge in sorted(picture.lit_lines))
         yield _path(lit, _LIGHT, 12, ' stroke-opacity="0.7" stroke-linecap="round"')
     for r, c in sorted(picture.marked_cells):
         if 0 <= r < picture.rows and 0 <= c < picture.cols:
