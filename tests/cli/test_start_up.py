@@ -27,6 +27,7 @@ NEVER = [
     "encoders.canon",
     "encoders.kit._clues.outside",
     "encoders.kit._clues.points",
+    "encoders.kit._rules.regions",
     "encoders.kit._svg",
     "encoders.variants",
 ]
@@ -49,7 +50,11 @@ def imported_by_the_libraries():
     ("words", "also_not"),
     [
         ("solve options.dlx", ["encoders", "numpy"]),
-        ("puzzle slitherlink slitherlink.txt", ["encoders.kit._clues.rooms", "encoders.kit._untidy"]),
+        ("--help", ["numpy"]),
+        (
+            "puzzle slitherlink slitherlink.txt",
+            ["encoders.kit._clues.rooms", "encoders.kit._plan", "encoders.kit._untidy"],
+        ),
         ("puzzle sudoku sudoku.txt", ["encoders._kinds.loops", "dlx_core._engines.learn"]),
     ],
 )

@@ -1,12 +1,10 @@
 """`dlx certify`."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from dlx_core import GaveUp, Problem, Stats
-from dlx_core._certify import evidence
-from dlx_core._certify.proof import ENGINE
 from dlx_core._runtime.budget import Budget
 
 from .._flags import File, FileFormat, Json, Loop, MaxNodes, Syntax, Timeout
@@ -15,6 +13,9 @@ from ..input.problem import read_problem
 from ..output.destination import Output, results_to, to_json
 from ..output.progress import Progress
 from ..output.solutions import formatter_for
+
+if TYPE_CHECKING:
+    from dlx_core import Certificate
 
 Folder = Annotated[str, Option("--output", "-o", metavar="FOLDER", help="Write the evidence to this folder.")]
 
@@ -29,6 +30,8 @@ def certify(
     json: Json = False,
 ) -> None:
     """Write evidence that there is no solution, or exactly one."""
+    from dlx_core._certify import evidence
+
     with results_to(None) as out:
         progress = Progress(out)
         budget = Budget(timeout, max_nodes, progress=progress)
@@ -60,10 +63,12 @@ def _verdict(count: int) -> str:
 
 def _stage(stats: Stats) -> str:
     """Says so if the search had ended, since its result is worth having even without a proof."""
+    from dlx_core._certify.proof import ENGINE
+
     return f" in the proof, when the search had found {_verdict(stats.count)}" if stats.engine == ENGINE else ""
 
 
-def _show(problem: Problem, found: evidence.Certificate, out: Output, json: bool) -> None:
+def _show(problem: Problem, found: "Certificate", out: Output, json: bool) -> None:
     if found.method is None:
         out.worsen(NEGATIVE)
         out.write(*map(formatter_for(problem, json, out.terminal), found.solutions))

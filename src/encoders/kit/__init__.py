@@ -25,7 +25,6 @@ from ._grid import EMPTY, MAX_SIDE, Grid, check_size, number, read_size, write_g
 from ._kind import Flag, Format, Kind, Setter
 from ._line_checks import follow_line, joined_points, single_loop, single_tour
 from ._picture import Picture
-from ._plan import Doubt, Draft, Plan
 from ._reading import read_grid, split_before, split_grids
 from ._rule_error import RuleError
 from ._text import decode_text
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from ._clues.points import Dots, PointNumbers
     from ._clues.rooms import Cages, Rooms
     from ._line_table import LineTable
+    from ._plan import Doubt, Draft, Plan
     from ._rules import (
         ANY,
         SIDES,
@@ -154,11 +154,14 @@ _LAZY_MODULES = {
     "DigitBoard": "._clues.digits",
     "Digits": "._clues.digits",
     "Dots": "._clues.points",
+    "Doubt": "._plan",
+    "Draft": "._plan",
     "GridSetter": ".setting",
     "LineTable": "._line_table",
     "Need": "._worksheet",
     "Notation": "._worksheet",
     "Outside": "._clues.outside",
+    "Plan": "._plan",
     "PointNumbers": "._clues.points",
     "Rooms": "._clues.rooms",
     "Worksheet": "._worksheet",

@@ -16,7 +16,7 @@ from ._answers import Cell, WrongAnswer
 from ._encoding import Clue, Encoding
 from ._foreign import foreign
 from ._picture import Picture
-from ._plan import SYMMETRIES, Doubt, Draft, Plan
+from ._symmetries import SYMMETRIES
 from ._text import decode_text
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from ._line_solver import LineSolver
     from ._line_table import LineTable
+    from ._plan import Doubt, Draft, Plan
     from ._worksheet import Worksheet
 
 P = TypeVar("P")
@@ -288,6 +289,7 @@ class Setter(Kind[P]):
 
         By default it comes from `fully_clued`, is changed by `mend`, and loses every clue that it can.
         """
+        from ._plan import Draft
 
         def drafted(puzzle: P) -> Draft[P]:
             def mend(doubt: Doubt) -> Draft[P] | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
 from ._answers import Cell
 from ._cell_checks import beside
+from ._symmetries import SYMMETRIES
 
 if TYPE_CHECKING:
     from random import Random
@@ -16,16 +17,6 @@ if TYPE_CHECKING:
 P = TypeVar("P")
 
 Thinning = Literal["switch", "erase", "none"]
-
-# The other images of the cell (r, c), where (y, x) is its image under a half turn.
-SYMMETRIES: dict[str, Callable[[int, int, int, int], list[Cell]]] = {
-    "none": lambda r, c, y, x: [],
-    "rotate": lambda r, c, y, x: [(y, x)],
-    "mirror": lambda r, c, y, x: [(r, x)],
-    "diagonal": lambda r, c, y, x: [(c, r)],
-    "quarter": lambda r, c, y, x: [(y, x), (c, y), (x, r)],
-    "full": lambda r, c, y, x: [(y, x), (r, x), (y, c)],
-}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dlx_core import GaveUp, InputError
 
 from ..._registry import kind_named, kinds
 from ...kit import Kind, Plan, Setter, check_size
-from ...kit._plan import SYMMETRIES
+from ...kit._symmetries import SYMMETRIES
 from ..grading import LEVELS
 from .levels import Steering
 from .workshop import Workshop

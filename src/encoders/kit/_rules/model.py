@@ -1,4 +1,7 @@
-"""The statements from which a kind builds its rules."""
+"""The statements from which a kind builds its rules.
+
+Those that few kinds use import their modules when they are first made, which keeps start-up short.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from functools import cache, lru_cache
 from itertools import combinations, islice
 from math import prod
 from operator import index
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,20 +24,19 @@ from .._worksheet import Need, Worksheet
 from .automata import Automaton, Chains, adding, counting, running
 from .block import Block
 from .compiler import Compiled
-from .connection import connected_cells, connected_vertices, spanning_edges
 from .counts import Count, is_worth_a_chain
 from .different import Different
 from .geometry import Cells, orientations
 from .graphs import Graph
 from .groups import Groups, seating
 from .lines import LineRule, Lines
-from .pieces import Pieces
-from .regions import Division, Islands, Sizes, check_options
 from .relations import Relation, listed_rows, matching, outside, rows_of
 from .rule import ClueList, Rule, check_length, checked_mask, one_for_each
-from .sight import Sight
 from .tables import Definition, Name, Scope, Table, choose_rows, parts_of
 from .variables import Shading, Variables, as_groups
+
+if TYPE_CHECKING:
+    from .regions import Sizes
 
 Shape = int | Sequence[int]
 Clues = Clue | ClueList | None  # one clue for the whole rule, or one for each of its places
@@ -124,6 +126,8 @@ class Model:
 
         Only sizes up to `top` are values that other rules can see. Any larger size has the value 0 until it is decoded.
         """
+        from .regions import Division, Sizes, check_options
+
         check_options(int(np.prod(shape)) * (top + 1), rule)
         cells = self.variables("size", shape, range(top + 1))
         cells._block.words = "the sizes of the regions"
@@ -402,6 +406,8 @@ class Model:
 
         The variables are 0 or 1, and a view ends before the first 1. The value of the cell itself does not matter.
         """
+        from .sight import Sight
+
         if self._own(grid, rule).values != (0, 1):
             raise RuleError.of(rule, "its variables must have the values 0 and 1")
         wanted = one_for_each(totals, (len(grid._numbers(cells)),), rule, "totals")
@@ -444,6 +450,8 @@ class Model:
         Without `alike_may_touch`, two such pieces that have the same shape do not share a side. No piece holds both
         cells of a pair in `walls`. `needs` has what a hint says of each region.
         """
+        from .pieces import Pieces
+
         if self._own(grid, rule).values != (0, 1) or not np.array_equal(grid._grid(), grid._block.places):
             raise RuleError.of(rule, "it must be about a whole grid of variables with the values 0 and 1")
         if not all(map(len, shapes)) or len({orientations(shape)[0] for shape in shapes}) < len(shapes):
@@ -461,18 +469,24 @@ class Model:
         With `through_outside`, each group of them must instead reach the border of the grid. With `size`, there are
         so many of them, or none.
         """
+        from .connection import connected_cells
+
         if value not in self._own(cells, rule).values:
             raise RuleError.of(rule, outside(value, cells.values))
         self.add(connected_cells(rule, cells, value, through_outside, size))
 
     def spanning(self, edges: Variables, ends: ArrayLike, n_points: int, *, rule: str) -> None:
         """The edges whose variables are 1 connect all the points. `ends[k]` has the two points, from 0, of edge k."""
+        from .connection import spanning_edges
+
         if 1 not in self._own(edges, rule).values:
             raise RuleError.of(rule, outside(1, edges.values))
         self.add(spanning_edges(rule, edges, ends, n_points))
 
     def connected_vertices(self, vertices: Variables, ends: ArrayLike, *, rule: str) -> None:
         """The variables that are 1 are connected, unless there are none. `ends[k]` has the two numbers of edge k."""
+        from .connection import connected_vertices
+
         if 1 not in self._own(vertices, rule).values:
             raise RuleError.of(rule, outside(1, vertices.values))
         self.add(connected_vertices(rule, vertices, ends))
@@ -481,6 +495,8 @@ class Model:
         self, shaded: Variables, cells: Sequence[Cell], sizes: Sequence[int | None], *, rule: str, clues: Clues = None
     ) -> None:
         """Each connected group of unshaded cells holds one of `cells`, and has that cell's size unless that is None."""
+        from .regions import Islands
+
         check_length(sizes, len(cells), rule, "sizes")
         self.add(Islands(rule, self._own(shaded, rule), cells, sizes, self._switched(clues, len(cells), rule)))
 
