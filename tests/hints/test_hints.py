@@ -74,6 +74,21 @@ def test_each_hint_follows_from_the_clues_and_marks_that_it_names(name, side, se
                 assert kind.check(named, answer) is not None, step
 
 
+def test_a_rule_that_works_only_through_its_own_colours_is_named():
+    """The 2 at the bottom forbids a 2 above it by the rule of distance, although that cell is in another region."""
+    puzzle = "3 4\n- 2 - -\n- - - -\n- - - 2\n1 1 1 2\n1 3 4 4\n5 5 5 5\n"
+    steps = [result.extras for result in encoders.hints("blockparty", puzzle)]
+    (step,) = (step for step in steps if step["marks"] == [{"cell": [1, 3], "value": 1}])
+    assert "the nearest K to each K is at distance K" in step["because"]
+
+
+@pytest.mark.parametrize("name", ["heyawake", "kenken", "skyscrapers"])
+def test_work_that_has_rooms_or_outside_clues_is_told_what_to_leave_out(name):
+    kind = encoders.kind(name)
+    with pytest.raises(InputError, match="without rooms or outside clues"):
+        encoders.hint(kind, kind.example, work=kind.write(kind.parse(kind.example)))
+
+
 def test_a_hint_by_search_names_no_more_than_it_needs(monkeypatch):
     monkeypatch.setattr(walk, "GENERATIONS", ())
     kind = encoders.kind("sudoku")

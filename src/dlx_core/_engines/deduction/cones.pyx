@@ -30,7 +30,7 @@ cdef struct Killer:  # an atom that rules an option out
 class Cone(NamedTuple):
     effort: int
     needing: list  # the primary items of which it is used that they need options
-    excluding: list  # the items of which it is used that they allow no further option
+    excluding: list  # the items of which it is used that they allow no further option, or no other colour
     constraints: list  # by number
     assumptions: list  # by their places
 
@@ -185,6 +185,8 @@ cdef class Deducer(Memory):
         if self.atom_stamps[atom] != self.stamp:
             self.atom_stamps[atom] = self.stamp
             push(&self.untraced, atom)
+            if atom >= self.model.n_options:  # a rule may work through the colours of its own items alone
+                self.use_exclusion(self.model.owner[atom - self.model.n_options], 0)
         return 0
 
     cdef int include_causes(self, Reason reason) except -1:
@@ -240,10 +242,10 @@ cdef class Deducer(Memory):
                 self.statement_stamps[statement] = self.stamp
         return 0
 
-    cdef int use_exclusion(self, int item) except -1:
+    cdef int use_exclusion(self, int item, int effort=EXCLUSION_EFFORT) except -1:
         if item >= 0 and self.statement[item] >= 0 and self.item_stamps[2 * item + 1] != self.stamp:
             self.item_stamps[2 * item + 1] = self.stamp
-            self.effort += EXCLUSION_EFFORT
+            self.effort += effort
             push(&self.excluding, item)
         return 0
 

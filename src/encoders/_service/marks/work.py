@@ -83,7 +83,13 @@ class _Reader:
         words = text.split()
         if len(words) == 1 and len(words[0]) == bare.rows * bare.cols:
             text = "\n".join(words[0][r * bare.cols : (r + 1) * bare.cols] for r in range(bare.rows))
-        grid = read_grid(text)
+        try:
+            grid = read_grid(text)
+        except InputError as error:
+            if sum(bool(line.strip()) for line in text.split("\n")) <= bare.rows + 1:
+                raise
+            wanted = f"work is one grid of {bare.rows}x{bare.cols} cells, without rooms or outside clues"
+            raise InputError(f"{wanted}, but this has more lines", line=error.line) from None
         if (grid.rows, grid.cols) != (bare.rows, bare.cols):
             raise InputError(f"the work is {grid.rows}x{grid.cols}, but the puzzle is {bare.rows}x{bare.cols}")
         values = self._symbols(layer, grid)

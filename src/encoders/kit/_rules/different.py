@@ -136,7 +136,8 @@ class Different(Rule):
             return self.describe(item)
         first, *_, last = (self.block.place_in_words(place) for place in self.groups._members[group] * 2)
         symbol = self.block.symbol(values[indices[0]])
-        return f"{self.statements[group]}, so the one from {first} to {last} needs a {symbol}"
+        article = "an" if symbol in ("8", "11", "18", "A", "E", "F") else "a"
+        return f"{self.statements[group]}, so the one from {first} to {last} needs {article} {symbol}"
 
     def rule_of(self, item: int) -> str:
         return self.statements[self._group_of(item)]
