@@ -71,3 +71,11 @@ def test_generated_sudokus_are_unique_and_minimal(side, flags):
 def test_the_solved_parts_of_a_loose_kakuro_are_not_searched_again(shared):
     text = gzip.decompress((shared / "data/reports/kakuro-32.txt.gz").read_bytes()).decode()
     assert encoders.solve("kakuro", text, max_nodes=500_000).status == "solved"
+
+
+def test_a_standalone_sudoku_has_one_item_for_each_given():
+    encoding = encoders.sudoku.encode(encoders.sudoku.parse("1...........3..2"))
+    alone = encoding.standalone().problem
+    assert (len(alone.primary), alone.count()) == (64 + 3, 9)
+    encoding.chosen = [*encoding.chosen, 5]  # a 2 in row 1, column 2
+    assert encoding.standalone().problem.count() == encoders.solve("sudoku", "12..........3..2", count=True).count

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -112,6 +112,17 @@ class SudokuFamily(kit.GridKind[Sudoku]):
         return picture
 
 
+@dataclass(slots=True)
+class _WithGivens(Encoding):
+    """Its problem holds the givens, and `chosen` names them too, for callers that pass them on as assumptions."""
+
+    givens: Sequence[int] = ()
+
+    def standalone(self) -> Encoding:
+        further = [option for option in self.chosen if option not in self.givens]
+        return Encoding.standalone(replace(self, chosen=further))
+
+
 class SharedProblem(SudokuFamily):
     """A sudoku without sums. Its givens are assumptions about a problem that all grids of its shape share."""
 
@@ -123,4 +134,5 @@ class SharedProblem(SudokuFamily):
     def encode(self, puzzle: Sudoku) -> Encoding:
         """A problem of the puzzle's own, which holds the givens."""
         (shared,) = self.parts(puzzle)
-        return replace(shared.standalone(), chosen=shared.chosen)
+        own = shared.standalone()
+        return _WithGivens(own.problem, own.decode, chosen=shared.chosen, givens=shared.chosen)
