@@ -73,9 +73,13 @@ def _converted(kind: Kind[Any], found: Found, to: str) -> str:
     try:
         return faithful_text(kind, found.puzzle, to)
     except InputError as error:
-        able = [known.name for known in kind.formats if _holds(kind, found.puzzle, known.name)]
-        advice = f"; the puzzle can be written as {' or '.join(able)}" if able else ""
-        raise found.placed(InputError(error.cause + advice)) from None
+        raise found.placed(InputError(error.cause + other_formats(kind, found.puzzle))) from None
+
+
+def other_formats(kind: Kind[Any], puzzle: Any) -> str:
+    """The end of a message about a format that cannot hold the puzzle. It names those that can."""
+    able = [known.name for known in kind.formats if _holds(kind, puzzle, known.name)]
+    return f"; the puzzle can be written as {' or '.join(able)}" if able else ""
 
 
 def _holds(kind: Kind[Any], puzzle: Any, to: str) -> bool:

@@ -182,7 +182,9 @@ def test_every_kind_has_an_example_that_runs(dlx, folder):
 
 
 @pytest.mark.parametrize(
-    "words", ["kenken", "nonogram", "slant", "starbattle", "kakuro", "sudoku --format line81", "akari --json"]
+    "words",
+    ["kenken", "nonogram", "slant", "starbattle", "kakuro", "akari --json", "masyu --format pzprv3"]
+    + [f"sudoku --format {name}" for name in ("line81", "knuth", "knuth-general", "sdk", "ss")],
 )
 def test_a_generated_batch_is_read_back(dlx, words):
     kind, *flags = words.split()
@@ -190,6 +192,48 @@ def test_a_generated_batch_is_read_back(dlx, words):
     results = dlx("puzzle", kind, "-", "--unique", "--json", stdin=batch).json
     assert [result["unique"] for result in results] == [True] * 3
     assert len({result["id"] for result in results}) == 3
+
+
+def test_generate_keeps_the_finished_puzzles_when_it_stops_early(dlx, folder):
+    done = dlx("generate", "slitherlink", "--size", 2, "--count", 1000, "--seed", 1, "-o", "few.txt")
+    assert done.status == 2
+    found = len(list(encoders.results("slitherlink", folder / "few.txt")))
+    assert found > 1 and f"found only {found} different" in done.err
+
+
+def test_an_interrupted_generate_writes_beside_an_earlier_file(dlx, folder, monkeypatch):
+    def two_puzzles(self, count):
+        yield from (encoders.masyu.parse(text) for text in ("b - -\n- - -\n- - b", "- - b\n- - -\nb - -"))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("encoders._service.generate.Generator.puzzles", two_puzzles)
+    (folder / "old.txt").write_text("earlier")
+    done = dlx("generate", "masyu", "--count", 5, "--seed", 1, "-o", "old.txt")
+    assert done.status == 130 and "partial1-old.txt" in done.err and (folder / "old.txt").read_text() == "earlier"
+    assert (folder / "partial1-old.txt").read_text().count("3 3") == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        ("sudoku --diagonals", "the format 'grid' does not hold --diagonals"),
+        ("sudoku --size 6 --box 3x2", "the format 'grid' does not hold --box"),
+        ("numberlink --size 5 --fill --format puzzlink", "does not hold --fill"),
+        ("sudoku --diagonals --format tatham", None),
+        ("sudoku --size 6 --box 2x3", None),
+        ("sudoku -o new.pdf", "-o writes text to new.pdf; for a picture of that type, use --svg new.pdf"),
+        ("sudoku --format svg -o new.png", "-o writes SVG to new.png"),
+        ("sudoku --format svg -o new.svg", None),
+    ],
+)
+def test_generate_warns_if_its_output_is_not_what_it_seems(dlx, words, warning):
+    done = dlx("generate", *words.split(), "--seed", 1)
+    assert done.status == 0 and (warning in done.err if warning else done.err == "")
+
+
+def test_an_answer_in_a_file_with_a_pictures_name_gets_a_warning(dlx):
+    assert "use --svg answer.svg" in dlx("puzzle", "queens", 4, "-o", "answer.svg").err
+    assert dlx("puzzle", "queens", 4, "--svg", "-", "-o", "answer.svg").err == ""
 
 
 def test_a_picture_cannot_hold_a_generated_batch(dlx):

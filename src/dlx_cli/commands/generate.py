@@ -8,14 +8,15 @@ from typing import Annotated, Any
 from typer import Option
 
 import encoders
-from dlx_core import InputError
+from dlx_core import GaveUp, InputError
+from encoders._convert import faithful_text, other_formats
 from encoders._service.generate import Generator
 from encoders.kit import Kind
 
 from .._flags import Json, KindFlags, KindName, OutputFile, Seed, Svg, Timeout, amount
-from .._status import say
+from .._status import report_failure, say
 from ..output.destination import file_output, results_to, to_json
-from ..output.pictures import picture_type, write_pictures
+from ..output.pictures import picture_type, warn_of_picture_name, write_pictures
 from ..output.progress import Progress
 
 _SYMMETRIES = "none, rotate, mirror, diagonal, quarter or full"
@@ -33,6 +34,18 @@ def _sides(size: str | None) -> tuple[int | None, int | None]:
 
 def _text(kind: Kind[Any], puzzle: Any, format: str) -> str:
     return kind.render(puzzle).svg() if format == "svg" else kind.write(puzzle, format)
+
+
+def _warn_of_lost_flags(kind: Kind[Any], puzzle: Any, format: str, flags: KindFlags) -> None:
+    """The text is still written, since it gives the right puzzle when it is read with the same flags."""
+    try:
+        faithful_text(kind, puzzle, format)
+    except InputError:
+        needed = " and ".join(f"--{name.replace('_', '-')}" for name in flags)
+        say(
+            f"warning: the format {format!r} does not hold {needed}, so give that again when you read the puzzle"
+            + other_formats(kind, puzzle)
+        )
 
 
 def generate(
@@ -64,6 +77,7 @@ def generate(
     if format != "svg" and chosen.format(format).write is None:
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
     ending = picture_type(svg)
+    warn_of_picture_name(output, is_svg=format == "svg" and not json)
     with results_to(output) as out, ExitStack() as stack:
         canvas = None if svg is None else stack.enter_context(file_output(svg))
         progress = stack.enter_context(Progress(out))
@@ -73,15 +87,29 @@ def generate(
             progress()
 
         generator.progress = show
-        for number, puzzle in enumerate(generator.puzzles(count), 1):
-            text = _text(chosen, puzzle, format)
-            if seed is None and number == 1:
-                progress.clear()
-                say(f"made with --seed {used}")
-            if canvas is not None:
-                write_pictures(canvas, [chosen.render(puzzle)], ending)
-            if json:
-                name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
-                out.write(to_json({"id": name, "puzzle": text, "level": generator.level_of(puzzle)}) + "\n")
-            else:
-                out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)
+        # As in `convert`, a batch needs JSON if nothing would tell where one puzzle ends.
+        as_json = json or (count > 1 and format != "grid" and not chosen.format(format).one_line)
+        try:
+            for number, puzzle in enumerate(generator.puzzles(count), 1):
+                text = _text(chosen, puzzle, format)
+                if number == 1:
+                    progress.clear()
+                    if seed is None:
+                        say(f"made with --seed {used}")
+                    if flags and format != "svg":
+                        _warn_of_lost_flags(chosen, puzzle, format, flags)
+                if canvas is not None:
+                    write_pictures(canvas, [chosen.render(puzzle)], ending)
+                if as_json:
+                    name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
+                    level_field = {"level": generator.level_of(puzzle)} if json else {}
+                    out.write(to_json({"id": name, "puzzle": text, **level_field}) + "\n")
+                else:
+                    out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)
+        except (GaveUp, InputError, KeyboardInterrupt) as stop:
+            if not out.writes:
+                raise
+            progress.clear()
+            out.flush()
+            out.answered = True  # the puzzles that were finished are kept
+            out.worsen(report_failure(stop))

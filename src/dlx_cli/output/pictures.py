@@ -5,6 +5,7 @@ import os
 from encoders._result import stacked
 from encoders.kit import Picture
 
+from .._status import say
 from .destination import Output
 
 
@@ -15,6 +16,14 @@ def picture_type(path: str | None) -> str:
     from encoders._print.files import file_type
 
     return file_type(path)
+
+
+def warn_of_picture_name(output: str | None, is_svg: bool) -> None:
+    """`-o` takes what would be printed, whatever the file is called. `is_svg` says whether that is SVG."""
+    ending = os.path.splitext(output or "")[1].lower()
+    if ending in (".png", ".pdf") or (ending == ".svg" and not is_svg):
+        written = "SVG" if is_svg else "text"
+        say(f"warning: -o writes {written} to {output}; for a picture of that type, use --svg {output}")
 
 
 def write_pictures(out: Output, pictures: list[Picture], ending: str) -> None:

@@ -9,7 +9,7 @@ from encoders.kit import Kind, Picture
 
 from .._status import ANSWERED, BAD_INPUT, GAVE_UP, NEGATIVE, printable, say
 from .destination import Output, file_output, results_to, to_json
-from .pictures import picture_type, write_pictures
+from .pictures import picture_type, warn_of_picture_name, write_pictures
 
 _STATUS = {"wrong": NEGATIVE, "solved": ANSWERED, "no-solution": NEGATIVE, "error": BAD_INPUT, "gave-up": GAVE_UP}
 _MOST_PICTURES = 100  # in one SVG
@@ -125,6 +125,7 @@ def _verdict(result: Result) -> list[str]:
 def reporting(output: str | None, json: bool, svg: str | None) -> Iterator[Report]:
     """A report; leaving the block ends the command. Both files are opened first, so a bad name wastes no search."""
     ending = picture_type(svg)
+    warn_of_picture_name(output, is_svg=svg == "-")
     with results_to(output, drawing=not json and svg != "-") as out, ExitStack() as stack:
         canvas = out if svg in (None, "-") else stack.enter_context(file_output(str(svg)))
         report = Report(out, json, svg is not None, text=svg != "-")
