@@ -60,12 +60,14 @@ def test_a_sudoku_is_filled_in_with_pencil_marks_checked_and_solved(visit):
     visit.tap((0, 0))
     visit.click("1")
     visit.click("Hint")
-    assert visit.text(".actions li") == "row 1, column 2 is 1"
+    assert visit.text(".actions li") == "row 1, column 2 is 1" and "mistake" in visit.text(".note")
     visit.tap((0, 1))
     visit.click("Erase")
     visit.click("Hint")
     assert "Row 1, column 2 is 2" in visit.text(".actions")
     assert "#ffd633" in visit.picture  # its clues are lit
+    pointed_out = visit.page.locator('.art [fill="#e02020"]').first
+    assert pointed_out.evaluate("(mark) => getComputedStyle(mark).fill") == "rgb(18, 135, 60)"  # not a mistake's red
     visit.click("Write it in")
     assert visit.verdict == "solved"
 

@@ -154,7 +154,36 @@ def test_reloading_and_going_back_lose_nothing(visit):
     assert visit.picture == edited
     visit.page.go_back()
     visit.page.wait_for_selector("a[aria-current]:text('Play')")
-    assert visit.settle().picture == played
+    assert visit.settle().picture != played  # the clue is still gone
+    assert visit.stored("work") == {"0.0": {"value": 5}} and visit.stored("draft")
+    write(visit, (0, 3), "2")
+    visit.click("Set", "link")
+    assert visit.picture == edited
+    visit.click("Solve", "link")
+    visit.page.go_back()
+    visit.page.go_back()
+    visit.page.wait_for_selector("a[aria-current]:text('Play')")
+    assert visit.settle().stored("work") == {"0.0": {"value": 5}, "0.3": {"value": 2}}
+
+
+def test_work_survives_going_back_to_a_screen_from_before_it(visit):
+    visit.open("sudoku")
+    visit.click("Play", "link")
+    write(visit, (0, 0), "5")
+    visit.page.go_back()
+    visit.page.wait_for_selector("a[aria-current]:text('Solve')")
+    visit.click("Play", "link")
+    assert visit.stored("work") == {"0.0": {"value": 5}}
+
+
+def test_each_puzzle_of_a_batch_keeps_its_work_through_a_reload(visit):
+    visit.open("sudoku", "play", text=f"{encoders.sudoku.example}\n" * 2)
+    write(visit, (0, 0), "5")
+    visit.click("Next")
+    assert "work" not in visit.page.url
+    visit.reload()
+    visit.click("Previous")
+    assert visit.stored("work") == {"0.0": {"value": 5}}
 
 
 def test_a_text_too_long_for_an_address_survives_a_reload(visit):

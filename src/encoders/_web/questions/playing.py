@@ -68,4 +68,4 @@ def _entry(mark: Line) -> Line:
 
 def _advice(job: Job, pad: Pad, result: Result) -> Line:
     picture = pad.picture() if result.drawing is None else pad.with_notes(result.drawing)
-    return {**remarks(job, result), "picture": shown(picture)}
+    return {**remarks(job, result), "picture": shown(picture), "is_wrong": result.status == "wrong"}

@@ -1,5 +1,8 @@
 // The page's whole state is in its address: {mode, puzzle: {kind, text, index, flags, draft}, work}.
 // `puzzle` and `work` go to the server as they are, and it checks them.
+//
+// The screens on which one opened puzzle has been shown are several entries of the history. They share a `visit`,
+// under which the tab keeps the latest puzzle and work, so that going back to an earlier screen loses no edit.
 
 const LONGEST = 900_000; // characters. Browsers refuse much longer addresses, but keep a state beside each.
 const AS_JSON = ["index", "flags", "draft"];
@@ -15,9 +18,31 @@ export function addressOf({ mode, puzzle, work }) {
   return `#${fields}`;
 }
 
-/** The state in the address. If that is damaged, the state has only a `fault`. */
+/** The state to show. If the address is damaged, it has only a `fault`. */
 export function currentState() {
-  if (history.state) return history.state;
+  const entry = history.state ?? stateInAddress();
+  if (!entry.puzzle) return entry;
+  const visit = entry.visit ?? crypto.randomUUID();
+  const state = { ...entry, visit, ...latestOf({ ...entry, visit }) };
+  keep(state);
+  return state;
+}
+
+/** Each puzzle of a batch has work of its own. */
+function keyOf({ visit, puzzle }) {
+  return `${visit} ${puzzle.index ?? 0}`;
+}
+
+/** A browser may forbid storage. Each entry of the history then has only its own work. */
+function latestOf(state) {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyOf(state)));
+  } catch {
+    return null;
+  }
+}
+
+function stateInAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   if (fields.has("long")) return { fault: "that puzzle was too long for an address; open its file again" };
   if (!fields.has("kind")) return {};
@@ -35,12 +60,18 @@ export function fitsInAddress(state) {
 }
 
 function entryFor(state) {
-  return fitsInAddress(state) ? [null, "", addressOf(state)] : [state, "", "#long"];
+  return [state, "", fitsInAddress(state) ? addressOf(state) : "#long"];
 }
 
 /** Records an edit, and stays on the screen. */
 export function keep(state) {
   history.replaceState(...entryFor(state));
+  try {
+    sessionStorage.removeItem(keyOf(state)); // if there is no room for the new copy, an outdated one must not stay
+    sessionStorage.setItem(keyOf(state), JSON.stringify({ puzzle: state.puzzle, work: state.work ?? {} }));
+  } catch {
+    // The address still has it all.
+  }
 }
 
 /** Shows another state. Going back returns to the present one. */

@@ -71,7 +71,7 @@ export function options(workspace) {
   async function apply() {
     const flags = Object.fromEntries(kind.flags.map((flag, k) => [flag.name, flagValue(flag, inputs[k])]));
     const puzzle = { ...workspace.state.puzzle, flags };
-    if (await task.run("read", { puzzle })) go({ ...workspace.state, puzzle });
+    if (await task.run("read", { puzzle })) go({ ...workspace.state, visit: null, puzzle });
   }
 
   const fields = kind.flags.map(({ name, help }, k) =>

@@ -20,8 +20,13 @@ export async function showPlay(workspace) {
     request.cancel();
     put(remarks);
     workspace.ask("work", { work: workOf() }, (line) => {
-      if (line.picture && !remarks.hasChildNodes()) marks.grid.show(line.picture);
+      if (line.picture && !remarks.hasChildNodes()) show(line);
     });
+  }
+
+  function show(line) {
+    workspace.stage.classList.toggle("hinted", line.marks?.length > 0);
+    marks.grid.show(line.picture);
   }
 
   function take(hinted) {
@@ -37,10 +42,12 @@ export async function showPlay(workspace) {
   const ask = (question) => () => {
     put(remarks);
     request.run(question, { puzzle: workspace.state.puzzle, work: workOf() }, (line) => {
-      if (line.picture) marks.grid.show(line.picture);
+      if (line.picture) show(line);
       const offer = line.marks?.length > 0 && button("Write it in", () => take(line.marks), { class: "primary" });
       if (line.remarks) put(remarks, paragraphs(line.remarks), offer);
-      if (line.marks?.length > 0) workspace.say("", line.remarks[0]); // on a phone, the rest is out of sight
+      // On a phone, the remarks are out of sight.
+      if (line.marks?.length > 0) workspace.say("", line.remarks[0]);
+      if (line.is_wrong) workspace.say("", "there is a mistake, which is marked in red");
     });
   };
   const hint = button("Hint", ask("hint"));

@@ -17,7 +17,6 @@ const VERDICTS = {
   draft: "Not a puzzle yet",
   solved: "Solved. Well done!",
 };
-const leftInBatch = new Map(); // by index: the state in which a puzzle of a batch was left
 const openSections = new Set(["Rules"]); // they stay open from one screen to the next
 
 function section(title, content, onToggle = () => {}) {
@@ -129,15 +128,10 @@ export class Workspace {
   }
 
   #showBatch({ size, name }) {
-    const { mode, puzzle } = this.state;
+    const { mode, visit, puzzle } = this.state;
     const index = puzzle.index ?? 0;
     const step = (label, to) => {
-      const leaf = () => {
-        leftInBatch.set(index, this.state);
-        const left = leftInBatch.get(to);
-        const isSame = left?.puzzle.text === puzzle.text && left.puzzle.kind === puzzle.kind;
-        go(isSame ? { ...left, mode } : { mode, puzzle: { ...puzzle, index: to, draft: null } });
-      };
+      const leaf = () => go({ mode, visit, puzzle: { ...this.state.puzzle, index: to, draft: null } });
       return button(label, leaf, { disabled: to < 0 || to >= size });
     };
     const words = `Puzzle ${index + 1} of ${size}${name === `${index + 1}` ? "" : ` (${name})`}`;
