@@ -22,6 +22,10 @@ EMPTY = frozenset(["-", ".", "_", ""])  # the ways to write an empty cell
 _SIZE = re.compile(r"\s*([0-9]{1,9})(?:\s*[x×*, ]\s*([0-9]{1,9}))?\s*", re.IGNORECASE)
 
 
+class VariantError(InputError):
+    """A header marks a variant, so that no other way to read the text is worth trying."""
+
+
 def check_size(rows: int, cols: int, line: int | None = None, limit: int = MAX_SIDE) -> None:
     """Refuse an empty or an enormous grid."""
     if not (1 <= rows <= limit and 1 <= cols <= limit):

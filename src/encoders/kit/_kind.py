@@ -205,6 +205,11 @@ class Kind(ABC, Generic[P]):
         if not text.strip():
             raise InputError("there is no puzzle: the input is empty")
         settings = self.settings(flags)
+        for name, value in settings.items():
+            if value is True and name.removesuffix("s") in text.lower():  # a header may name a rule that is applied
+                from ._untidy.further_words import without_flag
+
+                text = without_flag(text, name)
         named = None if format is None else self.format(format)
         try:
             return (named or self._format_of(text)).read(text, **settings)

@@ -9,7 +9,7 @@ from functools import partial
 
 from dlx_core import InputError
 
-from ._grid import EMPTY, MAX_SIDE, Grid, check_size
+from ._grid import EMPTY, MAX_SIDE, Grid, VariantError, check_size
 
 _CLEAN_HEADER = re.compile(r"([0-9]{1,9}) ([0-9]{1,9})(?: ([0-9]{1,9}))? *\n")
 _LONE_HEADER = re.compile(r"(?:[ #/]*[^\W\d_].*\n|\n)* *[0-9]+[ xX×,;\t]+[0-9]+[\s,;]*")  # perhaps below titles
@@ -97,6 +97,8 @@ def _with_optional_first(read: Callable[[int], Grid], blocks: int) -> Grid:
         grid = read(blocks)
         if grid.headed or any(not EMPTY.isdisjoint(row) for row in grid.tokens[: grid.rows]):
             return grid
+    except VariantError:
+        raise
     except InputError as error:
         errors.append(error)
     try:

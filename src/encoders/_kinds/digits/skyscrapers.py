@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -13,7 +14,16 @@ from encoders.kit import Board, tatham
 from .latin import MOST_ROWS, check_square, latin_square, verify_latin
 from .setters.skyscrapers import SkyscrapersSetter
 
-VIEWS = kit.Outside(["top", "bottom", "left", "right"], kit.Numbers(1, MOST_ROWS, hidden="empty"))
+
+class _Views(kit.Outside):
+    def variant(self, board: Board[Any], words: Sequence[str]) -> str | None:
+        """Collections give the greatest height after the size, and then perhaps a D."""
+        if words[0] in map(str, range(1, board.rows)):
+            return f"with the heights 1 to {words[0]} and empty plots"
+        return "with different heights along each diagonal" if words[0].upper() == "D" else None
+
+
+VIEWS = _Views(["top", "bottom", "left", "right"], kit.Numbers(1, MOST_ROWS, hidden="empty"))
 GIVENS = kit.Digits()
 
 

@@ -23,7 +23,7 @@ Side = Literal["top", "bottom", "left", "right"]
 # The step away from the grid on each side, in the order of a URL.
 _OUTWARDS: dict[Side, Cell] = {"top": (-1, 0), "bottom": (1, 0), "left": (0, -1), "right": (0, 1)}
 _SEPARATOR = re.compile(r" *[,;\t] *| +")
-_HEADER = re.compile(r"([0-9]{1,9})(?:[ xX×,;\t]+([0-9]{1,9}))(?:[ ,;\t]+[0-9]{1,9})?[ ,;\t]*")
+_HEADER = re.compile(r"([0-9]{1,9})[ xX×,;\t]+([0-9]{1,9})((?:[ ,;\t].*)?)")
 
 
 class Outside(ClueType):
@@ -88,9 +88,7 @@ class Outside(ClueType):
         if start is None or any(re.match(r"\s*[0-9]", lines[k]) for k in filled[:start]):
             raise InputError("a puzzle with clues outside its grid starts with a header, ROWS COLS", line=filled[0] + 1)
         header, *rest = filled[start:]
-        rows, cols = map(int, re.findall("[0-9]+", lines[header])[:2])
-        check_size(rows, cols, header + 1)
-        board: Board[Any] = Board(rows, cols)
+        board = self._read_header(lines[header], header + 1)
         places = [[place] for place in self.places(board)] if self.lists else [_along(board, s) for s in self.sides]
         if len(rest) < len(places):
             raise InputError(f"expected {len(places)} lines of outside clues, not {len(rest)}", line=filled[-1] + 1)
@@ -100,8 +98,27 @@ class Outside(ClueType):
             except ValueError as error:
                 raise InputError(f"{error}, in {reprlib.repr(lines[k].strip())}", line=k + 1) from None
             lines[k] = ""
-        lines[header] = f"{rows} {cols}"
+        lines[header] = f"{board.rows} {board.cols}"
         return board, "\n".join(lines)
+
+    def _read_header(self, text: str, line: int) -> Board[Any]:
+        """An empty board. Where the clues are single numbers, a square's header may give its side a third time."""
+        match = _HEADER.fullmatch(text.strip())
+        assert match is not None
+        board: Board[Any] = Board(int(match[1]), int(match[2]))
+        check_size(board.rows, board.cols, line)
+        words = re.findall(r"[^\s,;]+", match[3])
+        if not self.lists and words[:1] == [str(board.rows)] == [str(board.cols)]:
+            del words[0]
+        if words:
+            from .._untidy.further_words import variant_error
+
+            raise variant_error(words, line, self.variant(board, words))
+        return board
+
+    def variant(self, board: Board[Any], words: Sequence[str]) -> str | None:
+        """For the error that refuses these further words of a header: what they mean, as in "with diagonals"."""
+        return None
 
     def _clues_in(self, line: str, places: Sequence[Cell]) -> dict[Cell, Any]:
         tokens = _SEPARATOR.split(line.strip(" ").lower())

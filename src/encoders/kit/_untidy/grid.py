@@ -12,6 +12,7 @@ from dlx_core import InputError, ProblemWarning
 
 from .._answers import counted
 from .._grid import EMPTY, Grid, check_size
+from .further_words import check_skipped_lines, header_in, variant_error
 from .rows import Row, rows_of
 from .runs import runs_of
 from .several import split_grids
@@ -29,6 +30,7 @@ def read_untidy_grid(text: str, blocks: int, extra: int, commas: bool, boxed: bo
         if not (table.size or table.listed):
             _check_single_frame(text, grid, blocks)
             _check_sheet(text, grid, boxed)
+        check_skipped_lines(text, grid)
         return grid
     text = without_rules(text)
     rows = rows_of(text, commas) if re.search(r'[^\s,;"]', text) else []
@@ -45,6 +47,7 @@ def read_untidy_grid(text: str, blocks: int, extra: int, commas: bool, boxed: bo
     if not size:
         _check_single(text, grid, blocks)
         _check_sheet(text, grid, boxed)
+    check_skipped_lines(text, grid)
     return grid
 
 
@@ -62,12 +65,25 @@ def _side(head: Row, body: Sequence[Row], blocks: int) -> list[int] | None:
     return [side, side] if all(row.shape in ((side, 0), (1, side)) for row in body) else None
 
 
+def _refuse_long_header(head: Row, body: Sequence[Row], extra: int) -> None:
+    """Refuse a first row that is unlike the others, and has further words after the size of their cells or points."""
+    header = header_in(" ".join(head.tokens))
+    if header is None or not header.words[extra:] or any(row.shape == head.shape for row in body):
+        return
+    filled = [row for row in body if not row.blank]
+    for more in 0, 1:
+        rows, cols = header.rows + more, header.cols + more
+        if filled and len(filled) in (rows, 2 * rows) and all(row.shape in ((cols, 0), (1, cols)) for row in filled):
+            raise variant_error(header.words[extra:], head.line)
+
+
 def _take_header(rows: list[Row], blocks: int, extra: int, limit: int) -> list[int] | None:
     """Remove and return the header, unless the first row is better read as cells."""
     first = next((k for k, row in enumerate(rows) if not row.blank), 0)
     head, body = rows[first], rows[first + 1 :]
     size, width = head.numbers(2 + extra), len(head.tokens)
     if size is None:
+        _refuse_long_header(head, body, extra)
         size = _side(head, body, blocks)
         if size is not None:
             del rows[: first + 1]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from dlx_core.polling import poll
 
+from .further_words import header_in, names_variant
 from .headings import apparent_width, is_comment, is_header, is_numbered_header, is_numbering, is_sparse_row, is_title
 from .ruled_lines import Line, plain_bars, rules_among
 
@@ -32,6 +33,7 @@ class Run:
     commented: bool = False
     titled: bool = False
     header: Line | None = None
+    sized_title: Line | None = None  # a title that starts with a size, so that its words may mark a variant
     rows: list[Line] = field(default_factory=list)
 
     @property
@@ -78,8 +80,9 @@ def runs_of(text: str) -> list[Run]:
         elif number_may_come and is_numbering(line, place.below):
             coming.titled = True
             first_has_number = first_has_number or not runs
-        elif is_title(line, neighbours):
+        elif is_title(line, neighbours) or names_variant(line):
             coming.titled = True
+            coming.sized_title = place.line if header_in(line) else coming.sized_title
         else:
             if after_break or coming.header:
                 runs.append(coming)

@@ -33,7 +33,7 @@ def split_grids(text: str, blocks: int = 1) -> Iterator[Line]:
         return
     lines = text.split("\n")
     for grid in _grids(runs_of(text), blocks):
-        first, _ = grid[0].header or grid[0].rows[0]
+        first, _ = grid[0].sized_title or grid[0].header or grid[0].rows[0]
         last, _ = grid[-1].rows[-1]
         yield first, "\n".join(lines[first - 1 : last])
 
