@@ -5,6 +5,7 @@ from itertools import compress, product
 from hypothesis import strategies as st
 
 import encoders
+from encoders import kit
 
 engines = st.sampled_from(["auto", "links", "memo", "learn"])
 
@@ -19,6 +20,13 @@ def sizes(most_cells):
 def blocks(draw, rows, cols, tokens):
     """A block of the grid format, with cells from these tokens."""
     return "".join(" ".join(draw(st.sampled_from(tokens)) for _ in range(cols)) + "\n" for _ in range(rows))
+
+
+def in_one_piece(block):
+    """The rows of a block of labels, in which each piece of a label has become a room of its own."""
+    rows = [line.split() for line in block.splitlines()]
+    pieces = [piece for room in kit.rooms_of(rows) for piece in kit.connected_groups(room)]
+    return kit.Board(len(rows), len(rows[0])).table({cell: k for k, piece in enumerate(pieces) for cell in piece})
 
 
 def shadings(rows, cols):

@@ -6,7 +6,7 @@ from math import prod
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiny_puzzles import blocks, compare, engines, shadings, sizes
+from tiny_puzzles import blocks, compare, engines, in_one_piece, shadings, sizes
 
 import encoders
 from dlx_core import InputError
@@ -91,7 +91,7 @@ def test_skyscrapers_against_brute_force(side, engine, data):
 @few
 @given(st.integers(1, 3), engines, st.data())
 def test_kenken_against_brute_force(side, engine, data):
-    labels = [line.split() for line in data.draw(blocks(side, side, "abcd")).splitlines()]
+    labels = in_one_piece(data.draw(blocks(side, side, "abcd")))
     squares, targets = latin_squares(side), {}
     square = data.draw(st.sampled_from(squares))
     for cage in kit.rooms_of(labels):

@@ -5,10 +5,11 @@ from itertools import groupby
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiny_puzzles import blocks, compare, engines, shadings, sizes
+from tiny_puzzles import blocks, compare, engines, in_one_piece, shadings, sizes
 
 import encoders
 from dlx_core import InputError
+from encoders import kit
 
 TOKENS = {
     "hitori": list("1234-"),
@@ -29,7 +30,7 @@ def test_clues_in_cells_against_brute_force(name, size, engine, data):
 @settings(max_examples=40)
 @given(sizes(10), engines, st.data())
 def test_norinori_against_brute_force(size, engine, data):
-    text = f"{size[0]} {size[1]}\n" + data.draw(blocks(*size, "-")) + data.draw(blocks(*size, "ab"))
+    text = kit.write_grid(kit.Board(*size).table({}), in_one_piece(data.draw(blocks(*size, "ab"))))
     compare("norinori", text, shadings(*size), engine)
 
 
@@ -40,7 +41,8 @@ def test_lits_against_brute_force(size, engine, data):
     rows, cols = size
     cuts = [data.draw(st.integers(cols // 2 - 1, cols // 2 + 1)) for _ in range(rows)]
     labels = "".join(" ".join("a" * cut + "b" * (cols - cut)) + "\n" for cut in cuts)
-    compare("lits", f"{rows} {cols}\n{labels}", (cells for cells in shadings(*size) if len(cells) % 4 == 0), engine)
+    text = kit.write_grid(in_one_piece(labels))
+    compare("lits", text, (cells for cells in shadings(*size) if len(cells) % 4 == 0), engine)
 
 
 @settings(max_examples=40)
@@ -145,3 +147,14 @@ def test_lits_names_the_rooms_that_clash():
     result = encoders.solve("lits", "a a a a\nb b b b\nc c c c\nc c c c\nc c c c\n", explain=True)
     assert result.clash == [f"the room at row {row}, column 1 has one tetromino" for row in (1, 2)]
     assert result.clash_cells == [(0, 0), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "blocks_above", "line"),
+    [("lits", 0, 3), ("norinori", 0, 3), ("norinori", 1, 6), ("heyawake", 1, 6), ("kenken", 1, 6)],
+)
+def test_a_room_in_pieces_is_refused(name, blocks_above, line):
+    text = "3 3\n" + "- - -\n" * 3 * blocks_above + "a b b\na b a\nc c a\n"
+    cause = "row 2, column 3: the (room|cage) with the label 'a' is in 2 pieces; .* not joined to row 1, column 1"
+    with pytest.raises(InputError, match=f"line {line}: {cause}"):
+        encoders.solve(name, text)

@@ -39,7 +39,7 @@ class Targets(kit.CellClues[Target]):
         return f"{value.number}{value.operator}".replace("*", "x")
 
 
-CAGES = kit.Rooms("cage", Targets())
+CAGES = kit.Rooms("cage", Targets(), connected=True)
 
 
 def _read_game_id(text: str) -> Board[Any]:

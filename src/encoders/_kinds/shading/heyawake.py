@@ -17,7 +17,7 @@ class _NumberedRooms(kit.Rooms):
         picture.write(*cell, value, given=True)
 
 
-ROOMS = _NumberedRooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"), inner_borders=True)
+ROOMS = _NumberedRooms("room", kit.Numbers(0, kit.MAX_SIDE**2, hidden="empty"), inner_borders=True, connected=True)
 
 
 def _runs_across_two_borders(puzzle: Board[Any]) -> Iterator[list[Cell]]:

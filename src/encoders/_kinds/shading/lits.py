@@ -12,7 +12,7 @@ from encoders.kit import Board, Cell
 from .family import ShadedRoomsKind, is_not_full
 from .setters.lits import LitsSetter
 
-ROOMS = kit.Rooms("room", inner_borders=True)
+ROOMS = kit.Rooms("room", inner_borders=True, connected=True)
 _TETROMINOES = (
     [(0, 0), (1, 0), (2, 0), (2, 1)],
     [(0, 0), (1, 0), (2, 0), (3, 0)],

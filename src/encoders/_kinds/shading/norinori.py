@@ -16,7 +16,7 @@ class _RoomsBelowEmptyCells(kit.Rooms):
     """The published text has a block of empty cells before the labels. People who type one leave that out."""
 
     def __init__(self) -> None:
-        super().__init__("room")
+        super().__init__("room", connected=True)
         self.blocks = 2
 
     def read(self, grid: kit.Grid, block: int, board: Board[Any]) -> Board[Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import reprlib
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, compress
@@ -12,6 +13,7 @@ from dlx_core import InputError
 
 from .._answers import Cell, Edge, at
 from .._board import Board, ClueError, Room, by_cell, labels_between, rooms_of
+from .._cell_checks import connected_groups
 from .._grid import EMPTY, Grid
 from .._picture import Picture
 from ..puzzlink import Link, write_packed
@@ -35,10 +37,21 @@ class Rooms(ClueType):
     place = "room"
     _field = "room_clues"
     _cover_the_grid = True
+    connected = False
 
-    def __init__(self, name: str = "room", clue: CellClues[Any] | None = None, *, inner_borders: bool = False) -> None:
-        """A URL may have borders inside a room. They are kept, with `inner_borders`, if they matter to the rules."""
-        self.name, self.clue, self.inner_borders = name, clue, inner_borders
+    def __init__(
+        self,
+        name: str = "room",
+        clue: CellClues[Any] | None = None,
+        *,
+        inner_borders: bool = False,
+        connected: bool = False,
+    ) -> None:
+        """A URL may have borders inside a room. They are kept, with `inner_borders`, if they matter to the rules.
+
+        With `connected`, a room that is in several pieces is refused.
+        """
+        self.name, self.clue, self.inner_borders, self.connected = name, clue, inner_borders, connected
         self.values = () if clue is None else clue.values
         self.blocks = 1 if clue is None else 2
 
@@ -76,6 +89,15 @@ class Rooms(ClueType):
     def check(self, board: Board[Any]) -> None:
         if self._cover_the_grid:
             self._refuse_gaps(board.table(board.room_numbers()))
+        self._refuse_pieces(board.rooms)
+
+    def _refuse_pieces(self, rooms: Sequence[Room], labels: list[list[Any]] | None = None) -> None:
+        for room in rooms if self.connected else ():
+            first, *others = (piece[0] for piece in connected_groups(room))
+            if others:
+                label = "" if labels is None else f" with the label {reprlib.repr(labels[first[0]][first[1]])}"
+                cause = f"the {self.name}{label} is in {len(others) + 1} pieces"
+                raise ClueError.at(others[0], f"{cause}; this cell is not joined to {at(*first)}", in_rooms=True)
 
     def _refuse_gaps(self, labels: list[list[Any]]) -> None:
         for r, row in enumerate(labels):
@@ -101,8 +123,10 @@ class Rooms(ClueType):
         table = [list(map(labels.get, row)) for row in rows]
         if self._cover_the_grid:
             self._refuse_gaps(table)
+        rooms = rooms_of(table)
+        self._refuse_pieces(rooms, table)
         clues = {} if self.clue is None else by_cell(grid.cells(self.clue.token, block))
-        return self.with_clues(replace(board, rooms=rooms_of(table)), clues)
+        return self.with_clues(replace(board, rooms=rooms), clues)
 
     def with_clues(self, board: Board[Any], clues: dict[Cell, Any]) -> Board[Any]:
         """The board with these clues, each of which may stand anywhere in its room."""
