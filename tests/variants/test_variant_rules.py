@@ -161,3 +161,37 @@ def test_a_variant_can_be_pickled():
 def test_a_rule_that_makes_no_sense_is_refused(make, message):
     with pytest.raises(InputError, match=message):
         v.with_rules(FOUR, make())
+
+
+RING = [(0, 1), (0, 2), (1, 2), (1, 1)]
+
+
+@pytest.mark.parametrize("start", range(4))
+def test_a_closed_region_sum_line_may_start_anywhere(start):
+    line = v.RegionSumLine([*RING[start:], *RING[: start + 1]])
+    right = [grid for grid in all_grids(FOUR) if grid[0][1] + grid[1][1] == grid[0][2] + grid[1][2]]
+    assert sorted(SUDOKU.encode(v.with_rules(FOUR, line)).answers()) == right != []
+    compare(FOUR, line)
+
+
+@pytest.mark.parametrize("rule", [v.RegionSumLine, v.Renban, v.Nabner, v.Whispers, v.ModularLine])
+@pytest.mark.parametrize("ring", [RING, RING[:3], [(0, 0), (0, 1), (1, 1)]])
+def test_the_start_of_a_closed_line_does_not_matter(rule, ring):
+    lines = [rule([*ring[start:], *ring[: start + 1]]) for start in range(len(ring))]
+    assert len({encoders.solve(SUDOKU, v.with_rules(FOUR, line), count=True).count for line in lines}) == 1
+    compare(FOUR, lines[0])
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [v.Thermometer, v.SlowThermometer, v.Palindrome, v.BetweenLine, v.Lockout, v.ZipperLine, v.DoubleArrow, v.Arrow],
+)
+def test_a_line_that_needs_ends_cannot_be_closed(rule):
+    with pytest.raises(InputError, match="it is closed, but its rule needs two ends"):
+        v.with_rules(FOUR, rule([*RING, RING[0]]))
+
+
+@pytest.mark.parametrize("rule", [v.RegionSumLine, v.ZipperLine, v.DoubleArrow, v.Arrow])
+def test_a_line_with_sums_cannot_cross_itself(rule):
+    with pytest.raises(InputError, match="has the same cell twice"):
+        v.with_rules(FOUR, rule([(0, 0), *RING, RING[0], (1, 0)]))

@@ -52,6 +52,20 @@ class Line(BuiltIn):
     least_cells = 1
     colour: ClassVar[str] = "#cfcfcf"
     tag: ClassVar[str] = ""  # for a line that only its colour would tell from others
+    has_ends: ClassVar[bool] = False  # whether its rule needs them, so that it cannot be closed
+    has_sums: ClassVar[bool] = False  # whether it adds digits, so that a cell that it passes twice would be in doubt
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it ends in its first cell."""
+        return len(self.cells) > 1 and self.cells[0] == self.cells[-1]
+
+    def validate(self, puzzle: Variant) -> None:
+        super().validate(puzzle)
+        if self.has_ends and self.is_closed:
+            raise InputError(f"{self.clue.name} has the same cell twice: it is closed, but its rule needs two ends")
+        if self.has_sums:
+            self.check_no_cell_twice([self.cells[self.is_closed :]])
 
     def draw(self, picture: Picture) -> None:
         picture.stroke(self.cells, self.colour, tag=self.tag)
@@ -65,6 +79,7 @@ class Line(BuiltIn):
 
 class Thermometer(Line):
     name, words = "thermometer", "digits rise from the bulb"
+    has_ends = True
 
     def demands(self, puzzle: Variant) -> Demands:
         yield self.related(pairwise(self.cells), rising)
@@ -90,6 +105,7 @@ class SlowThermometer(Thermometer):
 
 class Palindrome(Line):
     name, words, legend = "palindrome", "it reads the same both ways", "thin grey line: palindrome"
+    has_ends = True
 
     def draw(self, picture: Picture) -> None:
         picture.stroke(self.cells, "#b4b4b4", 0.14)
@@ -143,6 +159,7 @@ class Whispers(Line):
 
 class BetweenLine(Line):
     name, words, least_cells = "between line", "its inner digits lie strictly between its ends", 2
+    has_ends = True
 
     def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
@@ -162,6 +179,7 @@ class BetweenLine(Line):
 
 class Lockout(Line):
     name, words, least_cells = "lockout line", "its ends are far apart, and its inner digits lie outside them", 2
+    has_ends = True
 
     def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
@@ -182,9 +200,13 @@ class Lockout(Line):
 class RegionSumLine(Line):
     name, words = "region sum line", "its stretches within one region have equal sums"
     colour, tag, legend = "#a8dcf7", "S", "blue (S): region sums"
+    has_sums = True
 
     def demands(self, puzzle: Variant) -> Demands:
-        shortest, *others = sorted((list(cells) for _, cells in groupby(self.cells, puzzle.region_of.get)), key=len)
+        stretches = [list(cells) for _, cells in groupby(self.cells, puzzle.region_of.get)]
+        if self.is_closed and len(stretches) > 1:  # the last stretch runs on into the first
+            stretches[0] += stretches.pop()[:-1]
+        shortest, *others = sorted(stretches, key=len)
         for stretch in others:
             yield balancing(shortest, stretch)
 
@@ -194,6 +216,8 @@ class RegionSumLine(Line):
             if puzzle.region_of.get(before) != puzzle.region_of.get(cell):
                 sums.append(0)
             sums[-1] += answer[cell]
+        if self.is_closed:
+            sums = [*sums[1:-1], sums[0] + sums[-1] - answer[self.cells[0]]]
         return len(set(sums)) == 1
 
 
@@ -233,6 +257,7 @@ def _cycles(groups: list[int]) -> bool:
 class ZipperLine(Line):
     name, words = "zipper line", "pairs equally far from its middle have one sum, which a middle cell holds"
     colour, tag, legend = "#cdbcf5", "Z", "violet (Z): zipper"
+    has_ends = has_sums = True
 
     def demands(self, puzzle: Variant) -> Demands:
         half, has_middle = divmod(len(self.cells), 2)
@@ -251,6 +276,7 @@ class ZipperLine(Line):
 class DoubleArrow(BetweenLine):
     name, words = "double arrow", "its ends have the same sum as its inner digits"
     legend = "red: double arrow"
+    has_sums = True
 
     def demands(self, puzzle: Variant) -> Demands:
         first, *inner, last = self.cells
@@ -289,6 +315,7 @@ class Arrow(Line):
     bulb: Sequence[Cell] = ()  # by default the line's first cell
 
     name, words, least_cells = "arrow", "its digits add up to the number in its bulb", 2
+    has_ends = has_sums = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
