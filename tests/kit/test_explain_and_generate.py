@@ -178,3 +178,26 @@ def test_a_kind_without_clues_to_drop_names_its_items():
     assert encoders.solve("simpleloop", "- x - -\n- - - -\n- - - -\n- - - x", explain=True).clash == [
         "the loop visits the cell at row 1, column 1"
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "clash"),
+    [
+        ("hashi", "3 3\n1 - -\n- - -\n- - 1", ["all islands are joined"]),
+        (
+            "nurikabe",
+            "3 3\n1 2 -\n- - -\n- - -",
+            [f"each island holds one number, its size at row 1, column {c}" for c in (1, 2)],
+        ),
+        ("nurimisaki", "3 3\n2 ? 2\n- - -\n- - -", ["the circles are exactly the dead ends at row 1, column 2"]),
+        ("nurikabe", "3 3\n- - -\n- - -\n- - -", []),
+    ],
+)
+def test_rules_are_named_if_the_places_of_the_clues_are_to_blame(name, text, clash):
+    assert encoders.solve(name, text, explain=True).clash == clash
+
+
+def test_a_rule_about_the_whole_grid_is_named_with_those_at_single_places():
+    *places, whole = encoders.solve("nurikabe", "2 2\n1 -\n- 1", explain=True).clash
+    assert [words[-15:] for words in places] == ["row 1, column 2", "row 2, column 1"]
+    assert whole == "the shaded cells are connected"

@@ -99,7 +99,7 @@ class Report:
         elif result.clash:
             lines += ["these cannot all hold:", *(f"  {printable(clue)}" for clue in result.clash)]
         elif result.clash is not None:
-            lines.append("the rules cannot be met on this board, whatever the clues")
+            lines.append("the rules cannot be met on this board, whatever the clues say")
         block = self._gap + "\n".join(lines) + "\n"
         self._gap = "\n"  # a blank line stands before each block but the first
         return block

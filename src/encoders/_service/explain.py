@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from dlx_core._questions.conflict import minimal_conflict, places_using
 
 from .._result import Result
-from ..kit import Clue, Encoding, Kind
+from ..kit import BoardKind, Clue, Encoding, Kind, Worksheet
 from .parts import answers
 from .search import Search
 
@@ -34,26 +36,61 @@ def _whole_clues(parts: Sequence[Clue]) -> list[Clue]:
     return [Clue(name, cell, disagree=options) for (name, cell), options in breaking.items()]
 
 
+def _description(encoding: Encoding) -> tuple[Callable[[Hashable], str | None], list[Hashable]]:
+    """What puts an item of a standalone encoding in words, and the primary items for which it has any."""
+    problem: Any = encoding.problem
+    describe = encoding.describe or (lambda item: f"the item {item}")
+    return describe, [item for item in problem.primary if describe(item) is not None]
+
+
+def _described_conflict(encoding: Encoding, search: Search) -> list[str]:
+    problem: Any = encoding.problem
+    describe, among = _description(encoding)
+    with search.asking(encoding) as keywords:
+        return list(filter(None, map(describe, problem.explain(among=among, **keywords) or ())))
+
+
 def _clashing_items(result: Result, encoding: Encoding, search: Search) -> list[str]:
     """Also give the result a colouring, if the encoding knows where its items are and there is one."""
     encoding = encoding.standalone()
-    problem: Any = encoding.problem
-    describe = encoding.describe or (lambda item: f"the item {item}")
-    among = [item for item in problem.primary if describe(item) is not None]
     if encoding.cell_of is None:
+        return _described_conflict(encoding, search)
+    from dlx_core._questions.reasons import why_unsolvable
+
+    from .colouring import colouring
+
+    problem: Any = encoding.problem
+    describe, among = _description(encoding)
+    reason = why_unsolvable(problem, search.budget, among)
+    assert reason is not None
+    if reason.refutation is not None:
+        result.colouring, result.argument = colouring(reason.refutation, encoding.cell_of, describe)
+    return [words for words in map(describe, reason.items) if words is not None]
+
+
+def _clues_keep_their_places(kind: Kind[Any], puzzle: Any) -> bool:
+    """Whether a clue that is switched off still marks its cell, as the number of an island does."""
+    if not isinstance(kind, BoardKind) or all(clue_type.removed is None for clue_type in kind.clue_types):
+        return False
+    return bool(kind.board(puzzle).clues)
+
+
+def _clashing_rules(sheet: Worksheet, search: Search) -> list[str]:
+    """The rules, at single places and about the whole grid, that cannot all hold with every clue switched off."""
+    whole = sheet.encoding.standalone()
+
+    def with_only(rules: Sequence[str]) -> Encoding:
+        problem: Any = copy.copy(whole.problem)
+        problem._rules = tuple(each for each, words in zip(problem._rules, sheet.constraints) if words in rules)
+        return replace(whole, problem=problem)
+
+    def conflict_among(rules: Sequence[str]) -> range | None:
+        encoding = with_only(rules)
         with search.asking(encoding) as keywords:
-            items = problem.explain(among=among, **keywords) or ()
-    else:
-        from dlx_core._questions.reasons import why_unsolvable
+            return range(len(rules)) if encoding.problem.first(**keywords) is None else None
 
-        from .colouring import colouring
-
-        reason = why_unsolvable(problem, search.budget, among)
-        assert reason is not None
-        items = reason.items
-        if reason.refutation is not None:
-            result.colouring, result.argument = colouring(reason.refutation, encoding.cell_of, describe)
-    return [words for words in map(describe, items) if words is not None]
+    rules = minimal_conflict(dict.fromkeys(sheet.constraints), conflict_among)
+    return [*sorted(dict.fromkeys(_described_conflict(with_only(rules), search)), key=_by_numbers), *rules]
 
 
 def _by_numbers(name: str) -> str:
@@ -64,12 +101,16 @@ def _by_numbers(name: str) -> str:
 def explain(result: Result, kind: Kind[Any], puzzle: Any, search: Search) -> None:
     """Give the result clues that cannot all hold. If there are none, the rules allow no answer on this grid.
 
+    Where the places of the clues may be to blame, whatever they say, it gets the rules that clash there instead.
     For a puzzle that is one problem, the set is minimal. For several, it is the union of their minimal sets.
     A board that has no clues to switch off may also get a colouring.
     """
     switches = kind.switches(puzzle)
     if switches is not None:
         clues = _clashing_clues(*switches, search)
+        if not clues and _clues_keep_their_places(kind, puzzle) and (sheet := kind.worksheet(puzzle, switching=True)):
+            result.clash, result.clash_cells = _clashing_rules(sheet, search), []
+            return
     elif (given := kind.clues(puzzle)) is not None:
 
         def conflict_among(some: Sequence[Clue]) -> range | None:
