@@ -215,3 +215,8 @@ def test_ends_in_two_rows_are_refused(statement):
     points = [3] if statement == "spanning" else []
     with pytest.raises(kit.RuleError, match="a row of two numbers for each edge"):
         getattr(model, statement)(model.variables("on", 3), [[0, 1, 2], [1, 2, 0]], *points, rule="connected")
+
+
+def test_an_outside_clue_that_is_too_large_is_named_with_its_line():
+    with pytest.raises(InputError, match="line 4: the 3 left of row 2 is not a number from 1 to 2"):
+        encoders.solve("skyscrapers", "2 2\n- -\n- -\n- 3\n- -\n- -\n- -\n")

@@ -158,3 +158,33 @@ def test_a_room_in_pieces_is_refused(name, blocks_above, line):
     cause = "row 2, column 3: the (room|cage) with the label 'a' is in 2 pieces; .* not joined to row 1, column 1"
     with pytest.raises(InputError, match=f"line {line}: {cause}"):
         encoders.solve(name, text)
+
+
+@pytest.mark.parametrize(
+    ("body", "cells"),
+    [
+        ("1231%3123", "1231-3123"),
+        ("1%2312312", "1-2312312"),
+        ("1%2512312/", "1-2512312"),
+        ("%%%40%123", "---40-123"),
+        ("1231%253123", "1231-3123"),
+        ("12312312%25", "12312312-"),
+        ("1231%403123", "1231-3123"),
+        ("123123%2E%2E%2E", "123123---"),
+        ("123123%25..", "123123---"),
+        ("1231231%25%25", "1231231--"),
+        ("123123%25%25%25", "123123---"),
+    ],
+)
+def test_a_percent_sign_in_a_hitori_is_a_cell_unless_there_would_be_too_many(body, cells):
+    puzzle = encoders.kind("hitori").parse(f"https://puzz.link/p?hitori/3/3/{body}")
+    assert puzzle.cells() == [None if mark == "-" else int(mark) for mark in cells]
+
+
+@pytest.mark.parametrize("text", ["2 2\n1\n\n1\n\n", "2 3\n1\n\n1\n1 1\n\n"])
+def test_a_blank_line_for_an_empty_line_of_a_nonogram_is_one_error(text):
+    with pytest.raises(InputError, match=r"line 3: .* write 0, not a blank line"):
+        encoders.solve("nonogram", text)
+    whole = "1 1\n1\n1\n"
+    results = encoders.results("nonogram", f"{whole}\n{text}\n{whole}")
+    assert [result.status for result in results] == ["solved", "error", "solved"]

@@ -69,6 +69,7 @@ class Link:
     label: str = "the URL"  # tells it from the others of a batch, in warnings
     cut: bool = False  # the body has ended too early, and a warning has said so
     blanks: str = DIGITS[16:]  # what stands for empty cells in the code that was last read
+    written: str = ""  # the body before its percent escapes were decoded, for a code in which `%` is a cell
 
     def take(self, length: int = 1) -> str:
         """The next characters, or nothing at the end."""
@@ -189,7 +190,8 @@ def read(text: str, *types: str, flags: str = "") -> Link:
     cols, rows = int(parts[0]), int(parts[1])
     check_size(rows, cols)
     body = "/".join(parts[2:])
-    return Link(rows, cols, given, body, label=f"the URL {f'{name}/{cols}/{rows}/{body[:20]}'!r}")
+    label = f"the URL {f'{name}/{cols}/{rows}/{body[:20]}'!r}"
+    return Link(rows, cols, given, body, label=label, written=path.partition(f"{parts[0]}/{parts[1]}/")[2] or body)
 
 
 def _may_have_percent_marks(path: str) -> bool:

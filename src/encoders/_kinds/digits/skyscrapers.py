@@ -75,7 +75,7 @@ class Skyscrapers(kit.GridKind[Board[int]], SkyscrapersSetter):
             for cell, number in clue_type.on(board).items():
                 if not 1 <= number <= board.rows:
                     clue = clue_type.describe(board, cell, number)
-                    raise InputError(f"{clue} is not a number from 1 to {board.rows}")
+                    raise kit.ClueError(f"{clue} is not a number from 1 to {board.rows}", cell)
         return Board(board.rows, board.cols, board.clues, outside=board.outside)
 
     def state_rules(self, puzzle: Board[int], model: kit.Model) -> kit.Variables:

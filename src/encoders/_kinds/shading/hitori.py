@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from itertools import product
 from string import ascii_letters, digits
 from typing import Any
+from urllib.parse import unquote
 
 from dlx_core import InputError
 from encoders import kit
@@ -16,7 +18,21 @@ from .setters.hitori import HitoriSetter
 # A URL spells numbers in base 36, those of two digits after a hyphen.
 _SPELLINGS = [*puzzlink.DIGITS, *(f"-{high}{low}" for high, low in product(puzzlink.DIGITS[1:], puzzlink.DIGITS))]
 _CODE = puzzlink.Code({".": [None], "@": [None], "%": [None], **{text: [n] for n, text in enumerate(_SPELLINGS)}})
-NUMBERS = kit.Numbers(0, len(_SPELLINGS) - 1, hidden="empty", code=_CODE)
+_CELL = "(?:-[0-9a-z]{2}|[0-9a-z.@%])"
+
+
+class _Numbers(kit.Numbers):
+    def read_link(self, link: puzzlink.Link, board: Board[Any]) -> Board[Any]:
+        """A `%` is a cell, unless there would then be too many. Only in that case does it start an escape."""
+        cells = re.match(f"{_CELL}{{0,{board.rows * board.cols}}}", link.written)
+        assert cells is not None
+        rest = link.written[cells.end() :]
+        if not rest[:1].isalnum() and not re.match(r"[-%@]|\.\.", unquote(rest)):  # one dot may end a sentence
+            link.body = cells[0] + unquote(rest)
+        return super().read_link(link, board)
+
+
+NUMBERS = _Numbers(0, len(_SPELLINGS) - 1, hidden="empty", code=_CODE)
 
 
 def _read_game_id(text: str) -> Board[int]:

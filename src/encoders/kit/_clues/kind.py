@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
@@ -28,11 +28,16 @@ _ORDER_IN_A_LINK = ("room", "outside", "cell")
 
 
 @contextmanager
-def _lines_of(grid: Grid) -> Iterator[None]:
-    """Gives a fault in the board the line on which its cell stands. The labels of the rooms are the last block."""
+def _lines_of(grid: Grid | None, outside: Mapping[Cell, int] = {}) -> Iterator[None]:
+    """Gives a fault in the board the line on which its cell stands. The labels of the rooms are the last block.
+
+    `outside` has the line of each place beside the grid.
+    """
     try:
         yield
     except ClueError as error:
+        if grid is None or error.cell in outside:
+            raise InputError(error.cause, line=outside.get(error.cell)) from None
         row = min(max(error.cell[0], 0), grid.rows - 1)
         raise InputError(error.cause, line=grid.lines[row - grid.rows if error.in_rooms else row]) from None
 
@@ -53,18 +58,20 @@ def _read(
     text: str, clue_types: Sequence[ClueType], grid_of: Callable[[str], Grid], assemble: Callable[[Board[Any]], P]
 ) -> P:
     board: Board[Any] | None = None
+    outside: dict[Cell, int] = {}
     for clue_type in clue_types:
         if clue_type.place == "outside":
-            board, text = cast("Outside", clue_type).read_lines(text)
+            board, text, outside = cast("Outside", clue_type).read_lines(text)
     if board is not None and len(clue_types) == 1:
         _, rest = text.split(f"{board.rows} {board.cols}\n", 1)
         if rest.strip():
             line = text.count("\n", 0, len(text) - len(rest.lstrip())) + 1
             raise InputError(f"the clues of a {board.rows}x{board.cols} grid end before this line", line=line)
-        return assemble(board)
+        with _lines_of(None, outside):
+            return assemble(board)
     grid = grid_of(text)
     board, block = board or Board(grid.rows, grid.cols), 0
-    with _lines_of(grid):
+    with _lines_of(grid, outside):
         for clue_type in clue_types:
             board = clue_type.read(grid, block, board)
             block += clue_type.blocks
@@ -118,7 +125,10 @@ class BoardKind(Kind[P]):
         return {name: value for name, value in vars(self).items() if name != "formats"}
 
     def _splitter(self) -> Callable[[str], Iterable[tuple[int, str]]]:
-        if any(clue_type.place == "outside" or clue_type.at_points for clue_type in self.clue_types):
+        for clue_type in self.clue_types:
+            if clue_type.place == "outside":
+                return cast("Outside", clue_type).split
+        if any(clue_type.at_points for clue_type in self.clue_types):
             return split_at_blank_lines
         return partial(split_grids, blocks=sum(clue_type.blocks for clue_type in self.clue_types))
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, Literal
 
 from dlx_core import InputError
+from dlx_core.polling import poll
 
 from .._answers import Cell
 from .._board import Board
-from .._grid import EMPTY, check_size
+from .._grid import EMPTY, MAX_SIDE, check_size
 from .._picture import Picture
+from .._reading import split_at_blank_lines
 from ..puzzlink import Link
 from .base import ClueType
 from .cells import Numbers
@@ -80,18 +83,53 @@ class Outside(ClueType):
             for k, text in enumerate(reversed(texts) if down + right < 0 else texts):
                 picture.write(r + k * down, c + k * right, text, given=True)
 
-    def read_lines(self, text: str) -> tuple[Board[Any], str]:
-        """The board with its outside clues, and the text with their lines made blank."""
+    def split(self, text: str) -> Iterator[tuple[int, str]]:
+        """Yield the first line and the text of each puzzle. A blank line ends one that has all its outside clues.
+
+        It ends any other only if such a puzzle follows, so that a blank line among the clues is one fault.
+        """
+        first, puzzle, is_short = 1, "", False
+        for line, passage in split_at_blank_lines(text):
+            missing = self._missing_lines(passage)
+            if is_short and (missing is None or missing > 0):
+                puzzle += "\n" * (line - first - puzzle.count("\n")) + passage
+                is_short = (self._missing_lines(puzzle) or 0) > 0
+                continue
+            if puzzle:
+                yield first, puzzle
+            first, puzzle, is_short = line, passage, (missing or 0) > 0
+        if puzzle:
+            yield first, puzzle
+
+    def _missing_lines(self, text: str) -> int | None:
+        """How many more lines of outside clues the text needs, or None if it has no header."""
+        poll()
         lines = text.split("\n")
-        filled = [k for k, line in enumerate(lines) if line.strip()]
-        start = next((place for place, k in enumerate(filled) if _HEADER.fullmatch(lines[k].strip())), None)
-        if start is None or any(re.match(r"\s*[0-9]", lines[k]) for k in filled[:start]):
-            raise InputError("a puzzle with clues outside its grid starts with a header, ROWS COLS", line=filled[0] + 1)
-        header, *rest = filled[start:]
+        filled = _from_header(lines)
+        if not filled:
+            return None
+        rows, cols = map(int, re.findall("[0-9]+", lines[filled[0]])[:2])
+        needed = (
+            sum(cols if side in ("top", "bottom") else rows for side in self.sides) if self.lists else len(self.sides)
+        )
+        return needed - len(filled[1:]) if max(rows, cols) <= MAX_SIDE else None
+
+    def read_lines(self, text: str) -> tuple[Board[Any], str, dict[Cell, int]]:
+        """The board with its outside clues, the text with their lines made blank, and the line of each place."""
+        lines = text.split("\n")
+        filled = _from_header(lines)
+        if not filled:
+            line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+            raise InputError("a puzzle with clues outside its grid starts with a header, ROWS COLS", line=line)
+        header, *rest = filled
         board = self._read_header(lines[header], header + 1)
         places = [[place] for place in self.places(board)] if self.lists else [_along(board, s) for s in self.sides]
         if len(rest) < len(places):
-            raise InputError(f"expected {len(places)} lines of outside clues, not {len(rest)}", line=filled[-1] + 1)
+            cause = f"expected {len(places)} lines of outside clues, not {len(rest)}"
+            if not self.lists:
+                raise InputError(cause, line=filled[-1] + 1)
+            at_fault = next((above + 1 for above, k in pairwise(filled) if k > above + 1), filled[-1])
+            raise InputError(f"{cause}; write 0, not a blank line, for an empty row or column", line=at_fault + 1)
         for k, some in zip(rest, places):
             try:
                 board.outside.update(self._clues_in(lines[k], some))
@@ -99,7 +137,7 @@ class Outside(ClueType):
                 raise InputError(f"{error}, in {reprlib.repr(lines[k].strip())}", line=k + 1) from None
             lines[k] = ""
         lines[header] = f"{board.rows} {board.cols}"
-        return board, "\n".join(lines)
+        return board, "\n".join(lines), {place: k + 1 for k, some in zip(rest, places) for place in some}
 
     def _read_header(self, text: str, line: int) -> Board[Any]:
         """An empty board. Where the clues are single numbers, a square's header may give its side a third time."""
@@ -169,6 +207,13 @@ class Outside(ClueType):
         if any(waiting.values()):
             raise InputError("a URL cannot hold a clue with more numbers than its row or column has room for")
         return self.number.code.write(numbers)
+
+
+def _from_header(lines: Sequence[str]) -> list[int]:
+    """The indices of the header and of the filled lines below it. There are none unless only titles stand above it."""
+    filled = [k for k, line in enumerate(lines) if line.strip()]
+    start = next((place for place, k in enumerate(filled) if re.match(r"\s*[0-9]", lines[k])), None)
+    return filled[start:] if start is not None and _HEADER.fullmatch(lines[filled[start]].strip()) else []
 
 
 def _along(board: Board[Any], side: Side) -> list[Cell]:
