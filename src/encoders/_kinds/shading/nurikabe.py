@@ -8,6 +8,7 @@ from encoders import kit
 from encoders.kit import Board
 
 from .setters.nurikabe import NurikabeSetter
+from .small_sea import bound_sea, is_worth_bounding
 
 NUMBERS = kit.Numbers(1, kit.MAX_SIDE**2, hidden="kept")
 
@@ -34,6 +35,8 @@ class Nurikabe(NurikabeSetter):
         helps = not model.switching and not hidden and 0 < sea < 2 * (puzzle.rows + puzzle.cols)
         model.connected(shaded, size=sea if helps else None, rule="the shaded cells are connected")
         model.count(shaded.windows(2, 2), at_most=3, rule="no 2x2 square is shaded")
+        if helps and not model.marking and is_worth_bounding(puzzle.rows, puzzle.cols, sea, len(cells)):
+            bound_sea(model, shaded, sea, len(cells))
         return shaded
 
     def verify(self, puzzle: Board[int], answer: Any) -> None:
