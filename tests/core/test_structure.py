@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, product, repeat
+from itertools import combinations, permutations, product, repeat
 from math import factorial
 
 import pytest
@@ -161,6 +161,19 @@ def test_default_settings_find_a_large_group():
     stats = Stats()
     assert latin_squares(7).count(stats=stats) == 61_479_419_904_000
     assert stats.counters["symmetries"] == 6 * factorial(7) ** 3 and stats.counters["cases"] > 1
+
+
+def test_a_listing_looks_for_symmetry_although_links_has_its_end_within_reach():
+    """A cycle of 18 edges has no graceful labelling."""
+    n, stats = 18, Stats()
+    options = [
+        {("edge", u): None, abs(a - b): None, ("v", u): a, ("v", (u + 1) % n): b, ("l", a): u, ("l", b): (u + 1) % n}
+        for u in range(n)
+        for a, b in permutations(range(n + 1), 2)
+    ]
+    problem = Problem(options, secondary=list(product("vl", range(n + 1))))
+    assert problem.first(max_nodes=40_000_000, stats=stats) is None
+    assert stats.counters["symmetries"] == 4 * n and stats.counters["cases"]
 
 
 @pytest.mark.skipif(not hasattr(sys, "set_int_max_str_digits"), reason="this Python has no limit on digits")

@@ -106,7 +106,9 @@ class Scouting:
             # They would also undo the progress of links, so that first gets as much work as they would take.
             projected = self._team.projected_work()
             is_early = 0 < projected < WITHIN_REACH and self._team.engines["links"].work * gain < projected
-            return 0 if is_early else min(SHARE * gain, 1)
+            if is_early:
+                return 0 if symmetry.planned else SHARE  # until then, any split may raise the gain
+            return min(SHARE * gain, 1)
         work_left = max(self._team.projected_work() - self._spent, self._spent)
         if work_left < 3 * IMPORT_WORK or self._memo_is_ahead(FAR_AHEAD * gain):
             return SHARE

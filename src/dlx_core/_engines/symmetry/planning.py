@@ -62,6 +62,7 @@ class Symmetry(Scout):
         self.cases: list[Case] = []
         self.share = 1.0  # the estimated part of the plain search that the cases make up
         self.one_case = Case((), (), 1)  # when refuting: this has a solution if any case has one
+        self.planned = False  # the cases are final, though it may still have to earn the price of taking them up
         self._root_group: Group | None = None
         self._splits = 0
         super().__init__()
@@ -84,6 +85,7 @@ class Symmetry(Scout):
             self.share += sum(child.share for child in children) - node.share
             for child in children:
                 heappush(heap, (-child.share, next(serial), child))
+        self.planned = True
         if self._refuting and self.share < 1:
             yield RESTART_WORK
         return False
