@@ -5,6 +5,7 @@ import pickle
 import random
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 from math import comb
 
 import pytest
@@ -70,10 +71,10 @@ def test_the_one_hard_part_is_split_whichever_it_is(monkeypatch):
     @settings(max_examples=50)
     @given(planted(case_in_parts), st.integers(0, 999))
     def check(case, seed):
-        def with_one_hard_part(planner, cache, assumed, size):
+        def with_one_hard_part(planner, cache, *others):
             if cache.model.n_options % 3 == seed % 3:
                 return None, ""
-            return (yield from trial(planner, cache, assumed, size))
+            return (yield from trial(planner, cache, *others))
 
         monkeypatch.setattr(planning._Planner, "_trial", with_one_hard_part)
         monkeypatch.setattr(dealing, "FEWEST_EACH", 1)
@@ -95,6 +96,20 @@ def test_the_split_does_not_depend_on_the_machine(monkeypatch):
     for kernel in "off", *KERNELS:
         monkeypatch.setenv("DLX_KERNEL", kernel)
         assert problem.count(shard="1/3", jobs=2, seed=7, progress=repr, timeout=100).json() == expected
+
+
+def test_the_planning_is_sized_by_what_the_symmetries_leave(monkeypatch):
+    plan, works = planning._Planner.plan, []
+
+    def measured(planner, index):
+        works.append(sum(plan(planner, index)))
+        return plan(planner, index)
+
+    monkeypatch.setattr(planning._Planner, "plan", measured)
+    latin = Problem([[("p", r, c), ("r", r, d), ("c", c, d)] for r, c, d in product(range(7), repeat=3)])
+    shards = all_shards(latin, 2)
+    assert merge(shards) == 61_479_419_904_000 and all(shards)
+    assert works[0] == works[1] < planning.LONGEST_TRIAL / 20
 
 
 def test_a_lopsided_search_is_dealt_out_evenly():

@@ -7,7 +7,7 @@ that no machine or environment variable changes. Every shard also pays for it, s
 from __future__ import annotations
 
 from functools import partial
-from math import prod
+from math import fsum, inf, prod
 from typing import Any, NamedTuple
 
 from dlx_core._engines.parts.search import Parts
@@ -23,7 +23,7 @@ from dlx_core._runtime import race
 from dlx_core._runtime.arguments import Arguments
 from dlx_core._runtime.budget import UNLIMITED, Budget
 from dlx_core._runtime.engine_cache import EngineCache
-from dlx_core._runtime.parallel.dealing import LARGEST, Dealer
+from dlx_core._runtime.parallel.dealing import FEWEST_PROBES, LARGEST, Dealer
 from dlx_core._runtime.parallel.pool import Progress
 from dlx_core._runtime.run import Run
 from dlx_core._runtime.team import WITHIN_REACH
@@ -57,6 +57,26 @@ class _Whole(Exception):
 
     def __init__(self, total: int | None = None) -> None:
         self.total = total
+
+
+class _Seeking:
+    """The search for symmetric cases, which can be done a little at a time."""
+
+    def __init__(self, steps: Steps[tuple[list[Case] | None, float]]) -> None:
+        self.cases: list[Case] | None = None
+        self.share = 1.0  # the part of the plain search that is left, as far as is known
+        self._steps, self._work, self._over = steps, 0, False
+
+    def up_to(self, work: float) -> Steps[None]:
+        """Goes on until it is over, or has done that much work in all."""
+        while not self._over and self._work < work:
+            try:
+                step = next(self._steps)
+            except StopIteration as stop:
+                self._over, (self.cases, self.share) = True, stop.value
+            else:
+                self._work += step
+                yield step
 
 
 def plan(run: Run, index: int, shards: int) -> Plan:
@@ -98,23 +118,30 @@ class _Planner:
         residual = reducer.reduce(self._assumed.chosen, self._assumed.forbidden)
         if residual is None:
             return None, size
-        scout, fixed = Parts(residual), None
-        if "parts" in self._scouts and (yield from scout.steps()):
-            fixed, size = yield from self._fix_easy_parts(scout.parts)
+        parts = Parts(residual)
+        if "parts" in self._scouts and (yield from parts.steps()):
+            fixed, size = yield from self._fix_easy_parts(parts.parts)
+            seeking = _Seeking(self._symmetric_cases(reducer, residual, fixed, size))
         else:
-            total, winner = yield from self._trial(self._cache, self._assumed, size)
+            seeking = _Seeking(self._symmetric_cases(reducer, residual, None, size))
+            total, winner = yield from self._trial(self._cache, self._assumed, size, seeking)
             if total is not None and winner != "links":
                 raise _Whole(total)
             if total is not None and not self._eager:
                 return None, size
-        cases, share = yield from self._symmetric_cases(reducer, residual, fixed, size)
-        return cases, Size(share * size.nodes, share * size.work)
+        yield from seeking.up_to(inf)
+        return seeking.cases, Size(seeking.share * size.nodes, seeking.share * size.work)
 
-    def _trial(self, cache: EngineCache, assumed: Case, size: Size) -> Steps[tuple[int | None, str]]:
-        """Races the engines for a while, as a count without shards does. Returns the count, if any, and its engine."""
+    def _trial(
+        self, cache: EngineCache, assumed: Case, size: Size, seeking: _Seeking | None = None
+    ) -> Steps[tuple[int | None, str]]:
+        """Races the engines for a while, as a count without shards does. Returns the count, if any, and its engine.
+
+        The `seeking` keeps pace with them, since they are worth only a part of the search that it leaves.
+        """
         keywords = {"chosen": assumed.chosen, "forbidden": assumed.forbidden}
         with Run(cache, Arguments(keywords, cache.model.n_options), Budget()) as trial:
-            spent = 0
+            spent, share = 0, 1.0
             least = (SHORTEST_TRIAL + 5 * race.links_head_start(cache.model.n_entries)) * (10 if cache.rules else 1)
             for engine, work in race.for_counting(trial.team, trial.stats):
                 before = engine.work
@@ -122,12 +149,15 @@ class _Planner:
                     return engine.count, engine.name
                 spent += max(engine.work - before, 1)
                 yield engine.work - before
-                projected = max(size.work, trial.team.projected_work())
+                if seeking:
+                    yield from seeking.up_to(spent - least)
+                    share = seeking.share
+                projected = share * max(size.work, trial.team.projected_work())
                 if spent > min(max(least, TRIAL * projected / self._shards), LONGEST_TRIAL):
                     break
             memo, links = trial.team.engines.get("memo"), trial.team.engines.get("links")
             lead = memo.count * links.work // ((links.count + 1) * (memo.work + 1)) if memo and links else 0
-            if memo and memo.count > race.TELLING_COUNT**2 and lead > FAR_AHEAD * self._shards:
+            if memo and memo.count > race.TELLING_COUNT**2 and lead > FAR_AHEAD * self._shards / share:
                 raise _Whole
         return None, ""
 
@@ -187,7 +217,10 @@ class _Planner:
             yield scout.work - before
         if scout.share >= 0.99:
             return plain
-        return [case if fixed is None else _within(fixed, case) for case in scout.cases], scout.share
+        # The scout's share takes all options to be alike, and can be far too high for cases that choose many.
+        nodes = yield from _probed_nodes(self._cache, [_within(assumed, case) for case in scout.cases])
+        share = max(min(scout.share, nodes / max(size.nodes, 1)), 1 / LARGEST)
+        return [case if fixed is None else _within(fixed, case) for case in scout.cases], share
 
 
 def _within(outer: Case, inner: Case) -> Case:
@@ -206,10 +239,20 @@ def _size(cache: EngineCache, assumed: Case) -> Steps[Size]:
     cache.give_back("links", None, links)
     if finished:
         return Size(links.nodes, links.work, is_tiny=True)
-    probes: Any = cache.build("probes", None)
-    probes.start(assumed.chosen, assumed.forbidden)
-    while probes.work < 4 * work:
-        probes.advance(min(work, cache.settings.slice), UNLIMITED, UNLIMITED, False)
-        yield min(work, cache.settings.slice)
-    nodes = min(max(probes.tree_size()[0], 2 * links.nodes), LARGEST)
+    probed = yield from _probed_nodes(cache, [assumed])
+    nodes = min(max(probed, 2 * links.nodes), LARGEST)
     return Size(nodes, min(nodes * (links.work / max(links.nodes, 1)), LARGEST))
+
+
+def _probed_nodes(cache: EngineCache, cases: list[Case]) -> Steps[float]:
+    """An estimate of the nodes in all these cases."""
+    probes: Any = cache.build("probes", None)
+    head_start, sizes = race.links_head_start(cache.model.n_entries), []
+    work = min(max(head_start // max(len(cases), 1), head_start // 16), cache.settings.slice)
+    for case in cases:
+        probes.start(case.chosen, case.forbidden)
+        while probes.work < 4 * head_start / len(cases) or probes.count < FEWEST_PROBES:
+            probes.advance(work, UNLIMITED, UNLIMITED, False)
+            yield work
+        sizes.append(min(probes.tree_size()[0], LARGEST))
+    return fsum(sizes)
