@@ -197,6 +197,14 @@ def test_default_settings_refute_by_sums():
     assert stats.complete and stats.counters["refutations by sums"] == 1
 
 
+def test_the_linear_program_is_hurried_on_a_board_where_the_scaling_settles_slowly():
+    """Each black cell needs a white one, and two of those are gone."""
+    edges = [edge for edge in grid_edges(30, 30) if not {(0, 1), (29, 28)} & set(edge)]
+    problem, stats = Problem(edges, secondary={cell for edge in edges for cell in edge if sum(cell) % 2}), Stats()
+    assert problem.first(max_nodes=3_000_000, stats=stats) is None
+    assert stats.engine == "sums" and stats.counters["linear programs"] == 1
+
+
 def test_default_settings_count_a_tree():
     """The matchings of a complete ternary tree. A vertex is either left free or matched to one of its children."""
     free = every = 1

@@ -11,7 +11,7 @@ from dlx_core._memory cimport Memory
 from dlx_core._model cimport Model
 
 cdef enum:
-    SWEEPS = 12  # the corrections are compared after that many, and after twice as many
+    STRIDE = 24  # every so many sweeps, the corrections are compared with those after half as many sweeps
 
 cdef double NEGLIGIBLE = 0.01  # as the sum of a sweep's corrections
 cdef double SETTLED = 0.9  # corrections that die away are at least halved when the sweeps are doubled
@@ -21,22 +21,28 @@ cdef double SETTLED = 0.9  # corrections that die away are at least halved when 
 cdef class Scaling(Memory):
     cdef Model model
     cdef double* amounts  # by option
+    cdef list corrections  # by sweep
 
     def __init__(self, Model model):
         cdef int option
         self.model, self.amounts = model, <double*>self.zeros(model.n_options, sizeof(double))
+        self.corrections = []
         for option in range(model.n_options):
             self.amounts[option] = 1
 
-    def looks_infeasible(self):
-        """Yields its work, and returns the guess."""
-        corrections = []
-        for _ in range(2 * SWEEPS):
+    def looks_infeasible(self, int sweeps):
+        """Yields its work, and returns the guess after up to that many sweeps in all. It can be asked again with more.
+
+        The corrections take longer to settle on a large board, where they must spread from cell to cell.
+        """
+        cdef Py_ssize_t done = len(self.corrections)
+        while done < sweeps and not (done and self.corrections[done - 1] < NEGLIGIBLE):
             yield 500 + 2 * <int64_t>self.model.n_entries + 10 * <int64_t>self.model.n_items
-            corrections.append(self.sweep())
-            if corrections[len(corrections) - 1] < NEGLIGIBLE:
-                return False
-        return corrections[2 * SWEEPS - 1] > SETTLED * corrections[SWEEPS - 1]
+            self.corrections.append(self.sweep())
+            done += 1
+            if done % STRIDE == 0 and self.corrections[done - 1] > SETTLED * self.corrections[done // 2 - 1]:
+                return True
+        return False
 
     cdef double sweep(self) noexcept:
         """Returns the sum of its corrections."""

@@ -6,6 +6,7 @@ from collections import Counter
 from math import gcd
 from typing import NamedTuple
 
+from dlx_core._engines.highs import MOST_ENTRIES
 from dlx_core._engines.scout import Scout, Steps
 from dlx_core._engines.sums.linear import linear_weights
 from dlx_core._engines.sums.modular import Elimination
@@ -15,6 +16,7 @@ from dlx_core._model import Model
 
 # By prime. Weights that work modulo a lower power also work modulo this one, if they are multiplied up.
 MODULI = {2: 128, 3: 81, 5: 125, 7: 49, 11: 121, 13: 13}
+FIRST_SWEEPS, MOST_SWEEPS = 24, 480  # of the scaling: before the other eliminations, and before the linear program
 
 
 class Weights(NamedTuple):
@@ -50,14 +52,18 @@ class Sums(Scout):
             return found
         if found := (yield from self._modulo(2)):
             return found
-        self.hopeful = linear_first = yield from Scaling(model).looks_infeasible()
+        scaling = Scaling(model)
+        self.hopeful = linear_first = yield from scaling.looks_infeasible(FIRST_SWEEPS)
         if linear_first and (found := (yield from self._linear())):
             return found
         self.hopeful = False
         for prime in list(MODULI)[1:]:
             if found := (yield from self._modulo(prime)):
                 return found
-        return None if linear_first else (yield from self._linear())
+        if linear_first or model.n_entries > MOST_ENTRIES:
+            return None
+        self.hopeful = yield from scaling.looks_infeasible(MOST_SWEEPS)
+        return (yield from self._linear())
 
     def _by_area(self) -> Weights | None:
         """Weighs all items alike, which finds that tiles cannot fill a board of the wrong area, whatever their size."""
