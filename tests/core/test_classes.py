@@ -14,6 +14,7 @@ from planting import Described, SymmetricAtMost, nearly_symmetric_case, random_p
 from problems import cycles, dominoes, free, grid_edges, pigeons, queens
 
 from dlx_core import Coloured, Connected, GaveUp, InputError, Problem, Solver, Stats
+from dlx_core._engines.symmetry.whole import WholeGroup
 from dlx_core._questions import acting_group
 
 
@@ -275,6 +276,14 @@ def test_a_group_from_generators_need_not_be_listed(monkeypatch):
         for order in ([1, 0, 2, 3], [1, 2, 3, 0])
     ]
     assert classes(latin(4), generators=generators) == (2, 24**3)
+
+
+def test_the_largest_conjugacy_classes_are_not_left_to_the_last(monkeypatch):
+    """The permutations of 16 things have 231 classes. A cycle of 15 or 16 commutes only with its own powers."""
+    class_key, draws = WholeGroup.class_key, []
+    monkeypatch.setattr(WholeGroup, "class_key", lambda group, member: draws.append(1) or class_key(group, member))
+    assert classes(graphs(16, 1)) == (1, factorial(16))
+    assert 231 <= len(draws) < 3000
 
 
 SMALL = Problem.parse("a b 2|c | x y\na x:1\nb y:1\nc |1\nc |1\nc |2\na y:2\nb x:2\n")

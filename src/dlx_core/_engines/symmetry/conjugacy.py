@@ -2,8 +2,9 @@
 
 Two members are conjugate if the problem's graph, with an arc from each option to its image, has the same canonical form
 for both. Members are drawn at random from the centralisers of those that were met before, which reaches small classes
-about as often as large ones (Jerrum's Burnside process). The draws decide only how long it takes: the search ends when
-the sizes of the classes add up to that of the group, which proves that none is missing.
+about as often as large ones (Jerrum's Burnside process). But the members of the largest classes commute with few
+others, so those are drawn from the whole group. The draws decide only how long it takes: the search ends when the sizes
+of the classes add up to that of the group, which proves that none is missing.
 """
 
 from __future__ import annotations
@@ -35,15 +36,21 @@ def sampled_classes(group: WholeGroup, n_options: int) -> list[tuple[Permutation
         raise TooLarge(f"its {group.size:,} symmetries seem to have over {MOST_CLASSES:,} conjugacy classes")
     classes, keys, missing = [(first, 1)], {group.class_key(first)}, group.size - 1
 
-    def draws() -> Iterator[Permutation]:
+    def from_centralisers() -> Iterator[Permutation]:
         while True:
             for member, _ in classes:  # which grows meanwhile
                 yield from islice(_random_members(group.centraliser(member), random), DRAWS)
 
-    for member in islice(draws(), MOST_DRAWS):
+    commuting, uniform = from_centralisers(), _random_members(group.centraliser(first), random)
+    in_vain = 0  # draws since the last new class
+    for _ in range(MOST_DRAWS):
         poll()
+        in_vain += 1
+        # A uniform member is new with a chance of missing / size. It is drawn once that beats the recent luck.
+        member = next(uniform if missing * in_vain > group.size else commuting)
         key = group.class_key(member)
         if key not in keys:
+            in_vain = 0
             keys.add(key)
             classes.append((member, group.class_size(member)))
             missing -= classes[-1][1]
