@@ -84,6 +84,19 @@ def test_shards_that_do_not_make_up_the_whole_are_named(dlx, shard, three):
     assert dlx("merge", *saved(first, unfinished + second[:-30] + "\n" + second, third)).out == "92\n"
 
 
+def test_a_whole_record_may_follow_a_cut_one_on_its_line(three):
+    first, second, third = three
+    second = json.dumps({"id": 'a "{b}" \\ {', **json.loads(second)})
+    for length in range(len(second)):
+        assert merge(saved(first, second[:length] + second, third)) == 92
+
+
+def test_a_shard_that_is_run_again_replaces_its_output_file(dlx, shard):
+    for k in 0, 1, 1:
+        shard(f"{k}/2", "--checkpoint", f"{k}.checkpoint", "-o", f"{k}.json")
+    assert dlx("merge", "0.json", "1.json").out == "92\n"
+
+
 def test_a_count_may_have_thousands_of_digits(dlx):
     Problem([[f"i{k}"] for k in range(5000) for _ in range(10)]).write("wide.dlx")
     texts = [dlx("solve", "wide.dlx", "--count", "--shard", f"{k}/2").out for k in range(2)]

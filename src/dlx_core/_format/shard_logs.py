@@ -12,8 +12,10 @@ from dlx_core.files import File, open_input, text_encoding
 
 MOST_BYTES = 256 << 20
 
-# A record has no objects inside it. Its end may be missing, if its job was killed.
-_OBJECT = re.compile(r'\{(?=\s*")(?:[^{}"]+|"(?:[^"\\\n]|\\.)*"?)*\}?')
+# A record has no objects inside it. Its end may be missing, if its job was killed, and the next may follow on that
+# line. So a string also ends before a brace and the start of a key, which no string in valid JSON has.
+_STRING = r'"(?:[^"\\\n{]|\\[^\n{]|\{(?!\s*"\w))*"?'
+_OBJECT = re.compile(r'\{(?=\s*")(?:[^{}"]+|' + _STRING + r")*\}?")
 _SHARD = re.compile(r'"shard"\s*:\s*"([0-9]+\\?/[0-9]+)"')
 
 
