@@ -38,6 +38,8 @@ def _text(kind: Kind[Any], puzzle: Any, format: str) -> str:
 
 def _warn_of_lost_flags(kind: Kind[Any], puzzle: Any, format: str, flags: KindFlags) -> None:
     """The text is still written, since it gives the right puzzle when it is read with the same flags."""
+    if not flags or format == "svg":
+        return
     try:
         faithful_text(kind, puzzle, format)
     except InputError:
@@ -78,6 +80,8 @@ def generate(
         raise InputError(f"{chosen.name} cannot be written in the format {format!r}")
     ending = picture_type(svg)
     warn_of_picture_name(output, is_svg=format == "svg" and not json)
+    # As in `convert`, a batch needs JSON if nothing would tell where one puzzle ends.
+    as_json = json or (count > 1 and format != "grid" and not chosen.format(format).one_line)
     with results_to(output) as out, ExitStack() as stack:
         canvas = None if svg is None else stack.enter_context(file_output(svg))
         progress = stack.enter_context(Progress(out))
@@ -86,26 +90,26 @@ def generate(
             progress.doing = doing if count == 1 else f"puzzle {out.writes + 1} of {count}: {doing}"
             progress()
 
+        def write(number: int, puzzle: Any) -> None:
+            text = _text(chosen, puzzle, format)
+            if number == 1:
+                progress.clear()
+                if seed is None:
+                    say(f"made with --seed {used}")
+                _warn_of_lost_flags(chosen, puzzle, format, flags)
+            if canvas is not None:
+                write_pictures(canvas, [chosen.render(puzzle)], ending)
+            if as_json:
+                name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
+                level_field = {"level": generator.level_of(puzzle)} if json else {}
+                out.write(to_json({"id": name, "puzzle": text, **level_field}) + "\n")
+            else:
+                out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)
+
         generator.progress = show
-        # As in `convert`, a batch needs JSON if nothing would tell where one puzzle ends.
-        as_json = json or (count > 1 and format != "grid" and not chosen.format(format).one_line)
         try:
             for number, puzzle in enumerate(generator.puzzles(count), 1):
-                text = _text(chosen, puzzle, format)
-                if number == 1:
-                    progress.clear()
-                    if seed is None:
-                        say(f"made with --seed {used}")
-                    if flags and format != "svg":
-                        _warn_of_lost_flags(chosen, puzzle, format, flags)
-                if canvas is not None:
-                    write_pictures(canvas, [chosen.render(puzzle)], ending)
-                if as_json:
-                    name = f"{generator.plan.rows}x{generator.plan.cols}-{used}" + (f"-{number}" if number > 1 else "")
-                    level_field = {"level": generator.level_of(puzzle)} if json else {}
-                    out.write(to_json({"id": name, "puzzle": text, **level_field}) + "\n")
-                else:
-                    out.write(text if number == 1 or chosen.format(format).one_line else "\n" + text)
+                write(number, puzzle)
         except (GaveUp, InputError, KeyboardInterrupt) as stop:
             if not out.writes:
                 raise
