@@ -108,7 +108,7 @@ class Outside(ClueType):
         filled = _from_header(lines)
         if not filled:
             return None
-        rows, cols = map(int, re.findall("[0-9]+", lines[filled[0]])[:2])
+        rows, cols, _ = _header_parts(lines[filled[0]])
         needed = (
             sum(cols if side in ("top", "bottom") else rows for side in self.sides) if self.lists else len(self.sides)
         )
@@ -141,12 +141,10 @@ class Outside(ClueType):
 
     def _read_header(self, text: str, line: int) -> Board[Any]:
         """An empty board. Where the clues are single numbers, a square's header may give its side a third time."""
-        match = _HEADER.fullmatch(text.strip())
-        assert match is not None
-        board: Board[Any] = Board(int(match[1]), int(match[2]))
-        check_size(board.rows, board.cols, line)
-        words = re.findall(r"[^\s,;]+", match[3])
-        if not self.lists and words[:1] == [str(board.rows)] == [str(board.cols)]:
+        rows, cols, words = _header_parts(text)
+        check_size(rows, cols, line)
+        board: Board[Any] = Board(rows, cols)
+        if not self.lists and rows == cols and words[:1] == [str(rows)]:
             del words[0]
         if words:
             from .._untidy.further_words import variant_error
@@ -214,6 +212,13 @@ def _from_header(lines: Sequence[str]) -> list[int]:
     filled = [k for k, line in enumerate(lines) if line.strip()]
     start = next((place for place, k in enumerate(filled) if re.match(r"\s*[0-9]", lines[k])), None)
     return filled[start:] if start is not None and _HEADER.fullmatch(lines[filled[start]].strip()) else []
+
+
+def _header_parts(header: str) -> tuple[int, int, list[str]]:
+    """The rows, the columns and the further words of a header that `_from_header` has found."""
+    match = _HEADER.fullmatch(header.strip())
+    assert match is not None
+    return int(match[1]), int(match[2]), re.findall(r"[^\s,;]+", match[3])
 
 
 def _along(board: Board[Any], side: Side) -> list[Cell]:
