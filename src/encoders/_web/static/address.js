@@ -22,8 +22,8 @@ export function addressOf({ mode, puzzle, work }) {
 export function currentState() {
   const entry = history.state ?? stateInAddress();
   if (!entry.puzzle) return entry;
-  const visit = entry.visit ?? crypto.randomUUID();
-  const state = { ...entry, visit, ...latestOf({ ...entry, visit }) };
+  const visited = { ...entry, visit: entry.visit ?? crypto.randomUUID() };
+  const state = { ...visited, ...latestOf(visited) };
   keep(state);
   return state;
 }
